@@ -183,6 +183,9 @@ func Equal(a, b value.Value) value.Truth {
 		return value.SameText(fold(a), fold(b))
 	case !a.Text.Known() || !b.Text.Known():
 		return value.Maybe
+	case a.Collection != nil && a.Partial || b.Collection != nil && b.Partial:
+		// An object that we made up may be absent in a real run.
+		return value.Maybe
 	case a.Collection != nil || b.Collection != nil:
 		return value.TruthOf(a.Collection == b.Collection)
 	}

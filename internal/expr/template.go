@@ -2,6 +2,7 @@ package expr
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/limit"
@@ -17,6 +18,8 @@ type Template struct {
 	Segments []Segment
 	// Limit is set where an expression is past a limit, and so unknown.
 	Limit *limit.Limit
+	// Limited is where that expression is written.
+	Limited source.Span
 	// Broken is set where an expression could not be parsed.
 	Broken bool
 }
@@ -53,7 +56,9 @@ func (t *Template) add(written, inner value.Text) {
 	e, err := Parse(inner, Contexts)
 	if err != nil {
 		t.Broken = true
-		errors.As(err, &t.Limit)
+		if errors.As(err, &t.Limit) {
+			t.Limited = written.At()
+		}
 	}
 	t.Segments = append(t.Segments, Segment{written, true, e})
 }
@@ -100,6 +105,18 @@ func (c Cache) Condition(n *source.Node) *Template {
 		c[cacheKey{n, true}] = t
 	}
 	return t
+}
+
+// Limited returns the templates in which an expression is past a limit, in file order.
+func (c Cache) Limited() []*Template {
+	var limited []*Template
+	for _, t := range c {
+		if t.Limit != nil {
+			limited = append(limited, t)
+		}
+	}
+	slices.SortFunc(limited, func(a, b *Template) int { return a.Limited.Start - b.Limited.Start })
+	return limited
 }
 
 // IsDynamic reports whether the node is a scalar that holds an expression.

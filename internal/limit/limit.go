@@ -42,6 +42,7 @@ var (
 	FilesFollowed  = declare("files followed", 500, "files for one job")
 	Work           = declare("tracing work", 3_000_000, "operations for one workflow")
 	Images         = declare("images in a run", 1000, "images")
+	Findings       = declare("findings in a workflow", 1000, "findings")
 	RegistryAnswer = declare("the size of a registry's answer", 4<<20, "bytes")
 	TagPages       = declare("pages of a tag list", 20, "pages")
 	Redirects      = declare("redirects", 5, "redirects")

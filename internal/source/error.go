@@ -58,17 +58,18 @@ func (t *tokens) explain(complaint string, tk *token.Token) *Error {
 // bracketFault finds an unclosed bracket, or two entries with no comma between.
 func (t *tokens) bracketFault() *Error {
 	var open []int
-	var missingComma *Error
+	var fault *Error
 	for i := range t.list {
 		quoted := t.isScalar(i-1) && strings.ContainsAny(t.spanAt(i - 1).Text()[:min(1, t.spanAt(i-1).Len())], `"'`)
 		follows := t.isScalar(i) && (t.isScalar(i-1) || t.is(i-1, "]}")) || t.is(i, "[{") && (quoted || t.is(i-1, "]}"))
-		if len(open) > 0 && follows && missingComma == nil {
+		if len(open) > 0 && follows && fault == nil {
 			before, after := t.spanAt(i-1), t.spanAt(i).FirstLine()
-			missingComma = &Error{Span: before, MissingComma: true, Message: fmt.Sprintf("missing comma between %s and %s", before.FirstLine().Text(), after.Text())}
+			fault = &Error{Span: before, MissingComma: true, Message: fmt.Sprintf("missing comma between %s and %s", before.FirstLine().Text(), after.Text())}
+		}
+		if t.is(i, "{") && t.isScalar(i-1) && strings.HasSuffix(t.spanAt(i-1).Text(), "$") && fault == nil {
+			fault = &Error{Span: t.spanAt(i - 1).FirstLine(), Message: "inside [ ] or { }, a value with ${{ }} must be in quotes"}
 		}
 		switch {
-		case t.is(i, "{") && t.isScalar(i-1) && strings.HasSuffix(t.spanAt(i-1).Text(), "$"):
-			return &Error{Span: t.spanAt(i - 1).FirstLine(), Message: "inside [ ] or { }, a value with ${{ }} must be in quotes"}
 		case t.is(i, "[{"):
 			open = append(open, i)
 		case t.is(i, "]}") && len(open) > 0:
@@ -79,5 +80,5 @@ func (t *tokens) bracketFault() *Error {
 		bracket := t.spanAt(open[len(open)-1])
 		return &Error{Span: bracket, Message: fmt.Sprintf("this %s is never closed", bracket.Text())}
 	}
-	return missingComma
+	return fault
 }

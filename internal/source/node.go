@@ -116,3 +116,6 @@ func (n *Node) Scalars(visit func(*Node)) {
 		pair.Value.Scalars(visit)
 	}
 }
+
+// Weight measures the node's size with aliases expanded, in nodes of some 32 bytes.
+func (n *Node) Weight() int { return int(n.weight) }

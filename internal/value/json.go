@@ -160,3 +160,12 @@ func quoteJSON(t Text) Text {
 	b.Add(t.From(start), Plain(`"`))
 	return b.Text()
 }
+
+// Show returns a value as people read it: a scalar bare, a collection as JSON, and
+// each unknown as it is written.
+func Show(v Value) string {
+	if v.Collection != nil {
+		return v.JSON("").Display()
+	}
+	return v.Text.Display()
+}

@@ -216,3 +216,20 @@ func (t Text) Mapped(change func(string) string) Text {
 	}
 	return UnknownText(t)
 }
+
+// SpanAt returns where the text from start is written, as far towards end as it
+// runs on in one piece.
+func (t Text) SpanAt(start, end int) source.Span {
+	i := sort.Search(len(t.parts), func(i int) bool { return t.parts[i].end > start })
+	if i == len(t.parts) {
+		return source.Span{}
+	}
+	p, from := t.parts[i], 0
+	if i > 0 {
+		from = t.parts[i-1].end
+	}
+	if p.at.Len() != p.end-from {
+		return p.at
+	}
+	return p.at.Sub(start-from, max(start, min(end, p.end))-from)
+}

@@ -215,6 +215,10 @@ func (v Value) Truth() Truth {
 		return v.Text.Empty().Not()
 	case Unknown:
 		return v.Hint
+	case Object:
+		if v.Partial && len(v.Fields) == 0 {
+			return Maybe
+		}
 	}
 	return Yes
 }

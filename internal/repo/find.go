@@ -1,0 +1,184 @@
+package repo
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// WorkflowDir is where GitHub looks for workflows.
+const WorkflowDir = ".github/workflows"
+
+// Set gathers the repositories that a command's paths name.
+type Set struct {
+	Repos []*Repo
+	roots []*os.Root
+	// byRoot is keyed by absolute path.
+	byRoot map[string]int
+	cwd    string
+}
+
+// NewSet returns an empty set. Close it when its files are no longer needed.
+func NewSet() (*Set, error) {
+	cwd, err := os.Getwd()
+	return &Set{byRoot: map[string]int{}, cwd: cwd}, err
+}
+
+// Close releases the repositories' folders.
+func (s *Set) Close() {
+	for _, root := range s.roots {
+		_ = root.Close() // opened for reading only
+	}
+}
+
+// NoWorkflowError says that a folder holds no workflow.
+type NoWorkflowError struct{ Path string }
+
+func (e *NoWorkflowError) Error() string {
+	return fmt.Sprintf("no workflow found in %s; name a repository with %s, a folder of workflows, or a file", e.Path, WorkflowDir)
+}
+
+// Add adds a repository, a folder of workflows or a file.
+func (s *Set) Add(name string) error {
+	full := s.absolute(name)
+	info, err := os.Stat(full)
+	if err != nil {
+		return fmt.Errorf("cannot read %s: %w", name, cause(err))
+	}
+	if !info.IsDir() {
+		_, _, err := s.addFile(full)
+		return err
+	}
+	if filepath.Base(full) == ".github" {
+		full = filepath.Dir(full)
+	}
+	folder, found := filepath.Join(full, WorkflowDir), false
+	if isDir(folder) {
+		found, err = s.addFolder(folder)
+	} else if found, err = s.addFolder(full); !found && err == nil && full == s.cwd {
+		if root := enclosingRoot(full); root != "" {
+			found, err = s.addFolder(filepath.Join(root, WorkflowDir))
+		}
+	}
+	if err == nil && !found {
+		return &NoWorkflowError{name}
+	}
+	return err
+}
+
+// AddContent adds a workflow whose content is given, as if it were saved under name.
+func (s *Set) AddContent(name, content string) error {
+	i, relative, err := s.addFile(s.absolute(name))
+	if err == nil {
+		s.Repos[i] = s.Repos[i].With(map[string]string{relative: content})
+	}
+	return err
+}
+
+func (s *Set) absolute(name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(s.cwd, name)
+}
+
+func (s *Set) addFile(full string) (index int, relative string, err error) {
+	if index, relative, err = s.open(filepath.Dir(full)); err != nil {
+		return 0, "", err
+	}
+	relative = path.Join(relative, filepath.Base(full))
+	s.Repos[index].addWorkflow(relative)
+	return index, relative, nil
+}
+
+func (s *Set) addFolder(full string) (found bool, err error) {
+	index, relative, err := s.open(full)
+	if err != nil {
+		return false, err
+	}
+	r := s.Repos[index]
+	names := r.WorkflowsIn(relative)
+	r.Whole = r.Whole || relative == WorkflowDir
+	for _, name := range names {
+		r.addWorkflow(name)
+	}
+	return len(names) > 0, nil
+}
+
+func (r *Repo) addWorkflow(name string) {
+	if at, present := slices.BinarySearch(r.Workflows, name); !present {
+		r.Workflows = slices.Insert(r.Workflows, at, name)
+	}
+}
+
+var jobsKey = regexp.MustCompile(`(?m)^["']?jobs["']? *:`)
+
+// WorkflowsIn lists a folder's workflows. Outside a folder named workflows, only
+// YAML files that have jobs count.
+func (r *Repo) WorkflowsIn(dir string) []string {
+	var names []string
+	for _, e := range r.List(dir) {
+		name := path.Join(dir, e.Name())
+		if extension := path.Ext(name); e.IsDir() || extension != ".yml" && extension != ".yaml" {
+			continue
+		}
+		if dir != WorkflowDir && path.Base(r.Dir) != "workflows" {
+			if file, err := r.File(name); err != nil || !jobsKey.MatchString(file.Text) {
+				continue
+			}
+		}
+		names = append(names, name)
+	}
+	return names
+}
+
+// open returns the repository that holds a folder, and the folder's path in it.
+// The root is the folder above .github, or else the folder itself.
+func (s *Set) open(folder string) (index int, relative string, err error) {
+	root, relative := folder, "."
+	slashed := filepath.ToSlash(folder) + "/"
+	if at := strings.LastIndex(slashed, "/.github/"); at >= 0 {
+		root, relative = filepath.Clean(folder[:at+1]), path.Clean(slashed[at+1:])
+	}
+	index, known := s.byRoot[root]
+	if known {
+		return index, relative, nil
+	}
+	opened, err := os.OpenRoot(root)
+	if err != nil {
+		return 0, "", err
+	}
+	shown, err := filepath.Rel(s.cwd, root)
+	if err != nil {
+		shown = root // on another drive
+	}
+	r := New(opened.FS(), shown)
+	if below, err := filepath.Rel(root, s.cwd); err == nil && below != "." && filepath.IsLocal(below) {
+		r.below = below
+	}
+	s.byRoot[root] = len(s.Repos)
+	s.roots, s.Repos = append(s.roots, opened), append(s.Repos, r)
+	return len(s.Repos) - 1, relative, nil
+}
+
+// enclosingRoot returns the nearest folder above that has workflows, or "". It
+// does not look past the top of a git checkout.
+func enclosingRoot(folder string) string {
+	for !isDir(filepath.Join(folder, WorkflowDir)) {
+		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil || filepath.Dir(folder) == folder {
+			return ""
+		}
+		folder = filepath.Dir(folder)
+	}
+	return folder
+}
+
+func isDir(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.Mode()&fs.ModeDir != 0
+}
