@@ -1,0 +1,133 @@
+// Package trace works out which images a job pulls. Each route that a value can
+// take has a file here; scripts and makefiles are followed by packages of their own.
+package trace
+
+import (
+	"slices"
+
+	"github.com/matrixvet/matrixvet/internal/expr"
+	"github.com/matrixvet/matrixvet/internal/limit"
+	"github.com/matrixvet/matrixvet/internal/makefile"
+	"github.com/matrixvet/matrixvet/internal/memo"
+	"github.com/matrixvet/matrixvet/internal/repo"
+	"github.com/matrixvet/matrixvet/internal/runner"
+	"github.com/matrixvet/matrixvet/internal/shell"
+	"github.com/matrixvet/matrixvet/internal/source"
+	"github.com/matrixvet/matrixvet/internal/value"
+	"github.com/matrixvet/matrixvet/internal/workflow"
+)
+
+// Library holds what has been parsed of one repository. It is safe for concurrent use.
+type Library struct {
+	Repo      *repo.Repo
+	scripts   shell.Cache
+	makefiles makefile.Cache
+	code      memo.Map[codeFolder, folderCode]
+}
+
+// Tracer traces the jobs of one workflow.
+type Tracer struct {
+	*Library
+	Templates expr.Cache
+	Budget    *limit.Budget
+}
+
+// NewTracer returns a tracer with a full budget.
+func NewTracer(library *Library) *Tracer {
+	return &Tracer{library, expr.Cache{}, limit.NewBudget(limit.Work)}
+}
+
+// run is the state of one job while its steps go by.
+type run struct {
+	*Tracer
+	*Result
+	def      *workflow.Job
+	contexts Contexts
+	machine  shell.Machine
+	env      jobEnv
+	disk     disk
+	// fallbacks count as pulls only if no cluster's image is worked out.
+	fallbacks []Pull
+	// watching means that a Kubernetes version or node image is about, so the
+	// environments of unreadable programs are worth searching.
+	watching bool
+	// unreadable counts the programs that could not be followed.
+	unreadable int
+	// loaded means that images were loaded from a file; probed, that the job asks
+	// a registry itself before it goes on.
+	loaded, probed bool
+	mayBuildNode   source.Span
+	kindVersion    value.Text
+}
+
+// Job traces one job of a matrix.
+func (t *Tracer) Job(def *workflow.Job, contexts Contexts) *Result {
+	r := &run{Tracer: t, Result: &Result{}, def: def, contexts: contexts}
+	r.machine = shell.Machine{Host: r, Budget: t.Budget, Cache: &t.scripts}
+	r.env.vars = map[string]value.Text{}
+	contexts.Matrix.Leaves(func(v value.Value) { r.watch(v.Text.Key(), v.Text) })
+	f := &frame{env: &r.env, inputs: contexts.Inputs, steps: value.Open(unknownKey)}
+	r.findRunner(f)
+
+	runs := r.condition(def.Node.Get("if"), f, "success")
+	if r.Skipped = runs.truth == value.No && !runs.assumed && r.condition(def.Node.Get("if"), f, "failure").truth == value.No; r.Skipped {
+		r.Outputs = value.Open(emptyKey)
+		return r.Result
+	}
+	r.Conditional = runs.truth != value.Yes || runs.assumed
+	f.mode.Tolerated = r.eval(def.Node.Get("continue-on-error"), f).Truth() != value.No
+	r.setEnv(r.env.vars, def.Workflow.Root.Get("env"), f)
+	r.setEnv(r.env.vars, def.Node.Get("env"), f)
+	r.containers(f)
+	r.comments(f)
+	r.steps(def.Steps, f)
+	r.Outputs = r.outputs(def.Node.Get("outputs"), f, "job output")
+	r.useFallbacks()
+	if runs.truth == value.No && runs.assumed {
+		r.dropAssumed(0)
+	}
+	return r.Result
+}
+
+func (r *run) findRunner(f *frame) {
+	runsOn := r.eval(r.def.Node.Get("runs-on"), f)
+	if runsOn.Kind == value.Object {
+		runsOn = runsOn.Get("labels")
+	}
+	var labels []string
+	runsOn.Leaves(func(label value.Value) {
+		r.Labels, labels = append(r.Labels, label.Text), append(labels, label.Text.String())
+	})
+	r.Machine = runner.Describe(labels)
+}
+
+// outputs evaluates the outputs of a job, or of a composite action.
+func (r *run) outputs(n *source.Node, f *frame, kind string) value.Value {
+	outputs := value.Open(unknownKey)
+	for _, pair := range n.Entries() {
+		written := pair.Value
+		if written.Is(source.Mapping) {
+			written = written.Get("value")
+		}
+		text := r.eval(written, f).Text.Through(kind, pair.Key.Text, pair.Key.Span)
+		outputs.Fields = append(outputs.Fields, value.Field{Key: pair.Key.Text, Value: value.OfText(text)})
+	}
+	return outputs
+}
+
+// dropAssumed forgets the later pulls that rest on an input's default: they are
+// in a job or step that does not run with that default.
+func (r *run) dropAssumed(from int) {
+	kept := slices.DeleteFunc(r.Pulls[from:], func(p Pull) bool { return p.Ref.Assumed() })
+	r.Pulls = r.Pulls[:from+len(kept)]
+}
+
+// Exceeded implements shell.Host.
+func (r *run) Exceeded(l *limit.Limit, at source.Span) {
+	if at.File == nil {
+		at = r.def.Key.Span
+	}
+	if !slices.ContainsFunc(r.Limits, func(e Exceeded) bool { return e.Limit == l }) {
+		r.Limits = append(r.Limits, Exceeded{l, at})
+	}
+}
