@@ -81,3 +81,14 @@ func NewestPatch(minor string, tags []string) (newest Version, found bool) {
 	}
 	return newest, found
 }
+
+// Distance measures how far apart two minors are. It is 0 within one minor, and
+// between a series such as 16 and any version in it.
+func (v Version) Distance(other Version) int {
+	const perMajor = 1000
+	distance := 0
+	for i, weight := range []int{perMajor, 1}[:min(2, len(v.Numbers), len(other.Numbers))] {
+		distance += weight * max(v.Numbers[i]-other.Numbers[i], other.Numbers[i]-v.Numbers[i])
+	}
+	return distance
+}

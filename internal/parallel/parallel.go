@@ -1,0 +1,24 @@
+// Package parallel spreads independent work over the processors.
+package parallel
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Map returns f of each item, in the items' order.
+func Map[In, Out any](items []In, f func(In) Out) []Out {
+	results := make([]Out, len(items))
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(len(items), runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for i := next.Add(1) - 1; i < int64(len(items)); i = next.Add(1) - 1 {
+				results[i] = f(items[i])
+			}
+		})
+	}
+	workers.Wait()
+	return results
+}

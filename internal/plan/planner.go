@@ -1,0 +1,179 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/expr"
+	"github.com/matrixvet/matrixvet/internal/limit"
+	"github.com/matrixvet/matrixvet/internal/source"
+	"github.com/matrixvet/matrixvet/internal/trace"
+	"github.com/matrixvet/matrixvet/internal/value"
+	"github.com/matrixvet/matrixvet/internal/workflow"
+	"github.com/matrixvet/matrixvet/matrix"
+)
+
+type planner struct {
+	*trace.Tracer
+	root *Workflow
+	legs int
+}
+
+// jobs plans a workflow's jobs, each after those it needs, since one job's output
+// may be the next one's matrix. It returns them in file order.
+func (p *planner) jobs(def *workflow.Workflow, inputs value.Value, caller *Leg) []*Job {
+	jobs := make([]*Job, len(def.Jobs))
+	byID := make(map[string]*Job, len(def.Jobs))
+	for i, job := range def.Jobs {
+		jobs[i] = &Job{Job: job, Caller: caller, templates: p.Templates}
+		byID[strings.ToLower(job.ID)] = jobs[i]
+	}
+	started := make(map[*Job]bool, len(jobs))
+	var visit func(*Job)
+	visit = func(job *Job) {
+		if started[job] {
+			return
+		}
+		started[job] = true
+		for _, id := range job.Needs {
+			if needed := byID[strings.ToLower(id)]; needed != nil && !slices.Contains(job.needs, needed) {
+				visit(needed)
+				job.needs = append(job.needs, needed)
+			}
+		}
+		p.job(job, trace.Contexts{Inputs: inputs, Needs: resultsOf("needs", job.needs)})
+	}
+	for _, job := range jobs {
+		visit(job)
+	}
+	return jobs
+}
+
+// resultsOf returns the needs or jobs context. A job's output is one value for all
+// that read it, even where we don't know which.
+func resultsOf(context string, jobs []*Job) value.Value {
+	return value.Open(func(id string) value.Value {
+		name := context + "." + strings.ToLower(id)
+		outputs := value.Open(func(key string) value.Value {
+			for _, job := range jobs {
+				if output := job.outputs.Get(key); strings.EqualFold(job.ID, id) && job.outputs.Kind == value.Object && output.Text.Empty() != value.Maybe {
+					return output
+				}
+			}
+			return value.Shared(name + ".outputs." + strings.ToLower(key))
+		})
+		return value.Open(func(key string) value.Value { return value.Shared(name + "." + key) }, value.Field{Key: "outputs", Value: outputs})
+	})
+}
+
+func (p *planner) eval(n *source.Node, contexts trace.Contexts) (v value.Value, assumed bool) {
+	if n == nil {
+		return value.Value{}, false
+	}
+	if !p.spend(n.Weight(), n.Span) {
+		return value.Anything(), false
+	}
+	ev := expr.Evaluator{Scope: contexts.Scope}
+	v = ev.Node(n, p.Templates)
+	p.spend(ev.Cost, n.Span)
+	return v, ev.Assumed
+}
+
+func (p *planner) spend(n int, at source.Span) bool {
+	ok := p.Budget.Spend(n)
+	if !ok {
+		p.exceeded(limit.Work, at)
+	}
+	return ok
+}
+
+func (p *planner) exceeded(l *limit.Limit, at source.Span) {
+	if !slices.ContainsFunc(p.root.Limits, func(e trace.Exceeded) bool { return e.Limit == l }) {
+		p.root.Limits = append(p.root.Limits, trace.Exceeded{Limit: l, At: at.FirstLine()})
+	}
+}
+
+func (p *planner) job(job *Job, contexts trace.Contexts) {
+	contexts.Strategy = value.Anything()
+	if job.Job.Matrix.Key == nil {
+		contexts.Matrix = value.Open(unset)
+		contexts.Matrix.Partial = false
+		job.Legs = p.trace(job, []*Leg{{Job: job, Contexts: contexts}})
+		job.Actual = job.Legs
+	} else {
+		contexts.Matrix = value.Anything()
+		job.Matrix = p.readMatrix(job.Job, contexts)
+		job.Actual = p.trace(job, p.expand(job, contexts))
+		job.Legs = job.Actual
+		if job.Matrix.findMerges(job.Actual) {
+			job.Legs = p.trace(job, p.expand(job, contexts))
+		}
+	}
+	job.outputs = commonOutputs(job.Legs)
+}
+
+// unset answers for a key that a job's matrix lacks.
+func unset(key string) value.Value {
+	return value.Value{Text: value.Absent().Marked(func(o *value.Origin) { o.Key = key })}
+}
+
+func (p *planner) expand(job *Job, contexts trace.Contexts) []*Leg {
+	combinations := job.Matrix.expand(p.Budget)
+	legs := make([]*Leg, len(combinations))
+	for i, combination := range combinations {
+		contexts.Matrix = job.Matrix.values(combination)
+		if !job.Matrix.Dynamic {
+			contexts.Strategy = value.Open(func(string) value.Value { return value.Anything() },
+				value.Field{Key: "job-index", Value: value.OfNumber(float64(i))},
+				value.Field{Key: "job-total", Value: value.OfNumber(float64(len(legs)))})
+		}
+		legs[i] = &Leg{Job: job, Combination: combination, Contexts: contexts}
+	}
+	return legs
+}
+
+func (p *planner) trace(job *Job, legs []*Leg) []*Leg {
+	if p.legs += len(legs); p.legs > limit.Jobs.Max {
+		p.exceeded(limit.Jobs, job.Key.Span)
+		return nil
+	}
+	for _, leg := range legs {
+		leg.Name = p.name(leg)
+		leg.Result = p.Job(job.Job, leg.Contexts)
+		for _, e := range leg.Limits {
+			p.exceeded(e.Limit, e.At)
+		}
+		if job.Calls() != "" && !leg.Skipped {
+			p.call(leg)
+		}
+	}
+	return legs
+}
+
+func (p *planner) name(leg *Leg) string {
+	written := leg.Job.Node.Get("name")
+	if expr.IsDynamic(written) {
+		name, _ := p.eval(written, leg.Contexts)
+		return matrix.Job{}.Name(name.Text.Display())
+	}
+	if written.String() != "" {
+		return leg.Combination.Name(written.Text)
+	}
+	return leg.Combination.Name(leg.Job.ID)
+}
+
+// commonOutputs returns a job's outputs. Where its legs differ, the last to finish wins.
+func commonOutputs(legs []*Leg) value.Value {
+	return value.Open(func(key string) value.Value {
+		if len(legs) == 0 {
+			return value.Anything()
+		}
+		first := legs[0].Outputs.Get(key)
+		for _, leg := range legs[1:] {
+			if leg.Outputs.Get(key).Text.String() != first.Text.String() {
+				return value.Anything()
+			}
+		}
+		return first
+	})
+}
