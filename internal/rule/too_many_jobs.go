@@ -1,0 +1,48 @@
+package rule
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/matrix"
+)
+
+var tooManyJobs = &Rule{
+	ID: "too-many-jobs", Severity: Error,
+	Summary: "more than 256 jobs",
+	Doc:     "GitHub runs at most 256 jobs for one matrix. They are counted after `exclude`, and with the jobs that `include` adds.",
+	Wrong: `
+test:
+  strategy:
+    matrix:
+      x: [1, 2, 3, 4, 5, 6, 7]
+      y: [1, 2, 3, 4, 5, 6, 7]
+      z: [1, 2, 3, 4, 5, 6]`,
+	Right: `
+test:
+  strategy:
+    matrix:
+      x: [1, 2, 3, 4, 5, 6, 7]
+      y: [1, 2, 3, 4, 5, 6, 7]
+      z: [1, 2, 3, 4, 5, 6]
+      exclude:
+        - x: 7`,
+	run: func(p *pass) {
+		for _, job := range p.Jobs {
+			var tooMany *matrix.TooManyJobsError
+			if job.Matrix == nil || !errors.As(job.Matrix.Err, &tooMany) {
+				continue
+			}
+			var sizes []string
+			for _, axis := range job.Matrix.Axes[:min(len(job.Matrix.Axes), 12)] {
+				sizes = append(sizes, fmt.Sprintf("%d %s", len(axis.Values), axis.Key))
+			}
+			f := Finding{Span: job.Matrix.Key.Span, Value: job.ID, Message: tooMany.Error(), Effect: "GitHub runs none of them", Advice: "exclude some, or split the job in two"}
+			if len(sizes) > 1 {
+				f.Effect += "; the axes are " + strings.Join(sizes, " x ")
+			}
+			p.report(job, f)
+		}
+	},
+}
