@@ -1,0 +1,79 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/matrixvet/matrixvet/internal/plan"
+	"github.com/matrixvet/matrixvet/internal/safe"
+	"github.com/matrixvet/matrixvet/internal/source"
+	"github.com/matrixvet/matrixvet/internal/trace"
+)
+
+type hop struct {
+	What string `json:"what"`
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+var routeEnds = map[trace.Route]string{
+	trace.Declared:  "started by the runner",
+	trace.Commented: "named by a comment",
+	trace.Node:      "pulled by kind",
+	trace.Pulled:    "pulled",
+	trace.Handed:    "given to a program that cannot be read",
+	trace.Inferred:  "inferred from this template",
+}
+
+// route lists an image's way: where its value is written, the variables that carry
+// it, the calls that lead to the pull, and the pull.
+func route(image *plan.Image) []hop {
+	var hops []hop
+	add := func(what string, at source.Span) {
+		if at.File != nil {
+			hops = append(hops, hop{what, at.File.Name, at.Line()})
+		}
+	}
+	// The links run backwards, so the list is built from its end.
+	add(routeEnds[image.Route], image.At)
+	for frame := image.Stack; frame != nil; frame = frame.Caller {
+		add("runs "+frame.Kind+" "+frame.Name, frame.At)
+	}
+	for caller := image.Leg.Job.Caller; caller != nil; caller = caller.Job.Caller {
+		add("calls "+caller.Job.Calls(), caller.Job.Node.Get("uses").Span)
+	}
+	start, _ := image.TagRange()
+	part, found := plan.Blame(image.Ref, 0, image.Ref.Len())
+	if tag, ok := plan.Blame(image.Ref, start, image.Ref.Len()); ok && (tag.Key != "" || part.Key == "") {
+		part = tag
+	}
+	for via := part.Via; via != nil; via = via.Previous {
+		add("through "+via.What, via.At)
+	}
+	if written := image.Ref.String()[part.Start:part.End]; found && part.Key != "" {
+		add(fmt.Sprintf("matrix.%s gives %s", part.Key, written), part.At)
+	} else if found {
+		add(written+" is written", part.At)
+	}
+	slices.Reverse(hops)
+	return hops
+}
+
+func explainImages(w io.Writer, l listing) {
+	seen := map[string]bool{}
+	for _, leg := range l.legs {
+		for _, image := range distinctImages(leg) {
+			if seen[image.Ref.String()] {
+				continue
+			}
+			seen[image.Ref.String()] = true
+			fmt.Fprintf(w, "\n  %s\n", safe.Line(image.Ref.String()))
+			var rows [][]string
+			for _, h := range route(image) {
+				rows = append(rows, []string{fmt.Sprintf("%s:%d", h.File, h.Line), h.What})
+			}
+			table(w, "    ", rows)
+		}
+	}
+}

@@ -1,0 +1,40 @@
+package report
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/matrixvet/matrixvet/internal/rule"
+	"github.com/matrixvet/matrixvet/internal/safe"
+	"github.com/matrixvet/matrixvet/internal/update"
+)
+
+// Update prints what an update moved, what it left, and the newer minors.
+func Update(w io.Writer, r *update.Result, written bool) {
+	moved := 0
+	for _, m := range r.Moves {
+		line := fmt.Sprintf("%s: %s -> %s", place(m.At, nil), m.From.Tag, m.To.Tag)
+		if m.To.Digest != "" {
+			line += ", with its digest"
+		}
+		if m.Left != "" {
+			line += " was left for you: " + m.Left
+		} else {
+			moved++
+		}
+		fmt.Fprintln(w, safe.Line(line))
+	}
+	switch {
+	case r.Traced == 0:
+		fmt.Fprintln(w, "No kindest/node version was traced; `matrixvet jobs` shows what is.")
+	case len(r.Moves) == 0:
+		fmt.Fprintln(w, "Every kindest/node version is the newest published patch of its minor.")
+	case written:
+		fmt.Fprintf(w, "Moved %s in %s.\n", rule.Count(moved, "version"), rule.Count(len(r.Changes), "file"))
+	default:
+		fmt.Fprintf(w, "Would move %s in %s.\n", rule.Count(moved, "version"), rule.Count(len(r.Changes), "file"))
+	}
+	if len(r.NewerMinors) > 0 {
+		fmt.Fprintf(w, "Newer minors are published, and were not added: %s.\n", rule.List(r.NewerMinors))
+	}
+}
