@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/matrixvet/matrixvet/internal/runner"
 	"github.com/matrixvet/matrixvet/internal/shell"
@@ -20,7 +21,8 @@ type Image struct {
 	// Reference is valid where Invalid is nil.
 	Reference registry.Reference
 	Invalid   error
-	// Ignored means that the user's config asks for it to be left alone.
+	// Ignored means that it is listed but not checked: the job may have loaded it
+	// from a file, or the user's config says so.
 	Ignored bool
 }
 
@@ -65,14 +67,18 @@ func (p *planner) chooseImages(legs []*Leg) {
 }
 
 func (p *planner) chooseOwn(leg *Leg, varies map[source.Span]bool) {
-	built, mayBuild := p.builtFor(leg)
+	builtFor := sync.OnceValues(func() ([]string, source.Span) { return p.builtFor(leg) })
 	index := map[string]int{}
 	for _, pull := range leg.Pulls {
-		image := &Image{Pull: pull, Leg: leg}
+		image := &Image{Pull: pull, Leg: leg, Ignored: pull.Loaded}
 		text := pull.Ref.String()
 		image.Reference, image.Invalid = registry.ParseReference(text)
 		reached := pull.Route != trace.Pulled || pull.Ref.Key() != "" || varies[pull.At] || image.IsNode()
-		if !reached || isLocal(text) || !p.spend(len(built), pull.At) || slices.ContainsFunc(built, image.matches) {
+		if !reached || isLocal(text) {
+			continue
+		}
+		built, mayBuild := builtFor()
+		if !p.spend(len(built), pull.At) || slices.ContainsFunc(built, image.matches) {
 			continue
 		}
 		if !image.IsNode() && image.MayBeBuilt.File == nil {
@@ -132,6 +138,7 @@ func (p *planner) builtFor(leg *Leg) (built []string, mayBuild source.Span) {
 			}
 			for _, root := range needed.Legs {
 				for earlier := range root.All() {
+					p.traceFor(earlier, trace.ForBuilds)
 					if built = append(built, earlier.Built...); earlier.MayBuild.File != nil {
 						mayBuild = earlier.MayBuild
 					}

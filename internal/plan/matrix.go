@@ -74,7 +74,7 @@ func (p *planner) readMatrix(job *workflow.Job, contexts trace.Contexts) *Matrix
 		v = v.Get("matrix")
 	}
 	if v.Kind != value.Object {
-		if m.Node.Kind != source.Null && !expr.IsDynamic(m.Node) {
+		if m.Node.Kind != source.Null && m.Node.Kind != source.Mapping && !expr.IsDynamic(m.Node) {
 			m.reject(m.Key.Span, "matrix must be a mapping of axes", "write each axis as `name: [value, value]`, or put the entries under `include:`")
 		}
 		m.Dynamic, m.Open = m.Node.Kind != source.Null, true

@@ -61,7 +61,9 @@ type Leg struct {
 
 // Build plans the workflows of some repositories, in their order. It fails where
 // a workflow cannot be read.
-func Build(repos []*repo.Repo) ([]*Workflow, error) {
+func Build(repos []*repo.Repo) ([]*Workflow, error) { return buildFor(repos, 0) }
+
+func buildFor(repos []*repo.Repo, purpose trace.Purpose) ([]*Workflow, error) {
 	type task struct {
 		library *trace.Library
 		file    string
@@ -82,7 +84,7 @@ func Build(repos []*repo.Repo) ([]*Workflow, error) {
 		if err != nil {
 			return outcome{err: err}
 		}
-		return outcome{workflow: build(t.library, file)}
+		return outcome{workflow: build(t.library, file, purpose)}
 	})
 	workflows := make([]*Workflow, len(outcomes))
 	for i, o := range outcomes {
@@ -94,7 +96,7 @@ func Build(repos []*repo.Repo) ([]*Workflow, error) {
 	return workflows, nil
 }
 
-func build(library *trace.Library, file *source.File) *Workflow {
+func build(library *trace.Library, file *source.File, purpose trace.Purpose) *Workflow {
 	tracer := trace.NewTracer(library)
 	w := &Workflow{Repo: library.Repo, File: file, Templates: tracer.Templates}
 	doc, err := library.Repo.Parse(file)
@@ -102,7 +104,7 @@ func build(library *trace.Library, file *source.File) *Workflow {
 		return w
 	}
 	w.Def = workflow.New(doc)
-	p := planner{Tracer: tracer, root: w}
+	p := planner{Tracer: tracer, root: w, purpose: purpose}
 	w.Jobs = p.jobs(w.Def, ownInputs(w.Def), nil)
 	for _, job := range w.Jobs {
 		p.chooseImages(job.Legs)

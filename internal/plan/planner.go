@@ -15,8 +15,9 @@ import (
 
 type planner struct {
 	*trace.Tracer
-	root *Workflow
-	legs int
+	root    *Workflow
+	legs    int
+	purpose trace.Purpose
 }
 
 // jobs plans a workflow's jobs, each after those it needs, since one job's output
@@ -41,7 +42,7 @@ func (p *planner) jobs(def *workflow.Workflow, inputs value.Value, caller *Leg) 
 				job.needs = append(job.needs, needed)
 			}
 		}
-		p.job(job, trace.Contexts{Inputs: inputs, Needs: resultsOf("needs", job.needs)})
+		p.job(job, trace.Contexts{ID: job.ID, Inputs: inputs, Needs: resultsOf("needs", job.needs)})
 	}
 	for _, job := range jobs {
 		visit(job)
@@ -56,7 +57,10 @@ func resultsOf(context string, jobs []*Job) value.Value {
 		name := context + "." + strings.ToLower(id)
 		outputs := value.Open(func(key string) value.Value {
 			for _, job := range jobs {
-				if output := job.outputs.Get(key); strings.EqualFold(job.ID, id) && job.outputs.Kind == value.Object && output.Text.Empty() != value.Maybe {
+				if !strings.EqualFold(job.ID, id) || job.outputs.Kind != value.Object {
+					continue
+				}
+				if output := job.outputs.Get(key); output.Text.Empty() != value.Maybe {
 					return output
 				}
 			}
@@ -109,7 +113,7 @@ func (p *planner) job(job *Job, contexts trace.Contexts) {
 			job.Legs = p.trace(job, p.expand(job, contexts))
 		}
 	}
-	job.outputs = commonOutputs(job.Legs)
+	job.outputs = p.commonOutputs(job.Legs)
 }
 
 // unset answers for a key that a job's matrix lacks.
@@ -139,15 +143,23 @@ func (p *planner) trace(job *Job, legs []*Leg) []*Leg {
 	}
 	for _, leg := range legs {
 		leg.Name = p.name(leg)
-		leg.Result = p.Job(job.Job, leg.Contexts)
-		for _, e := range leg.Limits {
-			p.exceeded(e.Limit, e.At)
-		}
+		p.traceFor(leg, p.purpose)
 		if job.Calls() != "" && !leg.Skipped {
 			p.call(leg)
 		}
 	}
 	return legs
+}
+
+// traceFor traces a leg, unless that was done in a way that serves the purpose.
+func (p *planner) traceFor(leg *Leg, purpose trace.Purpose) {
+	if leg.Result != nil && leg.Serves(purpose) {
+		return
+	}
+	leg.Result = p.Job(leg.Job.Job, leg.Contexts, purpose)
+	for _, e := range leg.Limits {
+		p.exceeded(e.Limit, e.At)
+	}
 }
 
 func (p *planner) name(leg *Leg) string {
@@ -163,17 +175,26 @@ func (p *planner) name(leg *Leg) string {
 }
 
 // commonOutputs returns a job's outputs. Where its legs differ, the last to finish wins.
-func commonOutputs(legs []*Leg) value.Value {
+// Each is worked out when it is first read.
+func (p *planner) commonOutputs(legs []*Leg) value.Value {
+	known := map[string]value.Value{}
 	return value.Open(func(key string) value.Value {
-		if len(legs) == 0 {
+		if _, done := known[key]; !done {
+			known[key] = p.commonOutput(legs, key)
+		}
+		return known[key]
+	})
+}
+
+func (p *planner) commonOutput(legs []*Leg, key string) value.Value {
+	common := value.Anything()
+	for i, leg := range legs {
+		p.traceFor(leg, trace.ForOutputs)
+		output := leg.Outputs.Get(key)
+		if !p.spend(1, leg.Job.Key.Span) || i > 0 && output.Text.String() != common.Text.String() || !output.Text.Known() && len(legs) > 1 {
 			return value.Anything()
 		}
-		first := legs[0].Outputs.Get(key)
-		for _, leg := range legs[1:] {
-			if leg.Outputs.Get(key).Text.String() != first.Text.String() {
-				return value.Anything()
-			}
-		}
-		return first
-	})
+		common = output
+	}
+	return common
 }

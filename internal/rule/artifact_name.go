@@ -13,7 +13,7 @@ var artifactName = &Rule{
 	ID: "artifact-name", Severity: Error,
 	Summary: "several jobs upload one artifact name",
 	Doc: "From version 4 of `actions/upload-artifact`, the second upload of a name in a run fails. Each step's `if` is applied, and names built from values such as `github.sha` are compared too. " +
-		"It is a warning where the step runs only after a failure or may fail. Uploads with `overwrite: true` or `archive: false` are left alone.",
+		"It is a warning where the step runs only after a failure or may fail. Uploads with `overwrite: true`, `archive: false` or `if-no-files-found: ignore` are left alone.",
 	Wrong: `
 build:
   runs-on: ${{ matrix.os }}
@@ -66,7 +66,9 @@ func keyOfUpload(leg *plan.Leg, upload trace.Upload) (key uploadKey, ok bool) {
 	}
 	overwrite, archive := upload.With.Get("overwrite").Text, upload.With.Get("archive").Text
 	name := upload.With.Get("name").Text
-	if overwrite.Len() > 0 && overwrite.String() != "false" || archive.Len() > 0 && archive.String() != "true" || name.Has(func(o *value.Origin) bool { return o.Absent && o.Key == "" }) {
+	// The author expects some jobs to have nothing to upload.
+	optional := upload.With.Get("if-no-files-found").Text.String() == "ignore"
+	if optional || overwrite.Len() > 0 && overwrite.String() != "false" || archive.Len() > 0 && archive.String() != "true" || name.Has(func(o *value.Origin) bool { return o.Absent && o.Key == "" }) {
 		return key, false
 	}
 	if key.name, ok = name.Identity(); key.name == "" {

@@ -37,6 +37,8 @@ test:
 	run: func(p *pass) {
 		// A step that an anchor shares may run in another job.
 		alive := map[*expr.Template]bool{}
+		// A job copied from another, with an axis cut down to one value, keeps its steps.
+		aliveText := map[string]bool{}
 		var dead []deadStep
 		for _, job := range p.Jobs {
 			var previous *expr.Template
@@ -48,11 +50,14 @@ test:
 					dead = append(dead, deadStep{job, read})
 				} else {
 					alive[read.Template] = true
+					if whole := read.Template.Whole(); whole != nil {
+						aliveText[whole.Source()] = true
+					}
 				}
 			}
 		}
 		for _, d := range dead {
-			if f, ok := d.finding(); ok && !alive[d.read.Template] {
+			if f, ok := d.finding(); ok && !alive[d.read.Template] && !(len(shown(valuesAt(d.job.Legs, d.read.Path()))) == 1 && aliveText[d.read.Template.Whole().Source()]) {
 				p.report(d.job, f)
 			}
 		}

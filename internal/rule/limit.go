@@ -12,7 +12,7 @@ var limitRule = &Rule{
 	Summary: "input past a stated limit",
 	Doc: "Every input has a bound, set well above real use, so that no pull request can make the check hang. [Limits](limits.md) lists them. " +
 		"It is an error where a file, matrix or expression is refused, a warning where a value could not be followed to its end, " +
-		"and a notice where a file that a job leads to is too large to read.",
+		"and a notice where a file that a job leads to is too large to read, or the work allowed for one workflow is used up.",
 	Wrong: `
 test:
   if: "!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!github.head_ref"`,
@@ -37,6 +37,8 @@ test:
 			switch e.Limit {
 			case limit.FileSize, limit.ScriptSize:
 				f.Severity, f.Message = Notice, "a file that this leads to is "+e.Limit.Error()
+			case limit.Work:
+				f.Severity = Notice
 			case limit.Jobs:
 				f.Severity, f.Effect = Error, "this job and the later ones were not checked"
 			}

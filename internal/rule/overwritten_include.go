@@ -57,6 +57,10 @@ build:
 }
 
 func overwritten(m *plan.Matrix, entry, winner value.Value) (Finding, bool) {
+	// Entries that each bring keys of their own are layers, not alternatives.
+	if !covers(entry, winner) && !covers(winner, entry) {
+		return Finding{}, false
+	}
 	for _, field := range extrasOf(m, entry) {
 		if kept, ok := winner.Lookup(field.Key); ok && canonical(kept) != canonical(field.Value) {
 			return Finding{
@@ -68,4 +72,11 @@ func overwritten(m *plan.Matrix, entry, winner value.Value) (Finding, bool) {
 		}
 	}
 	return Finding{}, false
+}
+
+func covers(entry, other value.Value) bool {
+	return !slices.ContainsFunc(other.Fields, func(f value.Field) bool {
+		_, has := entry.Lookup(f.Key)
+		return !has
+	})
 }

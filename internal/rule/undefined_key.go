@@ -2,6 +2,7 @@ package rule
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ var undefinedKey = &Rule{
 	Summary: "`matrix.x` that no job defines",
 	Doc: "GitHub reads a key that does not exist as empty, so a setup action quietly installs its default version. " +
 		"It is an error where the key narrowly misses a real one, or picks a runner, an image or a version; elsewhere, where empty may be harmless, it is a warning.\n\n" +
-		"A key with a fallback (`matrix.x || 'y'`) is an option that no job takes, and is reported only as a near miss. " +
+		"A key with a fallback (`matrix.x || 'y'`), or with a name such as `extra-args`, is an option that no job takes, and is reported only as a near miss. " +
 		"A key that is commented out in the matrix is left alone, and so is any key where the matrix is not fully known.",
 	Wrong: `
 test:
@@ -112,13 +113,15 @@ func lookUp(job *plan.Job, read plan.Read) *undefined {
 	return nil
 }
 
+var optionsName = regexp.MustCompile(`(?i)(flags|args|arguments|opts|options)$|^extra`)
+
 func (u undefined) finding() (Finding, bool) {
 	read, key := u.read, u.read.Keys[u.depth]
 	name := key.Value.Text.String()
 	nearest := suggest.Nearest(name, u.siblings)
 	// Beside a key that is read too, a longer name is another option and no slip.
 	slip := nearest != "" && (suggest.Distance(name, nearest) <= 2 || !u.isRead(nearest))
-	optional := read.IsGuarded() && read.Key != "if" || read.Key == "continue-on-error"
+	optional := read.IsGuarded() && read.Key != "if" || read.Key == "continue-on-error" || u.job.Matrix != nil && optionsName.MatchString(name)
 	if optional && !slip || commentedOut(u.job, name) {
 		return Finding{}, false
 	}
@@ -137,6 +140,10 @@ func (u undefined) finding() (Finding, bool) {
 		if at := key.Span(); at.Text() == name {
 			f.Span, f.Suggestion = at, nearest
 		}
+	}
+	if !slip {
+		// One key that is missing is one cause, wherever it is read.
+		f.once = u.job.Key.Span.File.Name + " " + u.job.ID + " " + strings.ToLower(read.Path())
 	}
 	picks := read.Section == "runs-on" || read.Key == "image" || read.Parent == "with" && strings.Contains(strings.ToLower(read.Key), "version")
 	if (slip || picks) && !read.IsLabel() && !read.IsGuarded() && read.Key != "key" && read.Key != "restore-keys" {

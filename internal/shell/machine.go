@@ -20,6 +20,8 @@ type Host interface {
 	Exists(path string) value.Truth
 	// List returns the names in a folder.
 	List(path string) []string
+	// Skips reports whether a script can do nothing that matters, and so is not followed.
+	Skips(script value.Text, c *Command) bool
 	// Unreadable is given a script that cannot be followed.
 	Unreadable(script value.Text, c *Command)
 	// Exceeded notes where a limit made a value unknown.
@@ -195,6 +197,9 @@ func (mode Mode) Enter(kind, name string, at source.Span) (Mode, bool) {
 
 // Run follows a script in a new shell. c.Args are its $0 and arguments.
 func (m *Machine) Run(script value.Text, c *Command) Status {
+	if m.Host.Skips(script, c) {
+		return Presumed
+	}
 	return newShell(m, c).include(script)
 }
 

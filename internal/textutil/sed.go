@@ -89,8 +89,17 @@ func (c call) substitute(input value.Text, commands []substitution, quiet bool) 
 		return value.UnknownText()
 	}
 	var b value.Builder
-	for _, line := range input.Lines() {
-		show := !quiet
+	// Lines that stay as they are go in as one piece, from kept up to start.
+	kept, start := 0, 0
+	for flat := range strings.Lines(input.String()) {
+		start += len(flat)
+		bare := strings.TrimSuffix(flat, "\n")
+		if !quiet && !slices.ContainsFunc(commands, func(s substitution) bool { return s.pattern.MatchString(bare) }) {
+			continue
+		}
+		b.Add(input.Slice(kept, start-len(flat)))
+		line, show := input.Slice(start-len(flat), start-len(flat)+len(bare)), !quiet
+		kept = start
 		for _, s := range commands {
 			if !s.pattern.MatchString(line.String()) {
 				continue
@@ -109,6 +118,7 @@ func (c call) substitute(input value.Text, commands []substitution, quiet bool) 
 			b.Add(line, value.Plain("\n"))
 		}
 	}
+	b.Add(input.From(kept))
 	return c.machine.Keep(b.Text(), c.At)
 }
 

@@ -210,7 +210,7 @@ func copyFile(c call) bool {
 		return true
 	}
 	target := names[1]
-	if _, isFile := c.machine.Host.Read(c.Path(target.String())); strings.HasSuffix(target.String(), "/") || !isFile && c.machine.Host.Exists(c.Path(target.String())) == value.Yes {
+	if _, isFile := c.machine.Host.Read(c.Path(target.String())); strings.HasSuffix(target.String(), "/") || path.Base(target.String()) == "." || !isFile && c.machine.Host.Exists(c.Path(target.String())) == value.Yes {
 		target = value.Plain(target.String() + "/" + path.Base(names[0].String()))
 	}
 	c.write(target, c.input(names[:1]), false)

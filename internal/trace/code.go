@@ -128,6 +128,11 @@ func (r *run) codeRoots(l *language, c *shell.Command) map[string]int {
 	named := false
 	for _, arg := range c.Args[1:] {
 		name := arg.String()
+		if from, ok := r.inRepo(c.Dir); ok && strings.Count(name, "/") > 1 && name[0] != '.' && name[0] != '-' {
+			if own := r.ownPackage(from, name); own != "" {
+				name = path.Join(r.checkoutOf(c.Dir).dir, own)
+			}
+		}
 		if name == value.Hole || strings.HasPrefix(name, "./") || name == "." || !strings.HasPrefix(name, "-") && isTestPath(name) && name != "test" && r.Exists(c.Path(strings.TrimSuffix(name, "..."))) == value.Yes {
 			named = true
 			if dir, all := strings.CutSuffix(name, "..."); all || recursive {

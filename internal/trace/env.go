@@ -36,10 +36,10 @@ func (e *jobEnv) Lookup(name string) (value.Text, bool) {
 	if known, ok := runnerVariables[name]; ok {
 		return value.Plain(known), true
 	}
-	if strings.HasPrefix(name, "GITHUB_") {
+	if strings.HasPrefix(name, "GITHUB_") && name != "GITHUB_JOB" {
 		return githubKey(name[len("GITHUB_"):]).Text, true
 	}
-	if e.open && name != "MAKEFILE_LIST" || strings.HasPrefix(name, "RUNNER_") || name == "PATH" || name == "USER" || name == "HOSTNAME" {
+	if e.open && name != "MAKEFILE_LIST" || strings.HasPrefix(name, "RUNNER_") || name == "GITHUB_JOB" || name == "PATH" || name == "USER" || name == "HOSTNAME" {
 		return value.UnknownText(), true
 	}
 	return value.Text{}, false
@@ -61,6 +61,7 @@ func (r *run) setEnv(vars map[string]value.Text, n *source.Node, f *frame) {
 		}
 		vars[field.Key] = text
 		r.watch(field.Key, text)
+		r.noteVariable(text)
 	}
 }
 

@@ -97,6 +97,7 @@ func (r *run) startCluster(cluster Cluster, image, config value.Text, mode shell
 			r.unreadable++
 		}
 		r.Clusters = append(r.Clusters, cluster)
+		r.found = r.found || cluster.Image.Known() && (image.Key() != "" || image.Len() > 0 && !r.watching)
 		r.pull(Pull{Ref: image, Route: Node, At: cluster.At, Mode: mode})
 	}
 }

@@ -15,9 +15,10 @@ func (r *run) pull(p Pull) {
 	if p.Handled && p.Route == Pulled {
 		r.built(p.Ref, p.At)
 	}
-	if !readable(p.Ref) || r.loaded && p.Route > Commented || r.probed && p.Maybe || !r.machine.Spend(20, p.At) {
+	if !readable(p.Ref) || r.probed && p.Maybe || !r.machine.Spend(20, p.At) {
 		return
 	}
+	p.Loaded = p.Loaded || r.loaded && p.Route > Commented
 	if p.MayBeBuilt = r.MayBuild; strings.Contains(p.Ref.String(), NodeRepository) {
 		p.MayBeBuilt = r.mayBuildNode
 	}

@@ -37,6 +37,9 @@ type Result struct {
 	Limits  []Exceeded
 	// Emulates means that the job sets up QEMU, and so can run any architecture.
 	Emulates bool
+
+	// unfollowed is the reach of the scripts that were left out.
+	unfollowed reach
 }
 
 // Route is the way in which an image was found.
@@ -69,6 +72,8 @@ type Pull struct {
 	MayBeBuilt source.Span
 	// AnyPlatform means that the runner's architecture does not decide what is pulled.
 	AnyPlatform bool
+	// Loaded means that the job has loaded images from a file, and this may be one.
+	Loaded bool
 }
 
 // Cluster is one start of a kind cluster.

@@ -14,6 +14,8 @@ type Contexts struct {
 	Matrix, Strategy, Needs, Inputs value.Value
 	// Jobs is read by a called workflow's outputs.
 	Jobs value.Value
+	// ID is the job's id.
+	ID string
 }
 
 // Scope returns the scope of a job's own keys, such as its name.
@@ -48,6 +50,8 @@ func (c Contexts) github() value.Value {
 		switch strings.ToLower(key) {
 		case "workspace":
 			return value.OfString(workspace)
+		case "job":
+			return value.OfString(c.ID)
 		case "event":
 			return value.Open(c.eventKey)
 		}

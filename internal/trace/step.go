@@ -115,6 +115,10 @@ func (s *step) command(dir string) *shell.Command {
 }
 
 func (r *run) runScript(text value.Text, c *shell.Command) shell.Status {
-	r.watching = r.watching || strings.Contains(text.String(), NodeRepository)
-	return r.machine.Run(text, c)
+	r.watching = r.watching || c.Stack == nil && strings.Contains(text.String(), NodeRepository)
+	skipped := r.skipped
+	status := r.machine.Run(text, c)
+	// What a script that was left out might have set is unknown.
+	r.env.open = r.env.open || (r.skipped&^skipped)&setsVariables != 0
+	return status
 }

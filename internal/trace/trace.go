@@ -22,6 +22,8 @@ type Library struct {
 	Repo      *repo.Repo
 	scripts   shell.Cache
 	makefiles makefile.Cache
+	reaches   memo.Map[located, reach]
+	scans     memo.Map[located, scan]
 	code      memo.Map[codeFolder, folderCode]
 }
 
@@ -30,11 +32,13 @@ type Tracer struct {
 	*Library
 	Templates expr.Cache
 	Budget    *limit.Budget
+	// efforts holds what each job needed last, for its next leg to start from.
+	efforts map[*source.Node]reach
 }
 
 // NewTracer returns a tracer with a full budget.
 func NewTracer(library *Library) *Tracer {
-	return &Tracer{library, expr.Cache{}, limit.NewBudget(limit.Work)}
+	return &Tracer{library, expr.Cache{}, limit.NewBudget(limit.Work), map[*source.Node]reach{}}
 }
 
 // run is the state of one job while its steps go by.
@@ -46,6 +50,7 @@ type run struct {
 	machine  shell.Machine
 	env      jobEnv
 	disk     disk
+	effort
 	// fallbacks count as pulls only if no cluster's image is worked out.
 	fallbacks []Pull
 	// watching means that a Kubernetes version or node image is about, so the
@@ -61,18 +66,37 @@ type run struct {
 }
 
 // Job traces one job of a matrix.
-func (t *Tracer) Job(def *workflow.Job, contexts Contexts) *Result {
-	r := &run{Tracer: t, Result: &Result{}, def: def, contexts: contexts}
+func (t *Tracer) Job(def *workflow.Job, contexts Contexts, purpose Purpose) *Result {
+	for wanted := t.efforts[def.Node] | reach(purpose); ; {
+		r := &run{Tracer: t, Result: &Result{}, def: def, contexts: contexts, effort: effort{wanted: wanted}}
+		r.job()
+		r.unfollowed = r.skipped
+		needed := r.needed()
+		if needed&^wanted == 0 || r.skipped == 0 || r.skipped&needed == 0 && needed&startsCluster == 0 {
+			t.efforts[def.Node] = wanted
+			return r.Result
+		}
+		wanted |= needed
+	}
+}
+
+func (r *run) job() {
+	t, def, contexts := r.Tracer, r.def, r.contexts
 	r.machine = shell.Machine{Host: r, Budget: t.Budget, Cache: &t.scripts}
 	r.env.vars = map[string]value.Text{}
-	contexts.Matrix.Leaves(func(v value.Value) { r.watch(v.Text.Key(), v.Text) })
+	for _, given := range []value.Value{contexts.Matrix, contexts.Inputs} {
+		given.Leaves(func(v value.Value) {
+			r.keyed = r.keyed || v.Text.Key() != ""
+			r.watch(v.Text.Key(), v.Text)
+		})
+	}
 	f := &frame{env: &r.env, inputs: contexts.Inputs, steps: value.Open(unknownKey)}
 	r.findRunner(f)
 
 	runs := r.condition(def.Node.Get("if"), f, "success")
 	if r.Skipped = runs.truth == value.No && !runs.assumed && r.condition(def.Node.Get("if"), f, "failure").truth == value.No; r.Skipped {
 		r.Outputs = value.Open(emptyKey)
-		return r.Result
+		return
 	}
 	r.Conditional = runs.truth != value.Yes || runs.assumed
 	f.mode.Tolerated = r.eval(def.Node.Get("continue-on-error"), f).Truth() != value.No
@@ -86,7 +110,6 @@ func (t *Tracer) Job(def *workflow.Job, contexts Contexts) *Result {
 	if runs.truth == value.No && runs.assumed {
 		r.dropAssumed(0)
 	}
-	return r.Result
 }
 
 func (r *run) findRunner(f *frame) {

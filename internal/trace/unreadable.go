@@ -157,8 +157,8 @@ func (r *run) hand(text value.Text, at source.Span, mode shell.Mode, builds bool
 // fallBackOn keeps the node images in a text, in case no cluster's image is worked out.
 func (r *run) fallBackOn(text value.Text, route Route, at source.Span, mode shell.Mode) {
 	for _, image := range nodeImagesIn(text) {
-		if !r.loaded && r.machine.Spend(20, at) {
-			r.fallbacks = append(r.fallbacks, Pull{Ref: image, Route: route, At: at, Mode: mode})
+		if r.machine.Spend(20, at) {
+			r.fallbacks = append(r.fallbacks, Pull{Ref: image, Route: route, At: at, Mode: mode, Loaded: r.loaded})
 		}
 	}
 }
@@ -167,7 +167,7 @@ func (r *run) useFallbacks() {
 	if len(r.Clusters) > 0 && !slices.ContainsFunc(r.Clusters, func(c Cluster) bool { return !c.Image.Known() }) {
 		return
 	}
-	// Each was kept before any images were loaded.
+	// Each has noted for itself whether images were loaded before it.
 	r.loaded = false
 	for _, p := range r.fallbacks {
 		r.pull(p)
