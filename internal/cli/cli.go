@@ -67,7 +67,6 @@ type run struct {
 	// out takes the results.
 	out     *bufio.Writer
 	checker check.Checker
-	cleanUp []func()
 }
 
 // Run runs a command line, and returns the exit code.
@@ -76,9 +75,6 @@ func Run(ctx context.Context, args []string, p Process) int {
 	err := r.start(ctx, args)
 	if flushErr := r.out.Flush(); flushErr != nil {
 		err = flushErr
-	}
-	for _, clean := range r.cleanUp {
-		clean()
 	}
 	switch {
 	case ctx.Err() != nil:

@@ -23,7 +23,6 @@ func (r *run) load(ctx context.Context) (p plans, err error) {
 	if err != nil {
 		return p, err
 	}
-	r.cleanUp = append(r.cleanUp, set.Close)
 	paths := r.args
 	if len(paths) == 0 {
 		paths = []string{"."}
@@ -38,7 +37,7 @@ func (r *run) load(ctx context.Context) (p plans, err error) {
 	}
 	earlier := make([]*repo.Repo, len(set.Repos))
 	for i, own := range set.Repos {
-		if earlier[i], err = set.Earlier(ctx, own, r.against); err != nil {
+		if earlier[i], err = own.Earlier(ctx, r.against); err != nil {
 			return p, err
 		}
 	}

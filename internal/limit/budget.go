@@ -22,3 +22,9 @@ func (b *Budget) Again(work string) bool {
 	b.seen[work] = true
 	return seen
 }
+
+// Left returns what has not been spent.
+func (b *Budget) Left() int { return b.left }
+
+// Forget frees the names that Again has seen.
+func (b *Budget) Forget() { b.seen = map[string]bool{} }

@@ -3,6 +3,7 @@
 package makefile
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -12,32 +13,29 @@ import (
 	"github.com/matrixvet/matrixvet/internal/value"
 )
 
-// Cache parses each makefile once. It is safe for concurrent use.
-type Cache struct {
-	files memo.Map[*source.File, []statement]
-}
-
 // run is one run of make.
 type run struct {
 	*shell.Machine
+	*database
 	cache   *Cache
 	command *shell.Command
 	dir     string
 	at      source.Span
 
-	variables map[string]*variable
-	exported  map[string]bool
-	clock     int
-	applies   value.Truth
-	targets   map[string][]*target
-	patterns  []patternRule
-	firstGoal string
-	loading   map[string]bool
-	made      map[string]bool
+	// given holds the command line's variables and make's own.
+	given map[string]*variable
+	// values holds the simple variables that have been expanded.
+	values map[*variable]value.Text
+	gists  *memo.Map[*target, string]
+	made   map[string]bool
+	// shared means that the database is in the cache; lost, that a rule is missing.
+	shared, lost bool
 
-	exportAll, oneShell bool
-	// incomplete means that an included file is missing; lost, that a rule is too.
-	incomplete, lost bool
+	// These are set while the makefiles are read.
+	applies   value.Truth
+	loading   map[string]bool
+	consulted map[string]*variable
+	texts     map[string]string
 }
 
 // Run follows a make command. It returns false where some of what make would do
@@ -45,32 +43,28 @@ type run struct {
 func Run(machine *shell.Machine, cache *Cache, c *shell.Command) bool {
 	m := &run{
 		Machine: machine, cache: cache, command: c, dir: c.Dir, at: c.At, applies: value.Yes,
-		variables: map[string]*variable{}, exported: map[string]bool{}, targets: map[string][]*target{},
-		loading: map[string]bool{}, made: map[string]bool{},
+		given: map[string]*variable{}, values: map[*variable]value.Text{}, loading: map[string]bool{}, made: map[string]bool{},
 	}
 	for _, name := range c.Env.Names() {
 		if own, inherited := strings.CutPrefix(name, overridePrefix); inherited {
 			text, _ := c.Env.Lookup(name)
-			m.define(own, constant(text, fromCommandLine))
+			m.given[own] = constant(text, fromCommandLine)
 		}
 	}
 	files, goals, dry := m.arguments()
 	if dry {
 		return true
 	}
-	m.define("CURDIR", constant(value.Plain(m.dir), fromFile))
-	m.define("MAKECMDGOALS", constant(value.Join(goals, " "), "default"))
-	found := files == nil && slices.ContainsFunc([]string{"GNUmakefile", "makefile", "Makefile"}, m.load)
-	for _, file := range files {
-		found = m.load(file) || found
-	}
+	m.given["CURDIR"] = constant(value.Plain(m.dir), fromFile)
+	m.given["MAKECMDGOALS"] = constant(value.Join(goals, " "), "default")
+	m.read(files)
 	if len(goals) == 0 {
 		if goals = m.lookUp(".DEFAULT_GOAL", latest).Fields(); len(goals) == 0 || !goals[0].Known() {
 			goals = []value.Text{value.Plain(m.firstGoal)}
 		}
 	}
 	for _, goal := range goals {
-		if !found || !m.make(goal, latest, c.Mode, c.At) {
+		if !m.found || !m.make(goal, latest, c.Mode, c.At) {
 			m.lost = true
 		}
 	}
@@ -86,7 +80,7 @@ func (m *run) arguments() (files []string, goals []value.Text, dry bool) {
 		if !strings.HasPrefix(arg, "-") {
 			if s, _ := parseLine(c.Args[i]); s.kind == assignment {
 				name := s.left.String()
-				m.define(name, &variable{text: s.right.Through("make argument", name, c.At), origin: fromCommandLine})
+				m.given[name] = &variable{text: s.right.Through("make argument", name, c.At), origin: fromCommandLine, op: "="}
 			} else if previous := c.Arg(i - 1); previous != "-j" && previous != "--jobs" || strings.Trim(arg, "0123456789"+value.Hole) != "" {
 				goals = append(goals, c.Args[i])
 			}
@@ -125,13 +119,8 @@ func (m *run) make(goal value.Text, s *scope, mode shell.Mode, at source.Span) b
 		return len(rules) > 0
 	}
 	for _, t := range rules {
-		if t.variable == nil {
-			continue
-		}
-		own := t.variable.left.String()
-		m.exported[own] = m.exported[own] || t.variable.export
-		if v := m.assigned(own, t.variable, s.with("", nil)); v != nil {
-			s = s.with(own, v)
+		if t.variable != nil {
+			s = m.ownVariable(t.variable, s)
 		}
 	}
 	var prerequisites []value.Text
@@ -147,6 +136,10 @@ func (m *run) make(goal value.Text, s *scope, mode shell.Mode, at source.Span) b
 			m.lost = true
 		}
 	}
+	// A target's own variables are not in the gist.
+	if s == latest && !slices.ContainsFunc(rules, m.matters) {
+		return true
+	}
 	s = s.with("@", constant(goal, "automatic")).with("*", constant(stem, "automatic"))
 	s = s.with("^", constant(value.Join(prerequisites, " "), "automatic"))
 	s = s.with("<", constant(value.Concat(prerequisites[:min(1, len(prerequisites))]...), "automatic"))
@@ -154,6 +147,23 @@ func (m *run) make(goal value.Text, s *scope, mode shell.Mode, at source.Span) b
 		m.recipe(t.recipe, s, mode)
 	}
 	return true
+}
+
+func (m *run) matters(t *target) bool {
+	if len(t.recipe) == 0 {
+		return false
+	}
+	c := *m.command
+	c.Dir = m.dir
+	// The command line's variables are not in the gist, so they go along as arguments.
+	c.Args = []value.Text{{}}
+	for _, name := range slices.Sorted(maps.Keys(m.given)) {
+		if m.given[name].origin == fromCommandLine {
+			c.Args = append(c.Args, m.given[name].text)
+		}
+	}
+	gist := m.gist(t)
+	return gist == "" || !m.Host.Skips(value.Plain(gist), &c)
 }
 
 // rulesFor returns a target's own rules, and a pattern rule if they have no recipe.
@@ -221,6 +231,6 @@ func (m *run) shell(script value.Text, env shell.Env, mode shell.Mode, out *valu
 
 func (m *run) shellOutput(script value.Text) value.Text {
 	var out value.Builder
-	m.shell(script, m.command.Env, m.command.Mode, &out)
+	m.shell(script, shellEnvironment{m}, m.command.Mode, &out)
 	return value.Join(m.words(out.Text()), " ")
 }

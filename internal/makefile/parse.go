@@ -32,7 +32,7 @@ type statement struct {
 }
 
 func parse(text value.Text) []statement {
-	var statements []statement
+	statements := make([]statement, 0, min(1+strings.Count(text.String(), "\n"), 1024)*2/3+1)
 	flat, inRule := text.String(), false
 	for start := 0; start < len(flat); {
 		end := logicalEnd(flat, start)

@@ -32,14 +32,17 @@ type branch struct {
 func (m *run) load(name string) bool {
 	full := shell.Resolve(m.dir, name)
 	text, ok := m.Host.Read(full)
+	if m.texts != nil {
+		m.texts[full] = text.String()
+	}
 	if !ok || m.loading[full] {
 		return ok
 	}
 	m.loading[full] = true
 	defer delete(m.loading, full)
-	m.define("MAKEFILE_LIST", constant(value.Concat(m.lookUp("MAKEFILE_LIST", latest), value.Plain(" "+name)), fromFile))
+	m.define("MAKEFILE_LIST", &variable{text: value.Plain(name), origin: fromFile, op: "+="})
 	if file := text.At().File; file != nil && file.Text == text.String() {
-		m.statements(m.cache.files.Get(file, func() []statement { return parse(text) }))
+		m.statements(m.cache.parsed.Get(file, func() []statement { return parse(text) }))
 	} else if m.Spend(text.Len()/8, m.at) {
 		m.statements(parse(text))
 	}
@@ -90,7 +93,7 @@ func (m *run) test(s *statement) value.Truth {
 	if strings.HasSuffix(s.op, "def") {
 		if v := m.find(m.expand(written, latest).String(), latest); v == nil {
 			result = value.No
-		} else if v.simple {
+		} else if v.op != "=" && v.op != "?=" {
 			result = m.lookUp(m.expand(written, latest).String(), latest).Empty().Not()
 		} else {
 			result = v.text.Empty().Not()
@@ -119,14 +122,14 @@ func (m *run) directive(s *statement) {
 	case assignment:
 		m.assign(s, m.applies == value.Maybe)
 	case export:
-		m.exportAll = m.exportAll || s.right.TrimSpace().Len() == 0
+		m.own().exportAll = m.exportAll || s.right.TrimSpace().Len() == 0
 		for _, name := range m.words(m.expand(s.right, latest)) {
-			m.exported[name.String()] = true
+			m.own().exported[name.String()] = true
 		}
 	case include:
 		for _, name := range m.words(m.expand(s.right, latest)) {
 			found := m.glob(name.String())
-			m.incomplete = m.incomplete || len(found) == 0
+			m.own().incomplete = m.incomplete || len(found) == 0
 			for _, file := range found {
 				m.load(file)
 			}
@@ -143,6 +146,7 @@ func (m *run) directive(s *statement) {
 
 func (m *run) rule(s *statement) *target {
 	names := m.expand(s.left, latest).String()
+	m.own()
 	switch names {
 	case ".EXPORT_ALL_VARIABLES":
 		m.exportAll = true

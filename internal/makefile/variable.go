@@ -15,17 +15,16 @@ const (
 	fromOverride    = "override"
 )
 
-// variable is one assignment. A simple one (:=) is expanded only when it is read,
-// against the variables of its own time: most are never needed, and many call a shell.
+// variable is one assignment, and never changes. What it comes to is worked out
+// when it is read, against the variables of its own time: most are never needed,
+// many call a shell, and so one database can serve many runs.
 type variable struct {
-	text     value.Text
-	origin   string
-	simple   bool
-	expanded bool
+	text   value.Text
+	origin string
+	// op is =, :=, ?= or +=; or "" for text that is expanded already.
+	op       string
 	time     int
 	previous *variable
-	// busy guards against a variable that refers to itself.
-	busy bool
 }
 
 // scope is where an expansion happens: at what time, and with which temporary
@@ -41,138 +40,169 @@ var latest = &scope{time: math.MaxInt}
 
 func (s *scope) with(name string, v *variable) *scope { return &scope{s.time, name, v, s} }
 
-func constant(t value.Text, origin string) *variable {
-	return &variable{text: t, origin: origin, simple: true, expanded: true}
-}
+func constant(t value.Text, origin string) *variable { return &variable{text: t, origin: origin} }
 
+// find returns the assignment in force.
 func (m *run) find(name string, s *scope) *variable {
 	for local := s; local != nil; local = local.parent {
 		if local.local != nil && local.name == name {
 			return local.local
 		}
 	}
-	for v := m.variables[name]; v != nil; v = v.previous {
-		if v.time < s.time {
-			return v
-		}
-		m.Spend(1, m.at)
+	v := m.variables[name]
+	for v != nil && v.time >= s.time && m.Spend(1, m.at) {
+		v = v.previous
 	}
-	if t, ok := m.command.Env.Lookup(name); ok {
-		return constant(t, fromEnvironment)
+	return m.inForce(name, v)
+}
+
+// inForce weighs an assignment against the command line and the environment.
+func (m *run) inForce(name string, v *variable) *variable {
+	if v != nil && v.origin == fromOverride {
+		return v
 	}
-	if t, ok := defaults[name]; ok {
-		return constant(value.Plain(t), "default")
+	outside := m.outside(name)
+	if outside != nil && outside.origin == fromCommandLine {
+		return outside
 	}
-	return nil
+	// A ?= holds only if nothing came before it.
+	for v != nil && v.op == "?=" && v.previous != nil && m.Spend(1, m.at) {
+		v = v.previous
+	}
+	if v == nil || v.op == "?=" && outside != nil && outside.origin == fromEnvironment {
+		return outside
+	}
+	return v
 }
 
 var defaults = map[string]string{"MAKE": "make", "RM": "rm -f", "CC": "cc", "CXX": "g++", "SHELL": "/bin/sh"}
 
+// outside returns what this run is given under a name, or nil.
+func (m *run) outside(name string) *variable {
+	v := m.given[name]
+	if v == nil {
+		if t, ok := m.command.Env.Lookup(name); ok {
+			v = constant(t, fromEnvironment)
+		} else if t, ok := defaults[name]; ok {
+			v = constant(value.Plain(t), "default")
+		}
+	}
+	if m.consulted != nil {
+		m.consulted[name] = v
+	}
+	return v
+}
+
 func (m *run) lookUp(name string, s *scope) value.Text {
-	v := m.find(name, s)
-	switch {
-	case strings.Contains(name, value.Hole):
+	if strings.Contains(name, value.Hole) {
 		return value.UnknownText()
+	}
+	return m.valueOf(name, m.find(name, s), s)
+}
+
+func (m *run) valueOf(name string, v *variable, s *scope) value.Text {
+	switch {
 	case v == nil:
 		return value.Absent()
-	case v.expanded:
+	case v.op == "":
 		return v.text
-	case v.busy:
-		return value.UnknownText()
+	case v.op == "+=":
+		return m.appended(name, v, s)
 	}
-	if v.simple {
+	// While it is being expanded, a variable is unknown to itself.
+	if known, ok := m.values[v]; ok {
+		return known
+	}
+	if m.values[v] = value.UnknownText(); v.op == ":=" {
 		s = &scope{time: v.time}
 	}
-	v.busy = true
 	text := m.expand(v.text, s).Through("make variable", name, v.text.At())
-	v.busy = false
-	if v.simple {
-		v.text, v.expanded = text, true
+	if v.op == ":=" {
+		m.values[v] = text
+	} else {
+		delete(m.values, v)
 	}
 	return text
 }
 
-// assigned returns what an assignment makes of a variable, or nil for no change.
-func (m *run) assigned(name string, a *statement, s *scope) *variable {
-	old := m.find(name, s)
-	v := &variable{text: a.right, origin: fromFile}
-	switch {
-	case a.override:
-		v.origin = fromOverride
-	case old != nil && (old.origin == fromCommandLine || old.origin == fromOverride):
-		return nil
+// appended joins a row of += to the assignment that it extends.
+func (m *run) appended(name string, last *variable, s *scope) value.Text {
+	var row []*variable
+	base := last
+	for ; base != nil && base.op == "+=" && m.Spend(1, m.at); base = m.inForce(name, base.previous) {
+		row = append(row, base)
 	}
+	var b value.Builder
+	if base != nil && base.op != "+=" {
+		b.Add(m.valueOf(name, base, s))
+	}
+	for i := len(row) - 1; i >= 0; i-- {
+		piece := &variable{text: row[i].text, op: "=", time: row[i].time}
+		if base != nil && base.op == ":=" {
+			piece.op = ":="
+		}
+		if _, busy := m.values[row[i]]; busy {
+			return value.UnknownText()
+		}
+		if base != nil || i < len(row)-1 {
+			b.AddString(" ")
+		}
+		m.values[row[i]] = value.Text{}
+		b.Add(m.valueOf(name, piece, s))
+		delete(m.values, row[i])
+	}
+	return m.Keep(b.Text(), m.at)
+}
+
+func assigned(a *statement) *variable {
+	v := &variable{text: a.right, origin: fromFile, op: a.op}
 	switch {
-	case a.op == "?=" && old != nil && old.origin != "default":
-		return nil
 	case a.op == "!=":
-		v.text, v.simple = value.Concat(value.Plain("$(shell "), a.right, value.Plain(")")), true
-	case a.op == "+=" && old != nil && old.simple:
-		v = constant(value.Concat(m.lookUp(name, s), value.Plain(" "), m.expand(a.right, s)), v.origin)
-	case a.op == "+=" && old != nil:
-		v.text = value.Concat(old.text, value.Plain(" "), a.right)
+		v.text, v.op = value.Concat(value.Plain("$(shell "), a.right, value.Plain(")")), ":="
 	case a.op[0] == ':':
-		v.simple = true
+		v.op = ":="
 	}
-	// These cannot wait: they have effects, or would form a long chain.
-	if text := v.text.String(); v.simple && !v.expanded && (s != latest || strings.Contains(text, "eval") || old != nil && strings.Contains(text, name)) {
-		v = constant(m.expand(v.text, s), v.origin)
+	if a.override {
+		v.origin = fromOverride
 	}
-	v.text = m.Keep(v.text, m.at)
 	return v
 }
 
 func (m *run) assign(a *statement, maybe bool) {
-	name := m.expand(a.left, latest).String()
-	m.exported[name] = m.exported[name] || a.export
-	if v := m.assigned(name, a, latest); v != nil && maybe {
-		m.define(name, constant(value.UnknownText(), fromFile))
-	} else if v != nil {
-		m.define(name, v)
+	name, v := m.expand(a.left, latest).String(), assigned(a)
+	if a.export {
+		m.own().exported[name] = true
+	}
+	if maybe {
+		v.text = value.UnknownText()
+	}
+	m.define(name, v)
+	// These cannot wait: they have effects, or would form a long chain.
+	if text := v.text.String(); v.op == ":=" && (strings.Contains(text, "eval") || v.previous != nil && v.previous.previous != nil && strings.Contains(text, name)) {
+		m.values[v] = m.valueOf(name, v, latest)
 	}
 }
 
 func (m *run) define(name string, v *variable) {
-	m.clock++
-	v.time, v.previous = m.clock, m.variables[name]
-	m.variables[name] = v
+	db := m.own()
+	db.clock++
+	v.time, v.previous = db.clock, db.variables[name]
+	db.variables[name] = v
 }
 
-// A sub-make inherits command-line variables under names that no shell can set.
-const overridePrefix = "make override "
-
-// environment is that of a recipe.
-type environment struct {
-	*run
-	scope *scope
-}
-
-func (e environment) exports(name string) bool {
-	v := e.variables[name]
-	if e.exported[name] || v != nil && (e.exportAll || v.origin == fromCommandLine) {
-		return true
+// ownVariable applies a target-specific assignment.
+func (m *run) ownVariable(a *statement, s *scope) *scope {
+	name, v := a.left.String(), assigned(a)
+	switch old := m.find(name, s); {
+	case old != nil && (v.op == "?=" || old.origin == fromCommandLine && !a.override):
+		v = old
+	case v.op == "+=":
+		v = constant(value.Concat(m.valueOf(name, old, s), value.Plain(" "), m.expand(v.text, s)), v.origin)
+	case v.op == ":=":
+		v = constant(m.expand(v.text, s), v.origin)
 	}
-	_, inherited := e.command.Env.Lookup(name)
-	return inherited
-}
-
-func (e environment) Lookup(name string) (value.Text, bool) {
-	name = strings.TrimPrefix(name, overridePrefix)
-	if !e.exports(name) || e.find(name, e.scope) == nil {
-		return value.Text{}, false
+	if s = s.with(name, v); a.export {
+		s = s.with(exportPrefix+name, v)
 	}
-	return e.lookUp(name, e.scope), true
-}
-
-func (e environment) Names() []string {
-	names := e.command.Env.Names()
-	for name, v := range e.variables {
-		if v.origin == fromCommandLine {
-			names = append(names, overridePrefix+name)
-		}
-		if e.exported[name] || e.exportAll || v.origin == fromCommandLine {
-			names = append(names, name)
-		}
-	}
-	return names
+	return s
 }

@@ -36,7 +36,6 @@ func TestSkippedScriptsHideNoImage(t *testing.T) {
 func imagesFor(t *testing.T, folder string, purpose trace.Purpose) (images []string) {
 	set, err := repo.NewSet()
 	if err == nil {
-		defer set.Close()
 		err = set.Add(folder)
 	}
 	if err != nil {

@@ -67,7 +67,8 @@ func (p *planner) chooseImages(legs []*Leg) {
 }
 
 func (p *planner) chooseOwn(leg *Leg, varies map[source.Span]bool) {
-	builtFor := sync.OnceValues(func() ([]string, source.Span) { return p.builtFor(leg) })
+	nodeBuilds := sync.OnceValues(func() ([]string, source.Span) { return p.builtFor(leg, trace.ForNodeBuilds) })
+	allBuilds := sync.OnceValues(func() ([]string, source.Span) { return p.builtFor(leg, trace.ForBuilds) })
 	index := map[string]int{}
 	for _, pull := range leg.Pulls {
 		image := &Image{Pull: pull, Leg: leg, Ignored: pull.Loaded}
@@ -77,7 +78,12 @@ func (p *planner) chooseOwn(leg *Leg, varies map[source.Span]bool) {
 		if !reached || isLocal(text) {
 			continue
 		}
-		built, mayBuild := builtFor()
+		builds := allBuilds
+		// Nobody pushes to these; a job can only make one for itself.
+		if image.IsNode() || pull.Route == trace.Declared && strings.HasPrefix(image.Reference.Repository, "library/") {
+			builds = nodeBuilds
+		}
+		built, mayBuild := builds()
 		if !p.spend(len(built), pull.At) || slices.ContainsFunc(built, image.matches) {
 			continue
 		}
@@ -122,7 +128,7 @@ func varyingSites(legs []*Leg) map[source.Span]bool {
 }
 
 // builtFor gathers what a leg builds, and what the jobs before it do.
-func (p *planner) builtFor(leg *Leg) (built []string, mayBuild source.Span) {
+func (p *planner) builtFor(leg *Leg, purpose trace.Purpose) (built []string, mayBuild source.Span) {
 	built = slices.Clone(leg.Built)
 	seen := map[*Job]bool{}
 	var visit func(*Job)
@@ -138,7 +144,7 @@ func (p *planner) builtFor(leg *Leg) (built []string, mayBuild source.Span) {
 			}
 			for _, root := range needed.Legs {
 				for earlier := range root.All() {
-					p.traceFor(earlier, trace.ForBuilds)
+					p.traceFor(earlier, purpose)
 					if built = append(built, earlier.Built...); earlier.MayBuild.File != nil {
 						mayBuild = earlier.MayBuild
 					}

@@ -72,14 +72,16 @@ func buildFor(repos []*repo.Repo, purpose trace.Purpose) ([]*Workflow, error) {
 		workflow *Workflow
 		err      error
 	}
-	var tasks []task
+	var tasks []*task
 	for _, r := range repos {
 		library := &trace.Library{Repo: r}
 		for _, file := range r.Workflows {
-			tasks = append(tasks, task{library, file})
+			tasks = append(tasks, &task{library, file})
 		}
 	}
-	outcomes := parallel.Map(tasks, func(t task) outcome {
+	outcomes := parallel.Map(tasks, func(t *task) outcome {
+		// A library is freed with its last task.
+		defer func() { t.library = nil }()
 		file, err := t.library.Repo.File(t.file)
 		if err != nil {
 			return outcome{err: err}
@@ -98,6 +100,7 @@ func buildFor(repos []*repo.Repo, purpose trace.Purpose) ([]*Workflow, error) {
 
 func build(library *trace.Library, file *source.File, purpose trace.Purpose) *Workflow {
 	tracer := trace.NewTracer(library)
+	defer tracer.Forget()
 	w := &Workflow{Repo: library.Repo, File: file, Templates: tracer.Templates}
 	doc, err := library.Repo.Parse(file)
 	if w.Err = err; err != nil {
@@ -107,6 +110,7 @@ func build(library *trace.Library, file *source.File, purpose trace.Purpose) *Wo
 	p := planner{Tracer: tracer, root: w, purpose: purpose}
 	w.Jobs = p.jobs(w.Def, ownInputs(w.Def), nil)
 	for _, job := range w.Jobs {
+		p.followVersions(job)
 		p.chooseImages(job.Legs)
 		if job.Matrix != nil && len(job.Matrix.Merges) > 0 {
 			p.chooseImages(job.Actual)

@@ -198,3 +198,25 @@ func (p *planner) commonOutput(legs []*Leg, key string) value.Value {
 	}
 	return common
 }
+
+// followVersions finds out where a matrix's Kubernetes versions go, if the node
+// images don't show it. One leg tells as much as all.
+func (p *planner) followVersions(job *Job) {
+	if job.Matrix == nil || len(job.Legs) == 0 || !job.Legs[0].Versioned {
+		return
+	}
+	images := map[string]bool{}
+	sample := job.Legs[0]
+	for _, root := range slices.Backward(job.Legs) {
+		for leg := range root.All() {
+			for _, cluster := range leg.Clusters {
+				if images[cluster.Image.String()], sample = true, root; cluster.Image.Key() != "" || len(images) > 1 {
+					return
+				}
+			}
+		}
+	}
+	for leg := range sample.All() {
+		p.traceFor(leg, trace.ForAll)
+	}
+}

@@ -17,23 +17,15 @@ const WorkflowDir = ".github/workflows"
 // Set gathers the repositories that a command's paths name.
 type Set struct {
 	Repos []*Repo
-	roots []*os.Root
 	// byRoot is keyed by absolute path.
 	byRoot map[string]int
 	cwd    string
 }
 
-// NewSet returns an empty set. Close it when its files are no longer needed.
+// NewSet returns an empty set.
 func NewSet() (*Set, error) {
 	cwd, err := os.Getwd()
 	return &Set{byRoot: map[string]int{}, cwd: cwd}, err
-}
-
-// Close releases the repositories' folders.
-func (s *Set) Close() {
-	for _, root := range s.roots {
-		_ = root.Close() // opened for reading only
-	}
 }
 
 // NoWorkflowError says that a folder holds no workflow.
@@ -149,20 +141,16 @@ func (s *Set) open(folder string) (index int, relative string, err error) {
 	if known {
 		return index, relative, nil
 	}
-	opened, err := os.OpenRoot(root)
-	if err != nil {
-		return 0, "", err
-	}
 	shown, err := filepath.Rel(s.cwd, root)
 	if err != nil {
 		shown = root // on another drive
 	}
-	r := New(opened.FS(), shown)
+	r := New(os.DirFS(root), shown)
 	if below, err := filepath.Rel(root, s.cwd); err == nil && below != "." && filepath.IsLocal(below) {
 		r.below = below
 	}
 	s.byRoot[root] = len(s.Repos)
-	s.roots, s.Repos = append(s.roots, opened), append(s.Repos, r)
+	s.Repos = append(s.Repos, r)
 	return len(s.Repos) - 1, relative, nil
 }
 

@@ -2,13 +2,17 @@
 package repo
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
 	"maps"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/matrixvet/matrixvet/internal/limit"
 	"github.com/matrixvet/matrixvet/internal/memo"
@@ -29,15 +33,20 @@ type Repo struct {
 	below     string
 	fsys      fs.FS
 	overrides map[string]string
-	entries   memo.Map[string, entry]
+	listings  memo.Map[string, listing]
 	files     memo.Map[string, opened]
 	documents memo.Map[*source.File, parsed]
 }
 
 type entry struct {
 	path string // with symbolic links resolved
-	info fs.FileInfo
+	mode fs.FileMode
 	err  error
+}
+
+type listing struct {
+	entries []fs.DirEntry
+	err     error
 }
 
 type opened struct {
@@ -80,23 +89,40 @@ const maxLinks = 16
 func (r *Repo) resolve(name string, links int) entry {
 	switch {
 	case name == ".":
-		return entry{path: name}
-	case !fs.ValidPath(name) || links > maxLinks || strings.EqualFold(path.Base(name), ".git"):
+		return entry{path: name, mode: fs.ModeDir}
+	case !fs.ValidPath(name) || links > maxLinks || strings.Count(name, "/") > limit.Nesting.Max:
 		return entry{err: errOutside}
-	case strings.Count(name, "/") > limit.Nesting.Max:
-		return entry{err: fs.ErrNotExist}
 	}
-	parent := r.resolve(path.Dir(name), links)
+	return r.resolveValid(name, links)
+}
+
+func (r *Repo) resolveValid(name string, links int) entry {
+	dir, base := ".", name
+	parent := entry{path: dir, mode: fs.ModeDir}
+	if slash := strings.LastIndexByte(name, '/'); slash >= 0 {
+		dir, base = name[:slash], name[slash+1:]
+		parent = r.resolveValid(dir, links)
+	}
+	if strings.EqualFold(base, ".git") || strings.Contains(base, `\`) {
+		return entry{err: errOutside}
+	}
 	if parent.err != nil {
 		return parent
 	}
-	name = path.Join(parent.path, path.Base(name))
-	e := r.entries.Get(name, func() entry {
-		info, err := fs.Lstat(r.fsys, name)
-		return entry{name, info, err}
-	})
-	if e.err != nil || e.info.Mode()&fs.ModeSymlink == 0 {
-		return e
+	if parent.mode&fs.ModeDir == 0 {
+		return entry{err: fs.ErrNotExist}
+	}
+	// One listing answers for all of a folder's names, most of which are guesses.
+	listed := r.listing(parent.path)
+	i, found := slices.BinarySearchFunc(listed.entries, base, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+	if !found {
+		return entry{err: cmp.Or(listed.err, fs.ErrNotExist)}
+	}
+	if parent.path != dir {
+		name = path.Join(parent.path, base)
+	}
+	if mode := listed.entries[i].Type(); mode&fs.ModeSymlink == 0 {
+		return entry{path: name, mode: mode}
 	}
 	target, err := fs.ReadLink(r.fsys, name)
 	if err != nil || path.IsAbs(target) || filepath.IsAbs(target) {
@@ -112,11 +138,17 @@ func (r *Repo) Exists(name string) bool { return r.resolve(name, 0).err == nil }
 // List returns a folder's entries, sorted by name, and none for any other path.
 func (r *Repo) List(dir string) []fs.DirEntry {
 	e := r.resolve(dir, 0)
-	if e.err != nil || e.info != nil && !e.info.IsDir() {
+	if e.err != nil || !e.mode.IsDir() {
 		return nil
 	}
-	entries, _ := fs.ReadDir(r.fsys, e.path) // what cannot be listed cannot be followed
-	return entries
+	return r.listing(e.path).entries
+}
+
+func (r *Repo) listing(dir string) listing {
+	return r.listings.Get(dir, func() listing {
+		entries, err := fs.ReadDir(r.fsys, dir)
+		return listing{entries, err}
+	})
 }
 
 // File reads a file. One past limit.FileSize is cut just after the limit.
@@ -142,7 +174,7 @@ func (r *Repo) read(e entry) (string, error) {
 	if e.err != nil {
 		return "", e.err
 	}
-	if e.info == nil || !e.info.Mode().IsRegular() {
+	if !e.mode.IsRegular() {
 		return "", errors.New("it is not a regular file")
 	}
 	f, err := r.fsys.Open(e.path)
@@ -150,9 +182,14 @@ func (r *Repo) read(e entry) (string, error) {
 		return "", err
 	}
 	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, int64(limit.FileSize.Max)+1))
-	return string(data), err
+	buffer := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(buffer)
+	buffer.Reset()
+	_, err = buffer.ReadFrom(io.LimitReader(f, int64(limit.FileSize.Max)+1))
+	return buffer.String(), err
 }
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 func cause(err error) error {
 	var located *fs.PathError

@@ -19,15 +19,11 @@ import (
 
 // Earlier returns the same workflows as they are in a folder, or else at a git
 // revision. Its files have the same names as r's.
-func (s *Set) Earlier(ctx context.Context, r *Repo, against string) (*Repo, error) {
+func (r *Repo) Earlier(ctx context.Context, against string) (*Repo, error) {
 	var fsys fs.FS
 	// A revision such as "release" may also be the name of an ordinary folder.
 	if folder := isDir(against); folder && isDir(filepath.Join(against, ".github")) {
-		root, err := os.OpenRoot(against)
-		if err != nil {
-			return nil, err
-		}
-		s.roots, fsys = append(s.roots, root), root.FS()
+		fsys = os.DirFS(against)
 	} else if tree, err := readTree(ctx, r.Dir, against); err == nil {
 		fsys = tree
 	} else if folder {

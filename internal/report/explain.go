@@ -49,7 +49,7 @@ func route(image *plan.Image) []hop {
 		part = tag
 	}
 	for via := part.Via; via != nil; via = via.Previous {
-		add("through "+via.What, via.At)
+		add("through "+via.Kind+" "+via.Name, via.At)
 	}
 	if written := image.Ref.String()[part.Start:part.End]; found && part.Key != "" {
 		add(fmt.Sprintf("matrix.%s gives %s", part.Key, written), part.At)

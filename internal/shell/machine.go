@@ -75,6 +75,11 @@ type Frame struct {
 	Caller     *Frame
 }
 
+// Same reports whether two stacks are of the same calls.
+func (f *Frame) Same(other *Frame) bool {
+	return f == other || f != nil && other != nil && f.At == other.At && f.Name == other.Name && f.Caller.Same(other.Caller)
+}
+
 // Command is one run of a program.
 type Command struct {
 	Args  []value.Text

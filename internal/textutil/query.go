@@ -31,12 +31,16 @@ func query(c call) bool {
 	if c.Out == nil || len(operands) == 0 || len(operands) > 2 || !o.only("r c e j M o I raw-output compact-output") {
 		return false
 	}
+	filter := strings.TrimSpace(operands[0].String())
+	if strings.ContainsAny(filter, "|(="+value.Hole) {
+		return false
+	}
 	input := c.input(operands[1:])
 	if !c.machine.Spend(input.Len()/4, c.At) {
 		return false
 	}
 	root, ok := parseData(input)
-	found, walked := walk(root, operands[0].String(), variables)
+	found, walked := walk(root, filter, variables)
 	yamlOut := c.Name() == "yq" && !strings.Contains(o.last("o"), "j")
 	switch {
 	case !ok || !walked || yamlOut && !found.IsScalar():

@@ -33,7 +33,7 @@ func init() {
 		"redhat-actions/buildah-build":               builds("image"),
 		"docker/login-action":                        logsIn,
 		"redhat-actions/podman-login":                logsIn,
-		"docker/setup-qemu-action":                   func(r *run, _ *step, _ value.Value) { r.Emulates = true },
+		"docker/setup-qemu-action":                   func(r *run, _ *step, _ value.Value) { r.emulates = true },
 		"scribemd/docker-cache":                      func(r *run, _ *step, _ value.Value) { r.loaded = true },
 		"ishworkh/container-image-artifact-download": func(r *run, _ *step, _ value.Value) { r.loaded = true },
 
@@ -117,7 +117,7 @@ func builds(input string) func(*run, *step, value.Value) {
 			}
 		}
 		if with.Get("outputs").Truth() != value.No {
-			r.MayBuild = s.Uses.Span
+			r.mayBuild = s.Uses.Span
 		}
 	}
 }
@@ -127,14 +127,14 @@ func logsIn(r *run, _ *step, with value.Value) { r.login(with.Get("registry").Te
 func (r *run) unreadableAction(s *step, with value.Value) {
 	name, _ := s.Action()
 	if !strings.HasPrefix(name, "actions/") {
-		r.unreadable++
+		r.lost = true
 	}
 	base := name[strings.IndexByte(name, '/')+1:]
 	if strings.Contains(with.Get("script").Text.String(), "exportVariable") || containsAny(base, "dotenv", "-env", "env-", "envs", "variables") && !strings.Contains(base, "envtest") {
-		r.env.open = true
+		r.openEnv = true
 	}
 	if containsAny(base, buildWords...) && !strings.Contains(base, "setup") {
-		r.MayBuild = s.Uses.Span
+		r.mayBuild = s.Uses.Span
 	}
 	if strings.Contains(base, "login") {
 		r.login(value.Hole)

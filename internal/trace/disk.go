@@ -1,7 +1,7 @@
 package trace
 
 import (
-	"path"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,16 +14,35 @@ import (
 // disk is the runner's files, as far as they are known: the checkouts, and what
 // the job has written since.
 type disk struct {
-	checkouts   []checkout
-	written     map[string]value.Text
-	opened      map[*source.File]bool
-	temporaries int
+	written   map[string]value.Text
+	opened    map[*source.File]bool
+	recording *recording
 }
 
+// get returns what the job has written to a file.
+func (d *disk) get(name string) (value.Text, bool) {
+	content, ok := d.written[name]
+	if rec := d.recording; rec != nil && !rec.written[name].ok {
+		rec.files[name] = lookup{content, ok}
+	}
+	return content, ok
+}
+
+func (d *disk) put(name string, content value.Text) {
+	if d.written == nil {
+		d.written = map[string]value.Text{}
+	}
+	if d.written[name] = content; d.recording != nil {
+		d.recording.written[name] = lookup{content, true}
+	}
+}
+
+// checkout is one run of actions/checkout, linked to the one before.
 type checkout struct {
 	dir string
 	// own is false for another repository or revision, whose files are unknown.
-	own bool
+	own      bool
+	previous *checkout
 }
 
 // checkOut handles actions/checkout.
@@ -32,20 +51,28 @@ func checkOut(r *run, _ *step, with value.Value) {
 	// An unknown, such as github.repository, nearly always means this one.
 	own := (repository.Len() == 0 || repository.String() == value.Hole) &&
 		(!ref.Known() || ref.Assumed() || slices.Contains([]string{"", "main", "master"}, ref.String()))
-	r.disk.checkouts = append(r.disk.checkouts, checkout{shell.Resolve(workspace, with.Get("path").Text.String()), own})
+	c := checkout{shell.Resolve(workspace, with.Get("path").Text.String()), own, r.checkouts}
+	// Legs with the same checkouts get the same pointer, so that their flags compare equal.
+	if r.checkouts = r.knownCheckouts[c]; r.checkouts == nil {
+		r.checkouts, r.knownCheckouts[c] = &c, &c
+	}
 }
 
-// checkoutOf returns the innermost checkout that holds a path. Without any, the
-// job gets its files some other way, and we take them to be in the workspace.
+// checkoutOf returns the innermost checkout that holds a path. Without one of its
+// own, the job gets its files some other way, and we take them to be in the workspace.
 func (r *run) checkoutOf(name string) (found checkout) {
-	checkouts := r.disk.checkouts
-	if !slices.ContainsFunc(checkouts, func(c checkout) bool { return c.own }) {
-		checkouts = append([]checkout{{workspace, true}}, checkouts...)
+	holds := func(dir string) bool {
+		rest, ok := strings.CutPrefix(name, dir)
+		return ok && (rest == "" || rest[0] == '/')
 	}
-	for _, c := range checkouts {
-		if rest, ok := strings.CutPrefix(name, c.dir); ok && (rest == "" || rest[0] == '/') && len(c.dir) >= len(found.dir) {
-			found = c
+	anyOwn := false
+	for c := r.checkouts; c != nil && r.Budget.Spend(1); c = c.previous {
+		if anyOwn = anyOwn || c.own; holds(c.dir) && len(c.dir) > len(found.dir) {
+			found = *c
 		}
+	}
+	if found.dir == "" && !anyOwn && holds(workspace) {
+		return checkout{dir: workspace, own: true}
 	}
 	return found
 }
@@ -53,11 +80,11 @@ func (r *run) checkoutOf(name string) (found checkout) {
 // inRepo converts a path on the runner to one in the repository.
 func (r *run) inRepo(name string) (string, bool) {
 	c := r.checkoutOf(name)
-	r.Budget.Spend(2 + len(r.disk.checkouts))
+	r.Budget.Spend(2)
 	if !c.own || strings.Contains(name, value.Hole) || len(name) > 1024 {
 		return "", false
 	}
-	return path.Clean("./" + name[len(c.dir):]), true
+	return cmp.Or(strings.TrimPrefix(name[len(c.dir):], "/"), "."), true
 }
 
 func (r *run) open(name string) *source.File {
@@ -85,7 +112,7 @@ func (r *run) open(name string) *source.File {
 
 // Read implements shell.Host.
 func (r *run) Read(name string) (value.Text, bool) {
-	if content, ok := r.disk.written[name]; ok {
+	if content, ok := r.disk.get(name); ok {
 		return content, true
 	}
 	switch file := r.open(name); {
@@ -106,9 +133,9 @@ func (r *run) Write(name string, content value.Text, appending bool, mode shell.
 	if name == value.Hole || strings.HasPrefix(name, "/dev/") {
 		return
 	}
-	old, existed := r.disk.written[name]
-	toRunner := name == envFile || name == outputFile
-	if !toRunner && (appending || mode.Maybe) {
+	var old value.Text
+	existed, toRunner := false, name == envFile || name == outputFile
+	if appending || toRunner || mode.Maybe {
 		old, existed = r.Read(name)
 	}
 	if mode.Maybe && toRunner {
@@ -121,15 +148,12 @@ func (r *run) Write(name string, content value.Text, appending bool, mode shell.
 		// A matrix value is written so that it is used; anything else may not be.
 		content = value.UnknownText()
 	}
-	if r.disk.written == nil {
-		r.disk.written = map[string]value.Text{}
-	}
-	r.disk.written[name] = r.machine.Keep(content, r.def.Key.Span)
+	r.disk.put(name, r.machine.Keep(content, r.def.Key.Span))
 }
 
 // Exists implements shell.Host. What we cannot find may be made by a program.
 func (r *run) Exists(name string) value.Truth {
-	if content, ok := r.disk.written[name]; ok && content.Known() {
+	if content, ok := r.disk.get(name); ok && content.Known() {
 		return value.Yes
 	}
 	if relative, ok := r.inRepo(name); ok && r.Repo.Exists(relative) {

@@ -36,7 +36,7 @@ func (r *run) docker(c *shell.Command) shell.Status {
 	case verb == "load":
 		r.loaded = true
 	case verb == "bake" || verb == "compose":
-		r.MayBuild = c.At
+		r.mayBuild = c.At
 	case verb == "login":
 		r.dockerLogin(rest)
 	}
@@ -50,11 +50,11 @@ func (r *run) dockerBuild(c *shell.Command, args []value.Text) {
 		}
 		r.feed("docker build", arg)
 		if strings.Contains(arg.String(), "name=") {
-			r.MayBuild = c.At
+			r.mayBuild = c.At
 		}
 	}
 	if hasUnknownOptions(c.Args) {
-		r.MayBuild = c.At
+		r.mayBuild = c.At
 	}
 }
 
@@ -93,6 +93,7 @@ func dockerImage(args []value.Text) int {
 }
 
 func (r *run) dockerRun(c *shell.Command, args []value.Text, onlyPull bool) {
+	r.ranImage = true
 	i := dockerImage(args)
 	for j, arg := range args {
 		if j != i {
@@ -106,7 +107,7 @@ func (r *run) dockerRun(c *shell.Command, args []value.Text, onlyPull bool) {
 		return
 	}
 	image := args[i]
-	r.Emulates = r.Emulates || containsAny(image.String(), "qemu", "binfmt")
+	r.emulates = r.emulates || containsAny(image.String(), "qemu", "binfmt")
 	// An option's value that expanded to nothing has shifted the arguments.
 	shifted := !onlyPull && !strings.Contains(image.String(), ":") && image.Key() == "" || strings.HasPrefix(image.String(), "/") && image.Key() == ""
 	if policy, _ := option(args[:i], "--pull"); policy.String() == "never" || shifted {

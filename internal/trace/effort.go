@@ -20,6 +20,10 @@ type effort struct {
 	// keyed means that the job has matrix values; indirect, that a variable names a
 	// script that matters.
 	keyed, indirect bool
+	// handing means that a node image is about, which any program may be given.
+	handing bool
+	// ranKind and ranImage mean that such a command was met, perhaps with an unknown image.
+	ranKind, ranImage bool
 }
 
 // Skips implements shell.Host.
@@ -32,15 +36,16 @@ func (r *run) Skips(script value.Text, c *shell.Command) bool {
 		own |= r.reachOf(value.Join(c.Args[1:], " ").String(), c.Dir)
 	}
 	wanted := r.wanted
-	if wanted&startsCluster != 0 && !r.found {
-		// Any of these may prepare the cluster's config or image.
-		wanted |= makesImage | writesFiles
+	if r.found {
+		// These matter only on the way to the cluster.
+		wanted &^= writesFiles | runsCode
 	}
 	if r.seen |= own; own&wanted != 0 {
 		return false
 	}
-	r.skipped |= own
-	r.unreadable++
+	if r.skipped, r.lost = r.skipped|own, true; own&mayMakeImage != 0 {
+		r.mayBuild = c.At
+	}
 	return true
 }
 
@@ -53,23 +58,33 @@ func (r *run) noteVariable(text value.Text) {
 
 // needed returns what makes a script matter, given what the job has shown so far.
 func (r *run) needed() (needed reach) {
-	if r.indirect || r.watching && r.wanted&startsCluster != 0 && !r.found {
-		// Where the version goes is then the question.
+	lostCluster := r.wanted&writesFiles != 0 && !r.found
+	if r.indirect || r.handing && lostCluster {
 		return everything
 	}
-	if r.watching || r.seen&startsCluster != 0 || len(r.Clusters) > 0 {
-		needed |= startsCluster | usesKind | setsVariables
+	if r.seen&startsCluster != 0 {
+		needed |= startsCluster
 	}
 	if r.keyed && r.seen&runsImage != 0 {
-		needed |= runsImage | setsVariables
+		needed |= runsImage
+	}
+	if r.watching || len(r.Clusters) > 0 || r.ranKind {
+		// Any of these may prepare the cluster's config or image.
+		needed |= startsCluster | usesKind | setsVariables | writesFiles
+	}
+	if r.watching && lostCluster {
+		needed |= runsCode
+	}
+	if r.keyed && r.ranImage {
+		needed |= setsVariables
 	}
 	// An image that is checked may be one that the job builds.
 	if slices.ContainsFunc(r.Pulls, func(p Pull) bool {
-		return p.Route != Node && (p.Route != Pulled || r.keyed) && (p.Route != Handed || !r.found)
+		return p.Route == Pulled && r.keyed || p.Route != Pulled && p.Route != Declared && !r.found
 	}) {
 		needed |= makesImage | usesKind | setsVariables
 	}
-	if slices.ContainsFunc(r.Uploads, func(u Upload) bool { return containsAny(u.Step.Node.Span.Text(), "env.", "steps.") }) {
+	if slices.ContainsFunc(r.Uploads, func(u Upload) bool { return containsAny(u.Step.Node.Span.Text(), "env.", "steps.") }) && r.keyed {
 		needed |= setsVariables
 	}
 	return needed
@@ -84,9 +99,13 @@ const (
 	ForOutputs = Purpose(setsVariables)
 	// ForBuilds is for a job that may build what a later one pulls.
 	ForBuilds = Purpose(makesImage | usesKind | setsVariables)
+	// ForNodeBuilds is the same where the later job pulls only node images.
+	ForNodeBuilds = Purpose(buildsNode)
 	// ForAll follows every script.
 	ForAll = Purpose(everything)
 )
 
 // Serves reports whether no script that matters for a purpose was left out.
-func (r *Result) Serves(purpose Purpose) bool { return r.unfollowed&reach(purpose) == 0 }
+func (r *Result) Serves(purpose Purpose) bool {
+	return r.unfollowed&reach(purpose) == 0 && (purpose != ForAll || r.complete)
+}

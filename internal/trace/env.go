@@ -19,8 +19,7 @@ const (
 // jobEnv is the environment that every step starts from.
 type jobEnv struct {
 	vars map[string]value.Text
-	// open means that a step may have set any variable.
-	open bool
+	open *bool
 }
 
 var runnerVariables = map[string]string{
@@ -39,7 +38,7 @@ func (e *jobEnv) Lookup(name string) (value.Text, bool) {
 	if strings.HasPrefix(name, "GITHUB_") && name != "GITHUB_JOB" {
 		return githubKey(name[len("GITHUB_"):]).Text, true
 	}
-	if e.open && name != "MAKEFILE_LIST" || strings.HasPrefix(name, "RUNNER_") || name == "GITHUB_JOB" || name == "PATH" || name == "USER" || name == "HOSTNAME" {
+	if *e.open && name != "MAKEFILE_LIST" || strings.HasPrefix(name, "RUNNER_") || name == "GITHUB_JOB" || name == "PATH" || name == "USER" || name == "HOSTNAME" {
 		return value.UnknownText(), true
 	}
 	return value.Text{}, false
@@ -51,7 +50,7 @@ func (e *jobEnv) Names() []string { return slices.Collect(maps.Keys(e.vars)) }
 func (r *run) setEnv(vars map[string]value.Text, n *source.Node, f *frame) {
 	evaluated := r.eval(n, f)
 	if evaluated.Kind != value.Object {
-		r.env.open = r.env.open || n.Is(source.String)
+		r.openEnv = r.openEnv || n.Is(source.String)
 		return
 	}
 	for _, field := range evaluated.Fields {
@@ -116,7 +115,7 @@ func (r *run) collect(at source.Span) (outputs value.Value) {
 		r.env.vars[name] = replacing(old, text.Through("GITHUB_ENV", name, at), existed)
 		r.watch(name, text)
 	})
-	r.env.open = r.env.open || open
+	r.openEnv = r.openEnv || open
 	if _, wrote := r.disk.written[outputFile]; !wrote {
 		return value.Anything()
 	}

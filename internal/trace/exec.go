@@ -133,8 +133,8 @@ func (r *run) git(c *shell.Command) shell.Status {
 }
 
 func (r *run) mktemp(c *shell.Command) shell.Status {
-	r.disk.temporaries++
-	c.Println(value.Plain(tempDir + "/tmp." + strconv.Itoa(r.disk.temporaries)))
+	// Each place in a script gets a name of its own.
+	c.Println(value.Plain(tempDir + "/tmp." + strconv.Itoa(c.At.Start)))
 	return shell.Presumed
 }
 

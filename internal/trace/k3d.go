@@ -12,6 +12,7 @@ func (r *run) k3d(c *shell.Command) shell.Status {
 	if c.Arg(1) != "cluster" || c.Arg(2) != "create" {
 		return shell.Presumed
 	}
+	r.ranImage = true
 	image, given := option(c.Args, "--image", "-i")
 	images := []value.Text{image}
 	if !given {

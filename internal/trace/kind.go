@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/shell"
+	"github.com/matrixvet/matrixvet/internal/source"
 	"github.com/matrixvet/matrixvet/internal/value"
 )
 
@@ -42,13 +43,23 @@ func (r *run) kind(c *shell.Command) shell.Status {
 			r.feed("kind build", arg)
 		}
 	case has("load", "") && onPath && !c.Tolerated:
-		for i, cluster := range r.Clusters {
-			if cluster.Kind.String() == r.kindVersion.String() {
-				r.Clusters[i].Load = c.At
-			}
-		}
+		r.loads = append(r.loads, load{r.kindVersion.String(), c.At})
 	}
 	return shell.Presumed
+}
+
+// load is one `kind load`, by a version of kind.
+type load struct {
+	kind string
+	at   source.Span
+}
+
+func (r *run) markLoads() {
+	for i, cluster := range r.Clusters {
+		if j := slices.IndexFunc(r.loads, func(l load) bool { return l.kind == cluster.Kind.String() }); j >= 0 {
+			r.Clusters[i].Load = r.loads[j].at
+		}
+	}
 }
 
 // hasUnknownOptions reports whether an unknown stands where an option could.
@@ -87,17 +98,17 @@ func (r *run) startCluster(cluster Cluster, image, config value.Text, mode shell
 	if image.Len() == 0 {
 		if found := r.configImages(config); found != nil {
 			images = found
-		} else if image.Has(func(o *value.Origin) bool { return o.Absent && o.Key == "" }) && r.unreadable > 0 {
+		} else if image.Has(func(o *value.Origin) bool { return o.Absent && o.Key == "" }) && r.lost {
 			images[0] = value.UnknownText()
 		}
 	}
 	for _, image := range images {
 		if cluster.Image, cluster.Tolerated = image, mode.Tolerated; image.Len() > 0 && !readable(image) {
 			cluster.Image = value.UnknownText(image)
-			r.unreadable++
+			r.lost = true
 		}
 		r.Clusters = append(r.Clusters, cluster)
-		r.found = r.found || cluster.Image.Known() && (image.Key() != "" || image.Len() > 0 && !r.watching)
+		r.found = r.found || cluster.Image.Known()
 		r.pull(Pull{Ref: image, Route: Node, At: cluster.At, Mode: mode})
 	}
 }

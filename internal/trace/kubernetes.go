@@ -29,6 +29,7 @@ func IsKubernetesVersion(name, text string) bool {
 }
 
 func (r *run) watch(name string, text value.Text) {
+	r.handing = r.handing || strings.Contains(text.String(), NodeRepository)
 	r.watching = r.watching || IsKubernetesVersion(name, text.String()) ||
 		// Under any name, a matrix value of this form may be one.
 		text.Key() != "" && strings.HasPrefix(text.String(), "v1.")

@@ -15,11 +15,12 @@ func (r *run) pull(p Pull) {
 	if p.Handled && p.Route == Pulled {
 		r.built(p.Ref, p.At)
 	}
+	r.ranKind = r.ranKind || p.Route > Commented && strings.Contains(p.Ref.String(), NodeRepository)
 	if !readable(p.Ref) || r.probed && p.Maybe || !r.machine.Spend(20, p.At) {
 		return
 	}
 	p.Loaded = p.Loaded || r.loaded && p.Route > Commented
-	if p.MayBeBuilt = r.MayBuild; strings.Contains(p.Ref.String(), NodeRepository) {
+	if p.MayBeBuilt = r.mayBuild; strings.Contains(p.Ref.String(), NodeRepository) {
 		p.MayBeBuilt = r.mayBuildNode
 	}
 	r.Pulls = append(r.Pulls, p)
@@ -54,10 +55,10 @@ func (r *run) built(name value.Text, at source.Span) {
 	flat := name.String()
 	switch {
 	case strings.Trim(flat, value.Hole+":/") == "":
-		r.MayBuild = at
+		r.mayBuild = at
 	case r.machine.Spend(20, at):
 		if name.Has(func(o *value.Origin) bool { return o.Absent }) {
-			r.MayBuild = at
+			r.mayBuild = at
 		}
 		r.Built = append(r.Built, flat)
 	}

@@ -2,28 +2,29 @@ package trace
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/limit"
-	"github.com/matrixvet/matrixvet/internal/shell"
-	"github.com/matrixvet/matrixvet/internal/value"
 )
 
 // reach is what a script might do, judged from the words in it and in the files
 // that it names. It errs on the side of too much, and is far cheaper than
 // following the script, which most jobs never need.
-type reach uint8
+type reach uint16
 
 const (
 	// anything is in every script's reach.
 	anything reach = 1 << iota
 	startsCluster
 	usesKind
+	buildsNode
 	runsImage
 	makesImage
 	setsVariables
 	writesFiles
+	runsCode
+	// mayMakeImage is only a hint that a program builds one.
+	mayMakeImage
 
 	everything = ^reach(0)
 )
@@ -32,62 +33,86 @@ var reachWords = []struct {
 	reach reach
 	words []string
 }{
-	{startsCluster, []string{"kindest", "create cluster", "kind create"}},
-	{usesKind, []string{"node-image", " load ", "/kind", "kind.sigs"}},
-	{makesImage, append([]string{"podman", "nerdctl", "container", "crane", "skopeo", "regctl", "oras ", "ko ", " push ", " tag ", " login "}, buildWords...)},
+	{startsCluster, []string{"kindest", "create cluster ", "create cluster\n", "create cluster\\", "create cluster)", "kind create"}},
+	{buildsNode, []string{"node-image"}},
+	{usesKind, []string{"node-image", "docker load", "image load", " load docker-image", " load image-archive", "sigs.k8s.io/kind", "sigs/kind", "kind.sigs"}},
+	{makesImage, []string{"docker", "podman", "nerdctl", "buildah", "container_", "crane", "skopeo", "regctl", "oras "}},
+	{mayMakeImage, append([]string{"ko "}, buildWords...)},
 	{setsVariables, []string{"github_env", "github_output"}},
-	{writesFiles, []string{">", "tee ", "sed ", "yq", "cp ", "mv ", "curl", "wget", ".yaml", ".yml"}},
+	{writesFiles, []string{"sed ", "sed)", "envsubst", "yq", "<<", "kind"}},
+	{runsCode, []string{"test", "go run", "ginkgo", "mage", "python", "tox", "nox", "node", "npm", "npx", "yarn", "cargo", "rake", "mvn", "gradle"}},
 }
 
 func wordsReach(text string) reach {
-	text = strings.ToLower(text)
+	text = strings.ToLower(text) + "\n"
 	found := anything
 	for _, group := range reachWords {
 		if containsAny(text, group.words...) {
 			found |= group.reach
 		}
 	}
-	if strings.Contains(text, "k3d") || containsAny(text, " run ", " pull ", "r create ") && containsAny(text, "docker", "podman", "nerdctl", "container", "engine", "runtime") {
+	if strings.Contains(text, "k3d") || runsContainer(text, " run ") || runsContainer(text, " pull ") || runsContainer(text, " create ") {
 		found |= runsImage
 	}
 	return found
 }
 
+// runsContainer reports whether a verb follows docker, or a variable that may hold it.
+func runsContainer(text, verb string) bool {
+	for {
+		before, after, found := strings.Cut(text, verb)
+		if !found {
+			return false
+		}
+		program := before[strings.LastIndexAny(before, " \t\n")+1:]
+		if containsAny(program, "docker", "podman", "nerdctl", "container", "image", "engine", "runtime", "cri") {
+			return true
+		}
+		text = after
+	}
+}
+
 // located is a script or a file's path, with the repository folder it runs in.
 type located struct{ text, dir string }
-
-// scan is what one text does itself, and the files that it names.
-type scan struct {
-	reach reach
-	files []located
-}
 
 // reachOf returns the reach of a script that runs in a folder of the runner.
 func (r *run) reachOf(script, dir string) reach {
 	inside, ok := r.inRepo(dir)
 	if !ok {
-		return everything
+		inside = "."
+	}
+	for c := r.checkouts; c != nil; c = c.previous {
+		if below, ok := strings.CutPrefix(c.dir, workspace+"/"); ok && c.own {
+			script = strings.ReplaceAll(script, below+"/", "./")
+		}
 	}
 	r.Budget.Spend(len(script) / 256)
 	return r.reaches.Get(located{script, inside}, func() reach {
-		own := r.scanText(script, inside, inside)
+		found := wordsReach(script)
 		seen := map[located]bool{}
-		for queue := own.files; len(queue) > 0 && own.reach != everything; queue = queue[1:] {
+		for queue := r.filesNamed(namesIn(script), inside, inside); len(queue) > 0; queue = queue[1:] {
 			if next := queue[0]; !seen[next] {
 				seen[next] = true
-				s := r.scans.Get(next, func() scan { return r.scanFile(next) })
-				own.reach, queue = own.reach|s.reach, append(queue, s.files...)
+				own := r.scans.Get(next.text, func() scan { return r.scanFile(next.text) })
+				found |= own.reach
+				queue = append(queue, r.named.Get(next, func() []located { return r.filesNamed(own.names, next.dir, path.Dir(next.text)) })...)
 			}
 			if len(seen) > limit.FilesFollowed.Max {
 				return everything
 			}
 		}
-		return own.reach
+		return found
 	})
 }
 
-func (l *Library) scanFile(f located) scan {
-	file, err := l.Repo.File(f.text)
+// scan is what one file does itself, and what it names.
+type scan struct {
+	reach reach
+	names names
+}
+
+func (l *Library) scanFile(name string) scan {
+	file, err := l.Repo.File(name)
 	switch {
 	case err != nil || strings.IndexByte(file.Text, 0) >= 0:
 		return scan{}
@@ -101,120 +126,5 @@ func (l *Library) scanFile(f located) scan {
 			code.WriteString(line)
 		}
 	}
-	return l.scanText(code.String(), f.dir, path.Dir(f.text))
-}
-
-var wordBreaks = func() (breaks [256]bool) {
-	for _, c := range []byte(" \t\n;|&<>=,`") {
-		breaks[c] = true
-	}
-	return breaks
-}()
-
-// scanText looks through a text that lies in the folder home and runs in dir.
-func (l *Library) scanText(text, dir, home string) scan {
-	s := scan{reach: wordsReach(text)}
-	// A path may start at any of these, whatever variable stands before it.
-	bases := []string{dir, home, path.Dir(home), "."}
-	dirs := []string{dir}
-	var names []string
-	makes, previous := false, ""
-	for start, end := 0, 0; start < len(text); start = end + 1 {
-		for end = start; end < len(text) && !wordBreaks[text[end]]; {
-			end++
-		}
-		if start == end {
-			continue
-		}
-		word := text[start:end]
-		switch bare := strings.Trim(word, `"'()@+-{}$`); {
-		case bare == "make" || bare == "MAKE" || bare == "gmake" || strings.HasSuffix(bare, "/make") || strings.HasSuffix(bare, "(make"):
-			makes = true
-		case previous == "cd" || previous == "pushd" || previous == "C" || previous == "directory" || strings.HasPrefix(word, "-C") && len(word) > 2:
-			found := l.find(strings.TrimPrefix(word, "-C"), bases)
-			if dirs = append(dirs, found...); len(found) == 0 && previous == "C" && makes {
-				return scan{reach: everything}
-			}
-		case mayNameScript(bare, previous):
-			names = append(names, word)
-		}
-		previous = strings.TrimLeft(word[strings.LastIndexByte(word, '(')+1:], `"'@-{`)
-	}
-	const most = 400
-	if slices.Sort(names); len(slices.Compact(slices.Clone(names))) > most || len(dirs) > most {
-		return scan{reach: everything}
-	}
-	slices.Sort(dirs)
-	dirs = slices.Compact(dirs)
-	for _, name := range slices.Compact(names) {
-		found := l.find(name, slices.Concat(bases, dirs))
-		if extension := path.Ext(strings.TrimRight(name, `"')`)); len(found) == 0 && (extension == ".sh" || extension == ".mk") && mayBeOwn(name) {
-			return scan{reach: everything}
-		}
-		for _, file := range found {
-			s.files = append(s.files, located{file, dir})
-		}
-	}
-	for i := 0; makes && i < len(dirs); i++ {
-		for _, name := range []string{"GNUmakefile", "makefile", "Makefile"} {
-			if file := path.Join(dirs[i], name); l.Repo.Exists(file) {
-				s.files = append(s.files, located{file, dirs[i]})
-			}
-		}
-	}
-	return s
-}
-
-// mayBeOwn reports whether a script that we did not find may yet be the
-// repository's, or one that the job writes.
-func mayBeOwn(name string) bool {
-	return !strings.Contains(name, "://") && !strings.Contains(name, "*")
-}
-
-func mayNameScript(word, previous string) bool {
-	switch previous {
-	case "source", ".", "bash", "sh", "include", "sinclude", "f":
-		return !strings.HasSuffix(word, ".yaml") && !strings.HasSuffix(word, ".yml")
-	}
-	last := word[strings.LastIndexByte(word, '/')+1:]
-	extension := path.Ext(last)
-	return extension == ".sh" || extension == ".bash" || extension == ".mk" || extension == ".env" || strings.HasPrefix(last, "Makefile") ||
-		extension == "" && len(last) < len(word) && last != "" && !strings.Contains(word, ":")
-}
-
-var unquote = strings.NewReplacer(`"`, "", "'", "")
-
-// find returns the repository's paths that a word may mean. Variables before its
-// last slash are dropped, and those after it match any name.
-func (l *Library) find(word string, bases []string) []string {
-	word = unquote.Replace(strings.TrimLeft(word, "(@+-"))
-	word = strings.TrimPrefix(word, workspace)
-	folder, name := path.Split(word)
-	if last := strings.LastIndexAny(folder, "$)}"+value.Hole); last >= 0 {
-		folder = folder[last+strings.IndexByte(folder[last:], '/'):]
-	}
-	if first := strings.IndexAny(name, "$"+value.Hole); first >= 0 {
-		if name = name[:first] + "*" + path.Ext(strings.TrimRight(name[first:], ")}")); name == "*" && folder == "" {
-			return nil
-		}
-	}
-	name = strings.TrimRight(name, ")}")
-	var found []string
-	for i, base := range bases {
-		dir := path.Join(base, folder)
-		switch {
-		case slices.Contains(bases[:i], base):
-		case !strings.Contains(name, "*"):
-			if full := path.Join(dir, name); l.Repo.Exists(full) {
-				found = append(found, full)
-			}
-		default:
-			for _, entry := range l.Repo.List(dir) {
-				if shell.Glob(name, entry.Name()) && mayNameScript("./"+entry.Name(), "") {
-					found = append(found, path.Join(dir, entry.Name()))
-				}
-			}
-		}
-	}
-	return found
+	return scan{wordsReach(code.String()), namesIn(code.String())}
 }

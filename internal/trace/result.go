@@ -37,9 +37,12 @@ type Result struct {
 	Limits  []Exceeded
 	// Emulates means that the job sets up QEMU, and so can run any architecture.
 	Emulates bool
+	// Versioned means that a Kubernetes version or a node image is about.
+	Versioned bool
 
 	// unfollowed is the reach of the scripts that were left out.
 	unfollowed reach
+	complete   bool
 }
 
 // Route is the way in which an image was found.

@@ -74,9 +74,11 @@ func (r *run) scriptFile(c *shell.Command, byShell bool) (shell.Status, bool) {
 	for i, arg := range c.Args[1:] {
 		inner.Args[i+1] = arg.Through("argument of", path.Base(name), c.At)
 	}
-	unreadable := r.unreadable
+	lostBefore := r.lost
+	r.lost = false
 	status := r.runScript(text, &inner)
-	if r.unreadable != unreadable {
+	lost := r.lost
+	if r.lost = lost || lostBefore; lost {
 		// The script may hand an argument on in a way that we lost.
 		for _, arg := range c.Args[1:] {
 			r.fallBackOn(arg, Handed, c.At, c.Mode)

@@ -60,12 +60,12 @@ func (r *run) step(def *workflow.Step, f *frame) (outputs value.Value) {
 // aside follows a step that runs only with other inputs than the defaults. Its
 // images count, but it must not change what later steps see.
 func (r *run) aside(s *step) {
-	env, written, pulls := r.env, r.disk.written, len(r.Pulls)
+	env, open, written, pulls := r.env, r.openEnv, r.disk.written, len(r.Pulls)
 	r.machine.Spend(len(env.vars)+len(written), s.Node.Span)
 	r.env.vars, r.disk.written = maps.Clone(env.vars), maps.Clone(written)
 	s.mode.Maybe, s.runs = true, verdict{text: value.UnknownText()}
 	r.perform(s)
-	r.env, r.disk.written = env, written
+	r.env, r.openEnv, r.disk.written = env, open, written
 	r.dropAssumed(pulls)
 }
 
@@ -93,7 +93,7 @@ func (r *run) script(s *step) {
 	c := s.command(shell.Resolve(workspace, r.eval(dir, &s.frame).Text.String()))
 	name := r.eval(interpreter, &s.frame).Text.String()
 	if name == "" && r.Machine.OS != runner.Windows || isShell(name) {
-		r.runScript(text, c)
+		r.stepScript(s.Node, text, c)
 	} else {
 		r.Unreadable(text, c)
 	}
@@ -115,10 +115,12 @@ func (s *step) command(dir string) *shell.Command {
 }
 
 func (r *run) runScript(text value.Text, c *shell.Command) shell.Status {
-	r.watching = r.watching || c.Stack == nil && strings.Contains(text.String(), NodeRepository)
+	if c.Stack == nil {
+		r.watch("", value.Plain(text.String()))
+	}
 	skipped := r.skipped
 	status := r.machine.Run(text, c)
 	// What a script that was left out might have set is unknown.
-	r.env.open = r.env.open || (r.skipped&^skipped)&setsVariables != 0
+	r.openEnv = r.openEnv || (r.skipped&^skipped)&setsVariables != 0
 	return status
 }

@@ -23,7 +23,8 @@ type Library struct {
 	scripts   shell.Cache
 	makefiles makefile.Cache
 	reaches   memo.Map[located, reach]
-	scans     memo.Map[located, scan]
+	scans     memo.Map[string, scan]
+	named     memo.Map[located, []located]
 	code      memo.Map[codeFolder, folderCode]
 }
 
@@ -33,12 +34,20 @@ type Tracer struct {
 	Templates expr.Cache
 	Budget    *limit.Budget
 	// efforts holds what each job needed last, for its next leg to start from.
-	efforts map[*source.Node]reach
+	efforts        map[*source.Node]reach
+	recordings     map[*source.Node][]*recording
+	knownCheckouts map[checkout]*checkout
 }
 
 // NewTracer returns a tracer with a full budget.
 func NewTracer(library *Library) *Tracer {
-	return &Tracer{library, expr.Cache{}, limit.NewBudget(limit.Work), map[*source.Node]reach{}}
+	return &Tracer{library, expr.Cache{}, limit.NewBudget(limit.Work), map[*source.Node]reach{}, map[*source.Node][]*recording{}, map[checkout]*checkout{}}
+}
+
+// Forget frees what was kept to save work. The tracer can still be used.
+func (t *Tracer) Forget() {
+	*t = Tracer{&Library{Repo: t.Repo}, t.Templates, t.Budget, t.efforts, map[*source.Node][]*recording{}, t.knownCheckouts}
+	t.Budget.Forget()
 }
 
 // run is the state of one job while its steps go by.
@@ -50,30 +59,42 @@ type run struct {
 	machine  shell.Machine
 	env      jobEnv
 	disk     disk
-	effort
+	flags
 	// fallbacks count as pulls only if no cluster's image is worked out.
-	fallbacks []Pull
+	fallbacks   []Pull
+	loads       []load
+	kindVersion value.Text
+}
+
+// flags is the part of a job's state that any script can read and set.
+type flags struct {
+	effort
 	// watching means that a Kubernetes version or node image is about, so the
 	// environments of unreadable programs are worth searching.
 	watching bool
-	// unreadable counts the programs that could not be followed.
-	unreadable int
+	// lost means that a program could not be followed.
+	lost bool
 	// loaded means that images were loaded from a file; probed, that the job asks
 	// a registry itself before it goes on.
-	loaded, probed bool
-	mayBuildNode   source.Span
-	kindVersion    value.Text
+	loaded, probed, emulates bool
+	// openEnv means that a step may have set any variable.
+	openEnv                bool
+	mayBuild, mayBuildNode source.Span
+	checkouts              *checkout
 }
 
 // Job traces one job of a matrix.
 func (t *Tracer) Job(def *workflow.Job, contexts Contexts, purpose Purpose) *Result {
-	for wanted := t.efforts[def.Node] | reach(purpose); ; {
-		r := &run{Tracer: t, Result: &Result{}, def: def, contexts: contexts, effort: effort{wanted: wanted}}
+	wanted := t.efforts[def.Node] | reach(purpose)
+	for {
+		r := &run{Tracer: t, Result: &Result{}, def: def, contexts: contexts, flags: flags{effort: effort{wanted: wanted}}}
 		r.job()
-		r.unfollowed = r.skipped
+		r.unfollowed, r.complete, r.Versioned = r.skipped, wanted == everything, r.watching
 		needed := r.needed()
-		if needed&^wanted == 0 || r.skipped == 0 || r.skipped&needed == 0 && needed&startsCluster == 0 {
-			t.efforts[def.Node] = wanted
+		if needed&^wanted == 0 || r.skipped == 0 || r.skipped&needed == 0 && !r.watching {
+			if purpose == 0 {
+				t.efforts[def.Node] = wanted
+			}
 			return r.Result
 		}
 		wanted |= needed
@@ -83,7 +104,7 @@ func (t *Tracer) Job(def *workflow.Job, contexts Contexts, purpose Purpose) *Res
 func (r *run) job() {
 	t, def, contexts := r.Tracer, r.def, r.contexts
 	r.machine = shell.Machine{Host: r, Budget: t.Budget, Cache: &t.scripts}
-	r.env.vars = map[string]value.Text{}
+	r.env = jobEnv{map[string]value.Text{}, &r.openEnv}
 	for _, given := range []value.Value{contexts.Matrix, contexts.Inputs} {
 		given.Leaves(func(v value.Value) {
 			r.keyed = r.keyed || v.Text.Key() != ""
@@ -107,6 +128,8 @@ func (r *run) job() {
 	r.steps(def.Steps, f)
 	r.Outputs = r.outputs(def.Node.Get("outputs"), f, "job output")
 	r.useFallbacks()
+	r.markLoads()
+	r.MayBuild, r.Emulates = r.mayBuild, r.emulates
 	if runs.truth == value.No && runs.assumed {
 		r.dropAssumed(0)
 	}

@@ -16,7 +16,7 @@ var buildWords = []string{"build", "bake", "image", "docker", "jib", "publish", 
 
 // unreadableProgram notes what a program that we cannot follow is given.
 func (r *run) unreadableProgram(c *shell.Command) shell.Status {
-	r.unreadable++
+	r.lost = true
 	c.PrintUnknown()
 	name := c.Name()
 	if strings.Contains(name, value.Hole) {
@@ -27,7 +27,7 @@ func (r *run) unreadableProgram(c *shell.Command) shell.Status {
 		flat := arg.String()
 		// Compilers build too, but no images.
 		if containsAny(flat, buildWords...) && !slices.Contains([]string{"go", "cargo", "cmake"}, name) || name == "ko" {
-			r.MayBuild = c.At
+			r.mayBuild = c.At
 		}
 		builds = builds || flat == "build" || strings.Contains(flat, "node-image") && flat[0] != '-'
 	}
@@ -46,7 +46,7 @@ func (r *run) unreadableProgram(c *shell.Command) shell.Status {
 	if c.Stdin.Known() {
 		r.handLines(c.Stdin, Handed, c)
 	}
-	if r.watching {
+	if r.watching && (!r.found || r.wanted == everything) {
 		r.searchEnv(name, c)
 	}
 	return shell.Presumed
@@ -58,7 +58,7 @@ func (r *run) handFile(arg value.Text, c *shell.Command) {
 	if extension := path.Ext(name); extension != ".yaml" && extension != ".yml" {
 		return
 	}
-	content, written := r.disk.written[c.Path(name)]
+	content, written := r.disk.get(c.Path(name))
 	if !written && (c.Name() == "ctlptl" || strings.Contains(name, "kind")) {
 		content, _ = r.Read(c.Path(name))
 	}
@@ -73,13 +73,13 @@ var editors = map[string]bool{"perl": true, "python": true, "python3": true, "ru
 
 // Unreadable implements shell.Host.
 func (r *run) Unreadable(script value.Text, c *shell.Command) {
-	r.unreadable++
+	r.lost = true
 	flat := script.String()
-	r.env.open = r.env.open || strings.Contains(flat, "GITHUB_ENV")
+	r.openEnv = r.openEnv || strings.Contains(flat, "GITHUB_ENV")
 	r.loaded = r.loaded || strings.Contains(flat, "docker load")
 	r.feed("a script", script)
 	if containsAny(flat, buildWords...) {
-		r.MayBuild = c.At
+		r.mayBuild = c.At
 	}
 	if strings.Contains(flat, "node-image") {
 		r.mayBuildNode = c.At

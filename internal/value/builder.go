@@ -1,6 +1,9 @@
 package value
 
-import "github.com/matrixvet/matrixvet/internal/limit"
+import (
+	"github.com/matrixvet/matrixvet/internal/limit"
+	"github.com/matrixvet/matrixvet/internal/source"
+)
 
 // Builder joins texts. Past limit.Growth the result is unknown, and says why.
 type Builder struct {
@@ -8,13 +11,15 @@ type Builder struct {
 	flat  []byte
 	parts []part
 	count int
-	full  bool
+	// bytes and pieces are the sizes to expect, if they are known.
+	bytes, pieces int
+	full          bool
 }
 
 // A part takes about this many bytes, which count towards the limit.
 const partSize = 32
 
-var overflow = Text{Hole, []part{{end: 1, origin: &Origin{Overflow: true}}}}
+var overflow = single(Hole, source.Span{}, &Origin{Overflow: true})
 
 // Add appends texts.
 func (b *Builder) Add(texts ...Text) {
@@ -27,8 +32,8 @@ func (b *Builder) Add(texts ...Text) {
 			continue
 		}
 		if b.count == 2 {
-			b.flat = make([]byte, 0, min(limit.Growth.Max, len(b.first.flat)+len(t.flat)+24))
-			b.parts = make([]part, 0, min(64, len(b.first.parts)+len(t.parts)+2))
+			b.flat = make([]byte, 0, min(limit.Growth.Max, max(b.bytes, len(b.first.flat)+len(t.flat)+16)))
+			b.parts = make([]part, 0, min(limit.Growth.Max/partSize, max(b.pieces, len(b.first.parts)+len(t.parts)+2)))
 			b.append(b.first)
 		}
 		b.append(t)
@@ -43,21 +48,30 @@ func (b *Builder) append(t Text) {
 		b.full = true
 		return
 	}
-	offset := len(b.flat)
+	offset := int32(len(b.flat))
 	b.flat = append(b.flat, t.flat...)
-	for _, p := range t.parts {
-		p.end += offset
-		b.parts = append(b.parts, p)
+	for i := range t.parts {
+		p := t.part(i)
+		p.start, p.end = p.start+offset, p.end+offset
+		b.addPart(p)
 	}
 	if len(t.parts) == 0 {
-		b.parts = append(b.parts, part{end: len(b.flat)})
+		b.addPart(part{start: offset, end: int32(len(b.flat))})
+	}
+}
+
+func (b *Builder) addPart(p part) {
+	if n := len(b.parts) - 1; n >= 0 && b.parts[n].origin == p.origin && b.parts[n].at.File == nil && p.at.File == nil {
+		b.parts[n].end = p.end
+	} else {
+		b.parts = append(b.parts, p)
 	}
 }
 
 // Full reports whether the limit was passed, so that adding more is pointless.
 func (b *Builder) Full() bool { return b.full }
 
-// Text returns what was added.
+// Text returns what was added. Nothing may be added afterwards.
 func (b *Builder) Text() Text {
 	switch {
 	case b.full:
@@ -65,19 +79,26 @@ func (b *Builder) Text() Text {
 	case b.count < 2:
 		return b.first
 	}
-	return Text{string(b.flat), b.parts[:len(b.parts):len(b.parts)]}
+	return Text{flat: string(b.flat), parts: b.parts}
+}
+
+func builderFor(texts []Text, gap int) (b Builder) {
+	for _, t := range texts {
+		b.bytes, b.pieces = b.bytes+len(t.flat)+gap, b.pieces+max(1, len(t.parts))+min(1, gap)
+	}
+	return b
 }
 
 // Concat joins texts.
 func Concat(texts ...Text) Text {
-	var b Builder
+	b := builderFor(texts, 0)
 	b.Add(texts...)
 	return b.Text()
 }
 
 // Join joins texts with a separator.
 func Join(texts []Text, separator string) Text {
-	var b Builder
+	b := builderFor(texts, len(separator))
 	for i, t := range texts {
 		if i > 0 {
 			b.AddString(separator)

@@ -28,10 +28,10 @@ type Origin struct {
 
 // Hop is one step on a value's way, linked to the step before it.
 type Hop struct {
-	What     string
-	At       source.Span
-	Previous *Hop
-	count    int
+	Kind, Name string
+	At         source.Span
+	Previous   *Hop
+	count      int
 }
 
 // A loop can pass a value round without end; its first hops explain enough.
@@ -39,11 +39,18 @@ const maxHops = 32
 
 // Marked returns the text with the origin of each part changed.
 func (t Text) Marked(change func(*Origin)) Text {
-	parts := append([]part(nil), t.parts...)
-	if len(parts) == 0 {
-		parts = []part{{end: len(t.flat)}}
+	return t.marked(func(*Origin) bool { return true }, change)
+}
+
+func (t Text) marked(picks func(*Origin) bool, change func(*Origin)) Text {
+	if len(t.parts) == 0 {
+		t = single(t.flat, source.Span{}, nil)
 	}
+	parts := make([]part, len(t.parts))
 	for i := range parts {
+		if parts[i] = t.part(i); !picks(parts[i].origin) {
+			continue
+		}
 		origin := new(Origin)
 		if parts[i].origin != nil {
 			*origin = *parts[i].origin
@@ -51,7 +58,17 @@ func (t Text) Marked(change func(*Origin)) Text {
 		change(origin)
 		parts[i].origin = origin
 	}
-	return Text{t.flat, parts}
+	return Text{flat: t.flat, parts: parts}
+}
+
+// same compares two origins, whichever way each came.
+func (o *Origin) same(other *Origin) bool {
+	if o == other || o == nil || other == nil {
+		return o == other
+	}
+	a, b := *o, *other
+	a.Via, b.Via = nil, nil
+	return a == b
 }
 
 // Through notes that the text's matrix values passed a place, such as a variable.
@@ -59,13 +76,12 @@ func (t Text) Through(kind, name string, at source.Span) Text {
 	if at.File == nil || t.Key() == "" {
 		return t
 	}
-	return t.Marked(func(o *Origin) {
+	return t.marked(func(o *Origin) bool { return o != nil && o.Key != "" }, func(o *Origin) {
 		switch {
-		case o.Key == "":
 		case o.Via == nil:
-			o.Via = &Hop{What: kind + " " + name, At: at}
+			o.Via = &Hop{Kind: kind, Name: name, At: at}
 		case o.Via.count < maxHops:
-			o.Via = &Hop{kind + " " + name, at, o.Via, o.Via.count + 1}
+			o.Via = &Hop{kind, name, at, o.Via, o.Via.count + 1}
 		}
 	})
 }

@@ -16,14 +16,33 @@ const Hole = "\x1a"
 
 // Text is an immutable string that knows the origin of each of its parts.
 type Text struct {
-	flat  string
+	flat string
+	// parts may be shared with a longer text, of which this one starts at base. So
+	// slicing, the commonest operation, copies nothing.
 	parts []part
+	base  int
 }
 
 type part struct {
-	end    int
-	at     source.Span
-	origin *Origin
+	start, end int32
+	at         source.Span
+	origin     *Origin
+}
+
+func single(s string, at source.Span, origin *Origin) Text {
+	return Text{flat: s, parts: []part{{0, int32(len(s)), at, origin}}}
+}
+
+// part returns one of the parts, cut to this text and counted from its start.
+func (t Text) part(i int) part {
+	p := t.parts[i]
+	start, end := int(p.start)-t.base, int(p.end)-t.base
+	low, high := max(start, 0), min(end, len(t.flat))
+	if p.at.Len() == end-start {
+		p.at = p.at.Sub(low-start, high-start)
+	}
+	p.start, p.end = int32(low), int32(high)
+	return p
 }
 
 // Part is a stretch of a Text that has one origin. It may be empty: an empty
@@ -38,7 +57,7 @@ type Part struct {
 func Plain(s string) Text { return Text{flat: s} }
 
 // Written returns text that stands at a span.
-func Written(s string, at source.Span) Text { return Text{s, []part{{end: len(s), at: at}}} }
+func Written(s string, at source.Span) Text { return single(s, at, nil) }
 
 // OfFile returns a whole file.
 func OfFile(f *source.File) Text { return Written(f.Text, source.Span{File: f, End: len(f.Text)}) }
@@ -48,29 +67,29 @@ func OfScalar(n *source.Node) Text {
 	if n.Text == "" {
 		return Written("", n.Inner())
 	}
-	var parts []part
+	parts := make([]part, 0, 1+2*strings.Count(n.Text, "\n"))
 	end := 0
 	n.Runs(func(text string, at source.Span) {
 		if end += len(text); text != "" {
-			parts = append(parts, part{end: end, at: at})
+			parts = append(parts, part{int32(end - len(text)), int32(end), at, nil})
 		}
 	})
-	return Text{n.Text, parts}
+	return Text{flat: n.Text, parts: parts}
 }
 
-var anonymous = Text{Hole, []part{{end: 1}}}
+var anonymous = single(Hole, source.Span{}, nil)
 
 // UnknownText returns an unknown that depends on the given texts.
 func UnknownText(inputs ...Text) Text {
 	for _, input := range inputs {
 		if key := input.Key(); key != "" {
-			return Text{Hole, []part{{end: 1, origin: &Origin{Key: key}}}}
+			return single(Hole, source.Span{}, &Origin{Key: key})
 		}
 	}
 	return anonymous
 }
 
-var absent = Text{"", []part{{origin: &Origin{Absent: true}}}}
+var absent = single("", source.Span{}, &Origin{Absent: true})
 
 // Absent returns the empty text of a variable that nothing we can see sets.
 func Absent() Text { return absent }
@@ -87,25 +106,24 @@ func (t Text) Known() bool { return strings.IndexByte(t.flat, Hole[0]) < 0 }
 // Parts yields the text's parts in order.
 func (t Text) Parts() iter.Seq[Part] {
 	return func(yield func(Part) bool) {
-		start := 0
-		for _, p := range t.parts {
-			whole := Part{Start: start, End: p.end, At: p.at}
+		for i := range t.parts {
+			p := t.part(i)
+			whole := Part{Start: int(p.start), End: int(p.end), At: p.at}
 			if p.origin != nil {
 				whole.Origin = *p.origin
 			}
 			if !yield(whole) {
 				return
 			}
-			start = p.end
 		}
 	}
 }
 
 // At returns where the text's first located part is written.
 func (t Text) At() source.Span {
-	for _, p := range t.parts {
+	for i, p := range t.parts {
 		if p.at.File != nil {
-			return p.at
+			return t.part(i).at
 		}
 	}
 	return source.Span{}
@@ -113,28 +131,11 @@ func (t Text) At() source.Span {
 
 // Slice returns the text between two offsets, with empty parts at either edge.
 func (t Text) Slice(start, end int) Text {
-	if start == 0 && end == len(t.flat) {
-		return t
-	}
-	sliced := Text{flat: t.flat[start:end]}
-	for i := sort.Search(len(t.parts), func(i int) bool { return t.parts[i].end >= start }); i < len(t.parts); i++ {
-		p, from := t.parts[i], 0
-		if i > 0 {
-			from = t.parts[i-1].end
-		}
-		if from > end {
-			break
-		}
-		low, high := max(from, start), min(p.end, end)
-		if low == high && from != p.end {
-			continue
-		}
-		if p.at.Len() == p.end-from {
-			p.at = p.at.Sub(low-from, high-from)
-		}
-		p.end = high - start
-		sliced.parts = append(sliced.parts, p)
-	}
+	sliced := Text{flat: t.flat[start:end], base: t.base + start}
+	from, to := int32(t.base+start), int32(t.base+end)
+	first := sort.Search(len(t.parts), func(i int) bool { return t.parts[i].end > from || t.parts[i].start >= from })
+	rest := t.parts[first:]
+	sliced.parts = rest[:sort.Search(len(rest), func(i int) bool { return rest[i].end > to && (rest[i].start >= to || from == to) })]
 	return sliced
 }
 
@@ -160,7 +161,7 @@ func (t Text) Cut(separator string) (before, after Text, found bool) {
 
 // Split splits the text around each separator, which must not be empty.
 func (t Text) Split(separator string) []Text {
-	var pieces []Text
+	pieces := make([]Text, 0, strings.Count(t.flat, separator)+1)
 	start := 0
 	for piece := range strings.SplitSeq(t.flat, separator) {
 		pieces = append(pieces, t.Slice(start, start+len(piece)))
@@ -212,7 +213,7 @@ func (t Text) Replace(old string, with Text, n int) Text {
 // origin where the length allows.
 func (t Text) Mapped(change func(string) string) Text {
 	if flat := change(t.flat); len(flat) == len(t.flat) {
-		return Text{flat, t.parts}
+		return Text{flat, t.parts, t.base}
 	}
 	return UnknownText(t)
 }
@@ -220,16 +221,25 @@ func (t Text) Mapped(change func(string) string) Text {
 // SpanAt returns where the text from start is written, as far towards end as it
 // runs on in one piece.
 func (t Text) SpanAt(start, end int) source.Span {
-	i := sort.Search(len(t.parts), func(i int) bool { return t.parts[i].end > start })
-	if i == len(t.parts) {
-		return source.Span{}
+	rest := t.Slice(min(start, len(t.flat)), min(max(start, end), len(t.flat)))
+	for i, p := range rest.parts {
+		if p.end > p.start {
+			return rest.part(i).at
+		}
 	}
-	p, from := t.parts[i], 0
-	if i > 0 {
-		from = t.parts[i-1].end
+	return source.Span{}
+}
+
+// Same reports whether two texts have the same characters, written in the same places.
+func (t Text) Same(other Text) bool {
+	if t.flat != other.flat || len(t.parts) != len(other.parts) {
+		return false
 	}
-	if p.at.Len() != p.end-from {
-		return p.at
+	for i := range t.parts {
+		a, b := t.part(i), other.part(i)
+		if a.end != b.end || a.at != b.at || !a.origin.same(b.origin) {
+			return false
+		}
 	}
-	return p.at.Sub(start-from, max(start, min(end, p.end))-from)
+	return true
 }

@@ -92,7 +92,7 @@ func Anything() Value { return Value{Kind: Unknown, Text: anonymous} }
 
 // Shared returns an Unknown that is the same wherever its identity is.
 func Shared(identity string) Value {
-	return Value{Kind: Unknown, Text: Text{Hole, []part{{end: 1, origin: &Origin{Identity: identity}}}}}
+	return Value{Kind: Unknown, Text: single(Hole, source.Span{}, &Origin{Identity: identity})}
 }
 
 // OfNode returns a YAML scalar with GitHub's type, taking any ${{ }} as text.
@@ -105,7 +105,7 @@ func OfNode(n *source.Node) Value {
 	case source.Number:
 		parsed, _ := number.FromYAML(n.Text)
 		v := OfNumber(parsed)
-		v.Text = Text{v.Text.flat, []part{{len(v.Text.flat), n.Inner(), bareNumber}}}
+		v.Text = single(v.Text.flat, n.Inner(), bareNumber)
 		return v
 	}
 	return OfText(OfScalar(n))
