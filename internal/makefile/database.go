@@ -14,12 +14,13 @@ import (
 
 // database is what reading the makefiles gives.
 type database struct {
-	variables map[string]*variable
-	exported  map[string]bool
-	targets   map[string][]*target
-	patterns  []patternRule
-	firstGoal string
-	clock     int
+	variables  map[string]*variable
+	exported   map[string]bool
+	targets    map[string][]*target
+	patterns   []patternRule
+	generators []*generator
+	firstGoal  string
+	clock      int
 
 	found, exportAll, oneShell bool
 	// incomplete means that an included file is missing.

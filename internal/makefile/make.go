@@ -25,9 +25,12 @@ type run struct {
 	// given holds the command line's variables and make's own.
 	given map[string]*variable
 	// values holds the simple variables that have been expanded.
-	values map[*variable]value.Text
-	gists  *memo.Map[*target, string]
-	made   map[string]bool
+	values    map[*variable]value.Text
+	gists     *memo.Map[*target, string]
+	made      map[string]bool
+	generated map[*generator]bool
+	// outsiders holds the answers of outside.
+	outsiders map[string]*variable
 	// shared means that the database is in the cache; lost, that a rule is missing.
 	shared, lost bool
 
@@ -44,6 +47,7 @@ func Run(machine *shell.Machine, cache *Cache, c *shell.Command) bool {
 	m := &run{
 		Machine: machine, cache: cache, command: c, dir: c.Dir, at: c.At, applies: value.Yes,
 		given: map[string]*variable{}, values: map[*variable]value.Text{}, loading: map[string]bool{}, made: map[string]bool{},
+		generated: map[*generator]bool{}, outsiders: map[string]*variable{},
 	}
 	for _, name := range c.Env.Names() {
 		if own, inherited := strings.CutPrefix(name, overridePrefix); inherited {
@@ -113,6 +117,7 @@ func (m *run) make(goal value.Text, s *scope, mode shell.Mode, at source.Span) b
 		return true
 	}
 	m.made[name] = true
+	m.generate(name)
 	rules, stem := m.rulesFor(goal)
 	mode, ok := mode.Enter("make", name, at)
 	if len(rules) == 0 || !ok || !m.Spend(1+len(m.patterns)/8, m.at) {

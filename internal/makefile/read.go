@@ -135,6 +135,9 @@ func (m *run) directive(s *statement) {
 			}
 		}
 	case expansion:
+		if m.deferGenerator(s.right) {
+			return
+		}
 		// What it expands to may be a rule.
 		if line := m.expand(s.right, latest).TrimSpace(); line.Known() && !strings.Contains(line.String(), "$") {
 			if made, _ := parseLine(line); made.kind == rule {

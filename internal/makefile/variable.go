@@ -79,13 +79,17 @@ var defaults = map[string]string{"MAKE": "make", "RM": "rm -f", "CC": "cc", "CXX
 
 // outside returns what this run is given under a name, or nil.
 func (m *run) outside(name string) *variable {
-	v := m.given[name]
-	if v == nil {
+	v, known := m.given[name]
+	if !known {
+		v, known = m.outsiders[name]
+	}
+	if !known {
 		if t, ok := m.command.Env.Lookup(name); ok {
 			v = constant(t, fromEnvironment)
 		} else if t, ok := defaults[name]; ok {
 			v = constant(value.Plain(t), "default")
 		}
+		m.outsiders[name] = v
 	}
 	if m.consulted != nil {
 		m.consulted[name] = v

@@ -84,7 +84,7 @@ func (p *planner) eval(n *source.Node, contexts trace.Contexts) (v value.Value, 
 }
 
 func (p *planner) spend(n int, at source.Span) bool {
-	ok := p.Budget.Spend(n)
+	ok := p.Own.Spend(n)
 	if !ok {
 		p.exceeded(limit.Work, at)
 	}
@@ -122,7 +122,7 @@ func unset(key string) value.Value {
 }
 
 func (p *planner) expand(job *Job, contexts trace.Contexts) []*Leg {
-	combinations := job.Matrix.expand(p.Budget)
+	combinations := job.Matrix.expand(p.Own)
 	legs := make([]*Leg, len(combinations))
 	for i, combination := range combinations {
 		contexts.Matrix = job.Matrix.values(combination)
@@ -202,7 +202,7 @@ func (p *planner) commonOutput(legs []*Leg, key string) value.Value {
 // followVersions finds out where a matrix's Kubernetes versions go, if the node
 // images don't show it. One leg tells as much as all.
 func (p *planner) followVersions(job *Job) {
-	if job.Matrix == nil || len(job.Legs) == 0 || !job.Legs[0].Versioned {
+	if job.Matrix == nil || len(job.Legs) == 0 || !slices.ContainsFunc(job.Legs, func(l *Leg) bool { return l.Versioned }) {
 		return
 	}
 	images := map[string]bool{}

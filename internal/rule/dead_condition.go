@@ -2,6 +2,7 @@ package rule
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -122,7 +123,7 @@ func (d deadStep) finding() (Finding, bool) {
 	if culprit.Op == expr.Compare && len(literals) == 1 {
 		d.advise(&f, key, literals[0], values, boolAsText)
 	}
-	return f, !disabled && (!isSwitch || boolAsText)
+	return f, !disabled && (!isSwitch || boolAsText) && !(culprit.Op == expr.And && d.isRowOfTable())
 }
 
 // advise says what a comparison of one key with one literal should be.
@@ -139,3 +140,18 @@ func (d deadStep) advise(f *Finding, key string, literal *expr.Expr, values []va
 	}
 	f.Value = d.job.ID + " " + f.Message
 }
+
+// isRowOfTable reports whether other steps test the same keys in the same way. They
+// are then a table of all combinations, and one that is not in the matrix does no harm.
+func (d deadStep) isRowOfTable() bool {
+	form := func(t *expr.Template) string { return stringLiteral.ReplaceAllString(t.Whole().Source(), "") }
+	rows := map[*expr.Template]bool{}
+	for _, read := range d.job.Reads() {
+		if read.Key == "if" && read.Template.Whole() != nil && form(read.Template) == form(d.read.Template) {
+			rows[read.Template] = true
+		}
+	}
+	return len(rows) > 2
+}
+
+var stringLiteral = regexp.MustCompile(`'[^']*'`)

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,6 +29,7 @@ func (sh *shell) fork(doubt bool, ways ...func() Status) Status {
 		outcome := sh.vars.try(func() { status = way() })
 		sh.Spend(len(outcome), sh.at)
 		leftQuietly = leftQuietly || sh.flow != onward && status != Failed
+		sh.returned = sh.returned || sh.flow == returning
 		if sh.flow != exiting {
 			outcomes, statuses, result = append(outcomes, outcome), append(statuses, status), min(result, sh.flow)
 		}
@@ -113,11 +115,11 @@ func (sh *shell) binary(cmd *syntax.BinaryCmd) Status {
 	right := func() Status { return sh.statement(cmd.Y) }
 	switch cmd.Op {
 	case syntax.AndStmt:
-		doubts := sh.doubts
+		doubts, misses := sh.doubts, sh.misses
 		switch left := sh.statement(cmd.X); {
 		case sh.flow != onward || left == Failed:
 			return left
-		case left == Undecided:
+		case left == Undecided, sh.misses != misses && givesUp([]*syntax.Stmt{cmd.Y}):
 			return sh.fork(sh.doubts != doubts, right, func() Status { return Failed })
 		case left == Presumed:
 			if status := right(); status != Succeeded {
@@ -127,11 +129,12 @@ func (sh *shell) binary(cmd *syntax.BinaryCmd) Status {
 		}
 		return right()
 	case syntax.OrStmt:
+		misses := sh.misses
 		left, doubt := sh.condition([]*syntax.Stmt{cmd.Y}, func() Status { return sh.statement(cmd.X) })
 		switch {
 		case sh.flow != onward || left == Succeeded:
 			return left
-		case left == Failed:
+		case left == Failed && (sh.misses == misses || !givesUp([]*syntax.Stmt{cmd.Y})):
 			return right()
 		}
 		return sh.fork(doubt, nothing, func() Status {
@@ -161,7 +164,13 @@ func (sh *shell) ifClause(clause *syntax.IfClause) Status {
 	} else if clause.Else != nil {
 		onFailure = clause.Else.Then
 	}
+	misses := sh.misses
 	status, doubt := sh.condition(onFailure, func() Status { return sh.statements(clause.Cond) })
+	if status == Succeeded && sh.misses != misses && givesUp(clause.Then) {
+		// The script insists on a variable that we saw nobody set. It is likelier that
+		// we missed who does than that the job always fails.
+		status = Undecided
+	}
 	then := func() Status { return sh.statements(clause.Then) }
 	otherwise := func() Status { return sh.ifClause(clause.Else) }
 	switch {
@@ -257,7 +266,7 @@ func (sh *shell) forLoop(clause *syntax.ForClause) {
 
 func (sh *shell) countedLoop(loop *syntax.CStyleLoop, body []*syntax.Stmt) {
 	sh.arithmetic(loop.Init)
-	sh.repeat(body, func(round int) value.Truth {
+	sh.repeat(body, 1, func(round int) value.Truth {
 		if round > 0 {
 			sh.arithmetic(loop.Post)
 		}
@@ -265,8 +274,16 @@ func (sh *shell) countedLoop(loop *syntax.CStyleLoop, body []*syntax.Stmt) {
 	})
 }
 
+var overInput = regexp.MustCompile(`\$\{?[#1@]|getopts|read |^true|^:`)
+
 func (sh *shell) whileLoop(clause *syntax.WhileClause) {
-	sh.repeat(clause.Do, func(int) value.Truth {
+	// A loop over arguments must get through them; any other whose rounds cannot be
+	// decided is waiting for something, and one round shows all it does.
+	maxOpenRounds := 1
+	if len(clause.Cond) > 0 && overInput.MatchString(sh.source(clause.Cond[0]).String()) {
+		maxOpenRounds = 16
+	}
+	sh.repeat(clause.Do, maxOpenRounds, func(int) value.Truth {
 		status, _ := sh.condition(nil, func() Status {
 			// A loop on a command retries it; it does not do without.
 			sh.mode.Handled = false
@@ -279,9 +296,7 @@ func (sh *shell) whileLoop(clause *syntax.WhileClause) {
 	})
 }
 
-func (sh *shell) repeat(body []*syntax.Stmt, again func(round int) value.Truth) {
-	// A loop whose rounds cannot be decided is waiting for something; a few show all it does.
-	const maxOpenRounds = 12
+func (sh *shell) repeat(body []*syntax.Stmt, maxOpenRounds int, again func(round int) value.Truth) {
 	for round, open := 0, 0; sh.flow == onward; round++ {
 		goesOn, forks := again(round), sh.forks
 		switch {

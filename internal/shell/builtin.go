@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -173,7 +174,7 @@ func (sh *shell) sourceFile(args []value.Text) Status {
 	}
 	defer sh.vars.put("BASH_SOURCE", sh.vars.get("BASH_SOURCE"))
 	sh.vars.put("BASH_SOURCE", scalar(value.Plain(name)))
-	return sh.within("source", args[0].String(), own, func() Status { return sh.include(script) })
+	return sh.within("source", path.Base(name), own, func() Status { return sh.include(script) })
 }
 
 func (sh *shell) eval(script value.Text) Status {

@@ -15,6 +15,9 @@ import (
 // parameter expands $name and each form of ${name...}.
 func (sh *shell) parameter(s *splitter, p *syntax.ParamExp, quoted bool) {
 	items, list := sh.lookUp(p)
+	if len(items) == 0 && p.Param != nil && syntax.ValidName(p.Param.Value) {
+		sh.misses++
+	}
 	if p.Exp != nil && p.Exp.Op <= syntax.AssignUnsetOrNull {
 		var done bool
 		if items, done = sh.fallBack(s, p, items, quoted); done {

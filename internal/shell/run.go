@@ -37,7 +37,11 @@ type shell struct {
 	// forks counts the branches that could not be decided; doubts, those of them
 	// that turn on a matrix value.
 	forks, doubts int
-	substituted   Status
+	// misses counts the reads of unset variables.
+	misses int
+	// returned means that the running function may have returned already.
+	returned    bool
+	substituted Status
 }
 
 type function struct {
@@ -277,15 +281,17 @@ func (sh *shell) within(kind, name string, args []value.Text, body func() Status
 		sh.command(args).PrintUnknown()
 		return Presumed
 	}
-	outer, forks := sh.mode, sh.forks
+	outer, forks, returned := sh.mode, sh.forks, sh.returned
+	sh.returned = false
 	if sh.mode = mode; args != nil {
 		defer sh.vars.put(argsName, sh.vars.get(argsName))
 		sh.vars.put(argsName, variable{items: args})
 	}
 	status := body()
-	if sh.mode = outer; sh.flow == returning {
+	if sh.mode = outer; sh.flow == returning || sh.flow == exiting && sh.returned {
 		sh.flow = onward
 	}
+	sh.returned = returned
 	if sh.forks != forks && status != Presumed {
 		// An earlier branch may have returned something else.
 		return Undecided

@@ -93,7 +93,7 @@ func wraps(input, prefix string) func(*run, *step, value.Value) {
 		}
 		c := s.command(shell.Resolve(workspace, with.Get("working-directory").Text.String()))
 		c.Tolerated = c.Tolerated || with.Get("continue_on_error").Text.String() == "true"
-		r.runScript(script, c)
+		r.stepScript(s.Node, script, c)
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 // comments records the images that `# matrixvet: image` comments name.
 func (r *run) comments(f *frame) {
 	for _, at := range r.def.ImageComments() {
-		if !r.machine.Spend(at.Len(), at) {
+		if !r.spend(at.Len(), at) {
 			return
 		}
 		ev := expr.Evaluator{Scope: r.scope(f, "success")}

@@ -121,7 +121,10 @@ func (r *run) Read(name string) (value.Text, bool) {
 	case strings.IndexByte(file.Text, 0) >= 0:
 		return value.UnknownText(), true
 	case len(file.Saved) > limit.FileSize.Max:
-		r.Exceeded(limit.FileSize, source.Span{})
+		// Large data files are often copied or searched, and hide no image.
+		if mayNameScript(name, "") {
+			r.Exceeded(limit.FileSize, source.Span{})
+		}
 		return value.UnknownText(), true
 	default:
 		return value.OfFile(file), true

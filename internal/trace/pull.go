@@ -16,7 +16,7 @@ func (r *run) pull(p Pull) {
 		r.built(p.Ref, p.At)
 	}
 	r.ranKind = r.ranKind || p.Route > Commented && strings.Contains(p.Ref.String(), NodeRepository)
-	if !readable(p.Ref) || r.probed && p.Maybe || !r.machine.Spend(20, p.At) {
+	if !readable(p.Ref) || r.probed && p.Maybe || !r.spend(20, p.At) {
 		return
 	}
 	p.Loaded = p.Loaded || r.loaded && p.Route > Commented
@@ -56,7 +56,7 @@ func (r *run) built(name value.Text, at source.Span) {
 	switch {
 	case strings.Trim(flat, value.Hole+":/") == "":
 		r.mayBuild = at
-	case r.machine.Spend(20, at):
+	case r.spend(20, at):
 		if name.Has(func(o *value.Origin) bool { return o.Absent }) {
 			r.mayBuild = at
 		}

@@ -44,7 +44,7 @@ var reachWords = []struct {
 }
 
 func wordsReach(text string) reach {
-	text = strings.ToLower(text) + "\n"
+	text = strings.ToLower(text + "\n")
 	found := anything
 	for _, group := range reachWords {
 		if containsAny(text, group.words...) {

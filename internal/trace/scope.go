@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/expr"
+	"github.com/matrixvet/matrixvet/internal/limit"
 	"github.com/matrixvet/matrixvet/internal/shell"
 	"github.com/matrixvet/matrixvet/internal/source"
 	"github.com/matrixvet/matrixvet/internal/value"
@@ -136,13 +137,15 @@ func (r *run) eval(n *source.Node, f *frame) value.Value {
 		return value.Value{}
 	case n.IsScalar() && !expr.IsDynamic(n):
 		return value.OfNode(n)
-	case !r.machine.Spend(n.Weight(), n.Span):
+	case !r.spend(n.Weight(), n.Span):
 		return value.Anything()
 	}
 	ev := expr.Evaluator{Scope: r.scope(f, "success")}
 	v := ev.Node(n, r.Templates)
-	r.machine.Spend(ev.Cost, n.Span)
-	r.machine.Keep(v.Text, n.Span)
+	r.spend(ev.Cost, n.Span)
+	if r.spend(v.Text.Cost(), n.Span); v.Text.Overflowed() {
+		r.Exceeded(limit.Growth, n.Span)
+	}
 	return v
 }
 
@@ -158,7 +161,7 @@ func (r *run) condition(n *source.Node, f *frame, status string) verdict {
 	if !n.Is(source.String) || strings.TrimSpace(n.Text) == "" {
 		return verdict{truth: value.TruthOf(!n.Is(source.Bool) || value.OfNode(n).Truth() == value.Yes)}
 	}
-	if !r.machine.Spend(1+len(n.Text)/32, n.Span) {
+	if !r.spend(1+len(n.Text)/32, n.Span) {
 		return verdict{text: value.UnknownText()}
 	}
 	ev := expr.Evaluator{Scope: r.scope(f, status)}
@@ -167,6 +170,6 @@ func (r *run) condition(n *source.Node, f *frame, status string) verdict {
 		// `if: |` around one ${{ }}. Whether the line break makes it always true is unconfirmed.
 		return verdict{text: value.UnknownText()}
 	}
-	r.machine.Spend(ev.Cost, n.Span)
+	r.spend(ev.Cost, n.Span)
 	return verdict{v.Truth(), ev.Assumed, v.Text}
 }

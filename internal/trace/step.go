@@ -20,7 +20,7 @@ type step struct {
 
 func (r *run) steps(steps []*workflow.Step, f *frame) {
 	for _, def := range steps {
-		if !r.machine.Spend(4+len(f.steps.Fields)/8, def.Node.Span) {
+		if !r.spend(4+len(f.steps.Fields)/8, def.Node.Span) {
 			return
 		}
 		outputs := r.step(def, f)
@@ -88,6 +88,10 @@ func (r *run) script(s *step) {
 	}
 	if s.actionPath == "" && interpreter == nil {
 		interpreter = r.def.RunDefault("shell")
+	}
+	if r.Budget.Left() < 0 {
+		r.openEnv, r.lost, r.mayBuild, r.mayBuildNode = true, true, s.Run.Span, s.Run.Span
+		return
 	}
 	text := r.eval(s.Run, &s.frame).Text
 	c := s.command(shell.Resolve(workspace, r.eval(dir, &s.frame).Text.String()))

@@ -32,7 +32,9 @@ type Library struct {
 type Tracer struct {
 	*Library
 	Templates expr.Cache
-	Budget    *limit.Budget
+	// Budget is for scripts; Own, for the workflow's own text. So a heavy script
+	// cannot keep a matrix from being checked.
+	Budget, Own *limit.Budget
 	// efforts holds what each job needed last, for its next leg to start from.
 	efforts        map[*source.Node]reach
 	recordings     map[*source.Node][]*recording
@@ -41,12 +43,12 @@ type Tracer struct {
 
 // NewTracer returns a tracer with a full budget.
 func NewTracer(library *Library) *Tracer {
-	return &Tracer{library, expr.Cache{}, limit.NewBudget(limit.Work), map[*source.Node]reach{}, map[*source.Node][]*recording{}, map[checkout]*checkout{}}
+	return &Tracer{library, expr.Cache{}, limit.NewBudget(limit.Work), limit.NewBudget(limit.Work), map[*source.Node]reach{}, map[*source.Node][]*recording{}, map[checkout]*checkout{}}
 }
 
 // Forget frees what was kept to save work. The tracer can still be used.
 func (t *Tracer) Forget() {
-	*t = Tracer{&Library{Repo: t.Repo}, t.Templates, t.Budget, t.efforts, map[*source.Node][]*recording{}, t.knownCheckouts}
+	*t = Tracer{&Library{Repo: t.Repo}, t.Templates, t.Budget, t.Own, t.efforts, map[*source.Node][]*recording{}, t.knownCheckouts}
 	t.Budget.Forget()
 }
 
@@ -176,4 +178,13 @@ func (r *run) Exceeded(l *limit.Limit, at source.Span) {
 	if !slices.ContainsFunc(r.Limits, func(e Exceeded) bool { return e.Limit == l }) {
 		r.Limits = append(r.Limits, Exceeded{l, at})
 	}
+}
+
+// spend charges for work on the workflow's own text, and reports whether to go on.
+func (r *run) spend(n int, at source.Span) bool {
+	ok := r.Own.Spend(n)
+	if !ok {
+		r.Exceeded(limit.Work, at)
+	}
+	return ok
 }

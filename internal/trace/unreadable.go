@@ -23,7 +23,7 @@ func (r *run) unreadableProgram(c *shell.Command) shell.Status {
 		name = "a program"
 	}
 	builds := strings.Contains(name, "build")
-	for _, arg := range c.Args {
+	for _, arg := range c.Args[:min(len(c.Args), 12)] {
 		flat := arg.String()
 		// Compilers build too, but no images.
 		if containsAny(flat, buildWords...) && !slices.Contains([]string{"go", "cargo", "cmake"}, name) || name == "ko" {
