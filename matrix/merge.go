@@ -110,7 +110,7 @@ func (l list) likeTheOthers(e Entry, parts [][2]int) bool {
 		return false
 	case form == integer && oneLine:
 		// Lists of shards or devices, such as "0,1", are common.
-		return l.shapes[form] > 0 && !isQuoted(e.Written) && strings.Contains(e.Written, " ") || l.shapes[form] > 1 && strings.Contains(e.Written, ", ")
+		return l.shapes[form] > 0 && !isQuoted(e.Written) && strings.ContainsAny(e.Written, " \t") || l.shapes[form] > 1 && strings.Contains(e.Written, ", ")
 	case l.shapes[form] > 0:
 		return true
 	}

@@ -67,7 +67,10 @@ func classify(err error) *Error {
 	case status == http.StatusNotFound && unknownRepository(answered):
 		e = failure(Denied, "no such repository, or no access to it (HTTP 404)")
 	case status == http.StatusNotFound:
-		e = failure(Missing, "no such tag or digest")
+		e = failure(Missing, "no such tag")
+		if strings.Contains(path, "/manifests/sha") && strings.Contains(path, ":") {
+			e.message = "no such digest"
+		}
 	}
 	e.status = answered.StatusCode
 	return e

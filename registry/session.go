@@ -92,8 +92,12 @@ func (s *session) manifest(ctx context.Context, ref Reference) (*remote.Descript
 
 func (s *session) explain(err error) *Error {
 	e := *classify(err)
+	if e.Cause == Missing {
+		e.message += " on " + s.label
+		return &e
+	}
 	e.message = s.label + ": " + e.message
-	if s.keychainNote != "" && e.Cause != Missing {
+	if s.keychainNote != "" {
 		e.message += "; " + s.keychainNote
 	}
 	return &e

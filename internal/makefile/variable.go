@@ -120,7 +120,10 @@ func (m *run) valueOf(name string, v *variable, s *scope) value.Text {
 	if m.values[v] = value.UnknownText(); v.op == ":=" {
 		s = &scope{time: v.time}
 	}
-	text := m.expand(v.text, s).Through("make variable", name, v.text.At())
+	text := m.expand(v.text, s)
+	if v.origin != fromCommandLine {
+		text = text.Through("make variable", name, v.text.At())
+	}
 	if v.op == ":=" {
 		m.values[v] = text
 	} else {

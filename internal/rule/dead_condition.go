@@ -123,7 +123,7 @@ func (d deadStep) finding() (Finding, bool) {
 	if culprit.Op == expr.Compare && len(literals) == 1 {
 		d.advise(&f, key, literals[0], values, boolAsText)
 	}
-	return f, !disabled && (!isSwitch || boolAsText) && !(culprit.Op == expr.And && d.isRowOfTable())
+	return f, !disabled && (!isSwitch || boolAsText) && !(whole.Op == expr.And && d.isRowOfTable())
 }
 
 // advise says what a comparison of one key with one literal should be.

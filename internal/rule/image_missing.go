@@ -49,7 +49,7 @@ func (p *pass) missing(image *plan.Image, verdict verify.Verdict) Finding {
 		start, end = image.DigestRange()
 	}
 	f := imageFinding(image, start, end)
-	f.Message, f.Effect = fmt.Sprintf("%s does not exist (%v)", ref, verdict.Err), pullFails(image)
+	f.Message, f.Effect = fmt.Sprintf("%s: %v", ref, verdict.Err), pullFails(image)
 	if image.Route == trace.Inferred {
 		f.Message += fmt.Sprintf("; the name is inferred from %s:%d", image.At.File.Name, image.At.Line())
 	}

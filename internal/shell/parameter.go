@@ -127,7 +127,7 @@ func (sh *shell) special(name string) variable {
 
 // key evaluates an associative array's subscript, which is parsed as arithmetic.
 func (sh *shell) key(index syntax.ArithmExpr) value.Text {
-	if word, ok := index.(*syntax.Word); ok {
+	if word, ok := index.(*syntax.Word); ok && word.Lit() == "" {
 		return sh.word(word)
 	}
 	if written := sh.source(index); !strings.ContainsAny(written.String(), `$"'`) {

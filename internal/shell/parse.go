@@ -35,10 +35,21 @@ func (c *Cache) parse(script string) (*syntax.File, error) {
 	result := c.scripts.Get(script, func() parsed {
 		parser := parsers.Get().(*syntax.Parser)
 		defer parsers.Put(parser)
-		file, err := parser.Parse(&depthGuard{Reader: strings.NewReader(script)}, "")
+		file, err := parser.Parse(&depthGuard{Reader: strings.NewReader(maskKeys(script))}, "")
 		return parsed{file, err}
 	})
 	return result.file, result.err
+}
+
+var dottedKey = regexp.MustCompile(`\[v?\d+\.[\w.]+\]`)
+
+// maskKeys hides the dots in an array key such as [1.33], which the parser would
+// reject as arithmetic. Lengths stay, and literals are read from the script itself.
+func maskKeys(script string) string {
+	if !strings.Contains(script, " -A") {
+		return script
+	}
+	return dottedKey.ReplaceAllStringFunc(script, func(key string) string { return strings.ReplaceAll(key, ".", "_") })
 }
 
 // depthGuard ends the input once the parser has recursed too far. The parser has

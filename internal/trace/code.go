@@ -204,7 +204,7 @@ func (r *run) readFolder(dir string, l *language) (code folderCode) {
 var (
 	// The prefix, then a concatenation, a format's argument or an interpolation.
 	templatePattern = regexp.MustCompile(`["'\x60]((?:docker\.io/)?` + NodeRepository + `:v?)(?:["'\x60]\s*\+\s*([^,;\n+]+)[,;\n]|(?:%[sv]|\{\})["'\x60]\s*(?:,|%|\.format\()\s*([^,\n]+)|[$#]?\{([^}\n]+)\}["'\x60])`)
-	variablePattern = regexp.MustCompile(`(?:["']|\benv\.)([A-Z][A-Z0-9_]+)\b`)
+	variablePattern = regexp.MustCompile(`(?:["']|\benv\.)([A-Z][A-Z0-9_]*)\b`)
 	namePattern     = regexp.MustCompile(`^\*?(?:\w+\.)*(\w+)[\s)}]*$`)
 )
 

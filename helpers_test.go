@@ -1,0 +1,77 @@
+package main
+
+import (
+	"encoding/json"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/matrixvet/matrixvet/internal/cli"
+	"github.com/matrixvet/matrixvet/internal/fakeregistry"
+)
+
+const workflowPath = ".github/workflows/ci.yml"
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func readFile(name string) string { return string(must(os.ReadFile(name))) }
+
+func writeFile(t testing.TB, name, content string) {
+	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(name, []byte(content), 0o644); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// repository writes files, given as name and content in turn, to a new folder.
+func repository(t testing.TB, files ...string) string {
+	dir := filepath.Join(t.TempDir(), "a repository")
+	for i := 0; i < len(files); i += 2 {
+		writeFile(t, filepath.Join(dir, files[i]), files[i+1])
+	}
+	return dir
+}
+
+// nodeRegistry holds the node images of testdata/node-tags.txt, and some others.
+func nodeRegistry(images ...string) *fakeregistry.Registry {
+	for tag := range strings.FieldsSeq(readFile("testdata/node-tags.txt")) {
+		images = append(images, "kindest/node:"+tag)
+	}
+	return fakeregistry.New(images...)
+}
+
+// mirrorFlag serves a registry on loopback, in place of a host.
+func mirrorFlag(t testing.TB, host string, registry *fakeregistry.Registry) string {
+	server := httptest.NewServer(registry)
+	t.Cleanup(server.Close)
+	return "--mirror=" + host + "=" + server.URL
+}
+
+func matrixvet(t testing.TB, args ...string) (code int, stdout, stderr string) {
+	var out, errs strings.Builder
+	code = cli.Run(t.Context(), args, cli.Process{Stdin: strings.NewReader(""), Stdout: &out, Stderr: &errs, Getenv: func(string) string { return "" }})
+	return code, out.String(), errs.String()
+}
+
+type finding struct {
+	Rule, Severity, File, Message, Suggestion string
+	Line, Column, EndLine, EndColumn          int
+}
+
+func findings(t testing.TB, args ...string) (code int, found []finding) {
+	code, stdout, stderr := matrixvet(t, append([]string{"--format=json"}, args...)...)
+	var report struct{ Findings []finding }
+	if err := json.Unmarshal([]byte(stdout), &report); err != nil {
+		t.Fatalf("exit %d: %v\n%s", code, err, stderr)
+	}
+	return code, report.Findings
+}
