@@ -7,7 +7,7 @@ linters:
       # Reports go to a buffered writer, whose error is checked once, at the flush.
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
     misspell:
-      ignore-rules: [lastest, lable]
+      ignore-rules: [lastest]
   exclusions:
     presets: [std-error-handling]
 formatters:

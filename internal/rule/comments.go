@@ -10,10 +10,12 @@ var BadComment = &Rule{
 	Doc:     "A comment that is misspelt would otherwise do nothing, in silence. [Configuration](configuration.md) describes the comments.",
 	Wrong: `
 test:
-  runs-on: ubuntu-20.04 # matrixvet: ignore runner-lable`,
+  # matrixvet: imag postgres:17.6
+  steps: [{run: start-database}]`,
 	Right: `
 test:
-  runs-on: ubuntu-20.04 # matrixvet: ignore runner-label our own runner has this name`,
+  # matrixvet: image postgres:17.6
+  steps: [{run: start-database}]`,
 }
 
 // UnusedIgnore is the rule for an ignore comment that silences nothing.
