@@ -63,7 +63,9 @@ var routes = map[string][]string{
 		"- {id: a, uses: ./pick}\n- run: " + up + "${{ steps.a.outputs.tag }}", "v1.33.7",
 		"pick/action.yml", "inputs: {prefix: {default: v}}\noutputs: {tag: {value: '${{ steps.s.outputs.t }}'}}\nruns:\n  using: composite\n  steps:\n  - {id: s, shell: bash, run: 'echo t=${{ inputs.prefix }}$V >>$GITHUB_OUTPUT'}\n  - uses: ./pick\n",
 	},
-	"python template": {`pytest`, "v1.33.7", "conftest.py", "version = os.environ.get(\"V\")\nimage = f\"kindest/node:v{version}\"\n"},
+	"include with a wildcard": {`make up`, "v1.33.7", "Makefile", "include t/*/Makefile\n", "t/a/Makefile", "up:\n\t" + up + "v$(V)\n"},
+	"jinja template":          {`tag=v$V jinjanate kind.j2 -o c.yaml; kind create cluster --config c.yaml`, "v1.33.7", "kind.j2", "- image: kindest/node:{{ tag }}\n"},
+	"python template":         {`pytest`, "v1.33.7", "conftest.py", "version = os.environ.get(\"V\")\nimage = f\"kindest/node:v{version}\"\n"},
 
 	"a command's output":        {up + `$(git describe)`, ""},
 	"an unset variable":         {up + `v$NOT_SET`, ""},

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/actions"
+	"github.com/matrixvet/matrixvet/internal/check"
 	"github.com/matrixvet/matrixvet/internal/fix"
 	"github.com/matrixvet/matrixvet/internal/repo"
 	"github.com/matrixvet/matrixvet/internal/report"
@@ -45,6 +46,11 @@ func actionOptions(a *actions.Action) (*options, error) {
 				args = append(args, "--"+name+"="+line)
 			}
 		})
+	}
+	for _, name := range []string{"fix", "diff", "offline"} {
+		if err := oneOf(name, strings.ToLower(cmp.Or(a.GetInput(name), "false")), []string{"true", "false"}); err != nil {
+			return nil, err
+		}
 	}
 	args = append(args, "--")
 	lines("paths", func(line string) { args = append(args, line) })
@@ -91,24 +97,28 @@ func (r *run) runAction(ctx context.Context, a *actions.Action) (err error) {
 	if r.diff && r.output == "" {
 		err = r.emitPatch(fix.Patch(result.Fixes))
 	}
-	totals := result.Totals()
-	err = errors.Join(err,
-		a.SetOutput("errors", strconv.Itoa(totals.Errors)),
-		a.SetOutput("warnings", strconv.Itoa(totals.Warnings)),
-		a.SetOutput("unverified", strconv.Itoa(result.CountImages(verify.Unverified))),
-		a.AddStepSummary(report.Summary(result, r.reportOptions())))
+	err = errors.Join(err, setOutputs(a, result), a.AddStepSummary(report.Summary(result, r.reportOptions())))
 	if err != nil {
 		return err
 	}
 	return r.finish(result)
 }
 
+func setOutputs(a *actions.Action, result *check.Result) error {
+	totals := result.Totals()
+	return errors.Join(
+		a.SetOutput("errors", strconv.Itoa(totals.Errors)),
+		a.SetOutput("warnings", strconv.Itoa(totals.Warnings)),
+		a.SetOutput("unverified", strconv.Itoa(result.CountImages(verify.Unverified))))
+}
+
 func (r *run) updateAction(ctx context.Context, a *actions.Action) error {
 	result, err := r.runUpdate(ctx)
-	if err != nil {
+	if result == nil {
 		return err
 	}
 	var text strings.Builder
 	report.Update(&text, result, !r.diff)
-	return a.AddStepSummary("## matrixvet update\n\n" + report.Fenced(text.String()) + "\n" + report.Fenced(fix.Patch(result.Changes)))
+	summary := "## matrixvet update\n\n" + report.Fenced(text.String()) + "\n" + report.Fenced(fix.Patch(result.Changes))
+	return cmp.Or(setOutputs(a, &check.Result{}), a.AddStepSummary(summary), err)
 }

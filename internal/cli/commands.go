@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -96,10 +97,8 @@ func (r *run) jobs(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	broken := r.unparsed(plans.now, "listed")
 	for _, w := range plans.now {
-		if w.Err != nil {
-			fmt.Fprintln(r.Stderr, safe.Text("matrixvet: not listed: "+w.Err.Error()))
-		}
 		for _, e := range w.Limits {
 			fmt.Fprintln(r.Stderr, safe.Text(fmt.Sprintf("matrixvet: not all listed: %s:%d: %v", e.At.File.Name, e.At.Line(), e.Limit)))
 		}
@@ -108,7 +107,7 @@ func (r *run) jobs(ctx context.Context) error {
 	if r.against != "" {
 		changes = compare.Matrices(plans.now, plans.earlier)
 	}
-	return r.emit(func(w io.Writer) {
+	err = r.emit(func(w io.Writer) {
 		switch {
 		case r.format == "json":
 			report.JobsJSON(w, plans.now, changes, r.explain)
@@ -118,6 +117,20 @@ func (r *run) jobs(ctx context.Context) error {
 			report.Jobs(w, plans.now, r.explain)
 		}
 	})
+	return cmp.Or(err, broken)
+}
+
+// unparsed names the workflows that a command had to leave out. They are findings.
+func (r *run) unparsed(workflows []*plan.Workflow, verb string) (err error) {
+	for _, w := range workflows {
+		if w.Err == nil {
+			continue
+		}
+		if fmt.Fprintln(r.Stderr, safe.Text("matrixvet: not "+verb+": "+w.Err.Error())); r.threshold <= rule.Error {
+			err = errFindings
+		}
+	}
+	return err
 }
 
 func (r *run) images(ctx context.Context) error {
@@ -150,11 +163,7 @@ func (r *run) runUpdate(ctx context.Context) (*update.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, w := range plans.now {
-		if w.Err != nil {
-			fmt.Fprintln(r.Stderr, safe.Text("matrixvet: not updated: "+w.Err.Error()))
-		}
-	}
+	broken := r.unparsed(plans.now, "updated")
 	r.connect()
 	result, err := update.Plan(ctx, &r.checker, plans.now)
 	if err != nil {
@@ -162,12 +171,12 @@ func (r *run) runUpdate(ctx context.Context) (*update.Result, error) {
 	}
 	if r.diff {
 		report.Update(r.Stderr, result, false)
-		return result, r.emitPatch(fix.Patch(result.Changes))
+		return result, cmp.Or(r.emitPatch(fix.Patch(result.Changes)), broken)
 	}
 	if err := r.write(result.Changes, "updated"); err != nil {
 		return nil, err
 	}
-	return result, r.emit(func(w io.Writer) { report.Update(w, result, true) })
+	return result, cmp.Or(r.emit(func(w io.Writer) { report.Update(w, result, true) }), broken)
 }
 
 func (r *run) rules(context.Context) error {

@@ -48,12 +48,13 @@ func (r *run) load(ctx context.Context) (p plans, err error) {
 func (r *run) addPath(set *repo.Set, path string) error {
 	if path == "-" {
 		content, err := r.readStdin()
-		if err != nil {
-			return err
-		}
-		return set.AddContent(cmp.Or(r.stdinName, "<stdin>"), content)
+		set.AddContent(cmp.Or(r.stdinName, "<stdin>"), content)
+		return err
 	}
 	err := set.Add(path)
+	if err != nil && path == "check" {
+		return fmt.Errorf("%w; checking is the default, and needs no command", err)
+	}
 	if err != nil && r.command == "" {
 		return fmt.Errorf("%w%s", err, suggest.DidYouMean(path, slices.Sorted(maps.Keys(commands))))
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -78,7 +79,7 @@ func parse(args []string) (*options, error) {
 	var misplaced error
 	flags.Visit(func(f *pflag.Flag) {
 		if slices.Contains(commands[o.command].refuses, f.Name) {
-			misplaced = fmt.Errorf("--%s does not go with %s", f.Name, strings.TrimSpace("matrixvet "+o.command))
+			misplaced = fmt.Errorf("--%s does not go with %s", f.Name, cmp.Or(o.command, "a check; it is for `matrixvet jobs`"))
 		}
 	})
 	return o, errors.Join(misplaced, o.validate())
@@ -88,7 +89,7 @@ func oneOf(flag, given string, allowed []string) error {
 	if slices.Contains(allowed, given) {
 		return nil
 	}
-	return fmt.Errorf("%s is %q, but must be one of %s", flag, given, strings.Join(allowed, ", "))
+	return fmt.Errorf("%s is %q, but must be %s", flag, given, strings.Join(allowed, " or "))
 }
 
 func (o *options) validate() error {

@@ -32,10 +32,12 @@ func MarkOld(findings, earlier []*rule.Finding) {
 		}
 		earlier = slices.DeleteFunc(slices.Clone(earlier), func(old *rule.Finding) bool {
 			same := unmatched[keyOf(old)]
-			if len(same) > 0 {
+			// A change that makes a fault worse is to blame for it.
+			matched := len(same) > 0 && same[0].Severity <= old.Severity
+			if matched {
 				same[0].Old, unmatched[keyOf(old)] = true, same[1:]
 			}
-			return len(same) > 0
+			return matched
 		})
 	}
 }

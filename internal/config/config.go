@@ -40,6 +40,9 @@ func Load(r *repo.Repo) (*Config, error) {
 	if i < 0 {
 		return &Config{}, nil
 	}
+	if slices.ContainsFunc(names[i+1:], r.Exists) {
+		return nil, fmt.Errorf("there are both %s and %s; keep one", r.Name(names[0]), r.Name(names[1]))
+	}
 	file, err := r.File(names[i])
 	if err != nil {
 		return nil, err

@@ -98,7 +98,7 @@ func (c Change) Parses() bool {
 func Patch(changes []Change) string {
 	var b strings.Builder
 	for _, c := range changes {
-		b.WriteString(udiff.Unified(label("a/"+c.File.Name), label("b/"+c.File.Name), c.File.Saved, c.Saved))
+		b.WriteString(udiff.Unified(label("a/"+c.File.PathFromAbove()), label("b/"+c.File.PathFromAbove()), c.File.Saved, c.Saved))
 	}
 	return b.String()
 }

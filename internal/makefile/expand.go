@@ -48,9 +48,10 @@ func closing(s string, open int) int {
 		closer = '}'
 	}
 	for i := open; i < len(s); i++ {
-		if s[i] == s[open] {
+		switch s[i] {
+		case s[open]:
 			depth++
-		} else if s[i] == closer {
+		case closer:
 			if depth--; depth == 0 {
 				return i
 			}

@@ -138,18 +138,24 @@ func match(pattern string, word value.Text) (stem value.Text, ok bool) {
 	return word.Slice(len(prefix), len(flat)-len(suffix)), true
 }
 
-// glob lists the files that match a name, which may have wildcards in its last part.
+// glob lists the files that match a name, which may have wildcards in any part.
 func (m *run) glob(name string) []string {
-	dir, pattern := path.Split(name)
-	if !strings.ContainsAny(pattern, "*?[") {
+	wild := strings.IndexAny(name, "*?[")
+	if wild < 0 {
 		if m.Host.Exists(shell.Resolve(m.dir, name)) == value.Yes {
 			return []string{name}
 		}
 		return nil
 	}
+	dir := name[:strings.LastIndexByte(name[:wild], '/')+1]
+	pattern, rest, deeper := strings.Cut(name[len(dir):], "/")
 	var found []string
 	for _, entry := range m.Host.List(shell.Resolve(m.dir, dir)) {
-		if m.Spend(1, m.at) && shell.Glob(pattern, entry) {
+		switch {
+		case !m.Spend(1, m.at) || !shell.Glob(pattern, entry):
+		case deeper && !strings.ContainsAny(entry, "*?["):
+			found = append(found, m.glob(dir+entry+"/"+rest)...)
+		case !deeper:
 			found = append(found, dir+entry)
 		}
 	}

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -135,4 +136,37 @@ func (j *Job) namings(key, text string) []source.Span {
 
 func isEdge(s string, at int) bool {
 	return at < 0 || at >= len(s) || strings.IndexByte(`'", `, s[at]) >= 0
+}
+
+// Compared returns a place that tests for the value which the edits change, and
+// that they leave as it is. After them, that test would go the other way.
+func (i *Image) Compared(edits []source.Edit) (source.Span, bool) {
+	if len(edits) == 0 || i.Ref.Key() == "" {
+		return source.Span{}, false
+	}
+	old := regexp.QuoteMeta(edits[0].Span.Text())
+	test := regexp.MustCompile(`(?m)(?:[=!]=| =) *['"]?v?(` + old + `)(?:['"\s);]|$)|['"\s|]v?(` + old + `)(?:['"]? *[=!]=|\)\s)|^ *\w+: *['"]?(` + old + `)['"]? *$`)
+	var spans []source.Span
+	for leg := range i.Leg.Root().All() {
+		spans = append(spans, leg.Job.Node.Span)
+		if env := leg.Job.Workflow.Root.Get("env"); env != nil {
+			spans = append(spans, env.Span)
+		}
+		for _, action := range leg.Composites {
+			spans = append(spans, action.Span)
+		}
+	}
+	testsEnv := slices.ContainsFunc(i.Leg.Root().Job.Reads(), func(r Read) bool {
+		return r.Read.Parent != nil && r.Touches(i.Ref.Key()) && strings.Contains(r.Read.Parent.Source(), "env.")
+	})
+	for _, span := range spans {
+		for _, match := range test.FindAllStringSubmatchIndex(span.Text(), -1) {
+			at := span.Sub(max(match[2], match[4], match[6]), max(match[3], match[5], match[7]))
+			edited := slices.ContainsFunc(edits, func(e source.Edit) bool { return e.Span.Overlaps(at) })
+			if !edited && !strings.Contains(at.Before(), "#") && (match[6] < 0 || testsEnv) {
+				return at, true
+			}
+		}
+	}
+	return source.Span{}, false
 }

@@ -43,33 +43,30 @@ func (s *Set) Add(name string) error {
 		return fmt.Errorf("cannot read %s: %w", name, cause(err))
 	}
 	if !info.IsDir() {
-		_, _, err := s.addFile(full)
-		return err
+		s.addFile(full)
+		return nil
 	}
 	if filepath.Base(full) == ".github" {
 		full = filepath.Dir(full)
 	}
 	folder, found := filepath.Join(full, WorkflowDir), false
 	if isDir(folder) {
-		found, err = s.addFolder(folder)
-	} else if found, err = s.addFolder(full); !found && err == nil && full == s.cwd {
+		found = s.addFolder(folder)
+	} else if found = s.addFolder(full); !found && full == s.cwd {
 		if root := enclosingRoot(full); root != "" {
-			found, err = s.addFolder(filepath.Join(root, WorkflowDir))
+			found = s.addFolder(filepath.Join(root, WorkflowDir))
 		}
 	}
-	if err == nil && !found {
+	if !found {
 		return &NoWorkflowError{name}
 	}
-	return err
+	return nil
 }
 
 // AddContent adds a workflow whose content is given, as if it were saved under name.
-func (s *Set) AddContent(name, content string) error {
-	i, relative, err := s.addFile(s.absolute(name))
-	if err == nil {
-		s.Repos[i] = s.Repos[i].With(map[string]string{relative: content})
-	}
-	return err
+func (s *Set) AddContent(name, content string) {
+	i, relative := s.addFile(s.absolute(name))
+	s.Repos[i] = s.Repos[i].With(map[string]string{relative: content})
 }
 
 func (s *Set) absolute(name string) string {
@@ -79,27 +76,22 @@ func (s *Set) absolute(name string) string {
 	return filepath.Join(s.cwd, name)
 }
 
-func (s *Set) addFile(full string) (index int, relative string, err error) {
-	if index, relative, err = s.open(filepath.Dir(full)); err != nil {
-		return 0, "", err
-	}
+func (s *Set) addFile(full string) (index int, relative string) {
+	index, relative = s.open(filepath.Dir(full))
 	relative = path.Join(relative, filepath.Base(full))
 	s.Repos[index].addWorkflow(relative)
-	return index, relative, nil
+	return index, relative
 }
 
-func (s *Set) addFolder(full string) (found bool, err error) {
-	index, relative, err := s.open(full)
-	if err != nil {
-		return false, err
-	}
+func (s *Set) addFolder(full string) (found bool) {
+	index, relative := s.open(full)
 	r := s.Repos[index]
 	names := r.WorkflowsIn(relative)
 	r.Whole = r.Whole || relative == WorkflowDir
 	for _, name := range names {
 		r.addWorkflow(name)
 	}
-	return len(names) > 0, nil
+	return len(names) > 0
 }
 
 func (r *Repo) addWorkflow(name string) {
@@ -129,17 +121,22 @@ func (r *Repo) WorkflowsIn(dir string) []string {
 	return names
 }
 
-// open returns the repository that holds a folder, and the folder's path in it.
-// The root is the folder above .github, or else the folder itself.
-func (s *Set) open(folder string) (index int, relative string, err error) {
-	root, relative := folder, "."
+// rootOf splits a folder's absolute path at its repository's root: the folder
+// above .github, or else the folder itself.
+func rootOf(folder string) (root, relative string) {
 	slashed := filepath.ToSlash(folder) + "/"
 	if at := strings.LastIndex(slashed, "/.github/"); at >= 0 {
-		root, relative = filepath.Clean(folder[:at+1]), path.Clean(slashed[at+1:])
+		return filepath.Clean(folder[:at+1]), path.Clean(slashed[at+1:])
 	}
+	return folder, "."
+}
+
+// open returns the repository that holds a folder, and the folder's path in it.
+func (s *Set) open(folder string) (index int, relative string) {
+	root, relative := rootOf(folder)
 	index, known := s.byRoot[root]
 	if known {
-		return index, relative, nil
+		return index, relative
 	}
 	shown, err := filepath.Rel(s.cwd, root)
 	if err != nil {
@@ -151,7 +148,7 @@ func (s *Set) open(folder string) (index int, relative string, err error) {
 	}
 	s.byRoot[root] = len(s.Repos)
 	s.Repos = append(s.Repos, r)
-	return len(s.Repos) - 1, relative, nil
+	return len(s.Repos) - 1, relative
 }
 
 // enclosingRoot returns the nearest folder above that has workflows, or "". It

@@ -21,16 +21,16 @@ import (
 // revision. Its files have the same names as r's.
 func (r *Repo) Earlier(ctx context.Context, against string) (*Repo, error) {
 	var fsys fs.FS
-	// A revision such as "release" may also be the name of an ordinary folder.
-	if folder := isDir(against); folder && isDir(filepath.Join(against, ".github")) {
-		fsys = os.DirFS(against)
-	} else if tree, err := readTree(ctx, r.Dir, against); err == nil {
-		fsys = tree
-	} else if folder {
-		// A checkout from before the first workflow: everything is new.
-		fsys = fstest.MapFS{}
-	} else {
-		return nil, fmt.Errorf("%q is neither a folder nor a revision that git can read: %w", against, err)
+	full, err := filepath.Abs(against)
+	if err != nil {
+		return nil, err
+	}
+	// A revision such as "release" may also be the name of an ordinary folder. One
+	// with only .git is a checkout from before the first workflow.
+	if root, _ := rootOf(full); isDir(full) && (isDir(filepath.Join(root, ".github")) || isDir(filepath.Join(root, ".git"))) {
+		fsys = os.DirFS(root)
+	} else if fsys, err = readTree(ctx, r.Dir, against); err != nil {
+		return nil, fmt.Errorf("%q is neither a folder with a .github nor a revision that git can read: %w", against, err)
 	}
 	earlier := New(fsys, r.Dir)
 	earlier.below = r.below

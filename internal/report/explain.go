@@ -37,24 +37,29 @@ func route(image *plan.Image) []hop {
 	}
 	// The links run backwards, so the list is built from its end.
 	add(routeEnds[image.Route], image.At)
+	start, _ := image.TagRange()
+	part, found := plan.Blame(image.Ref, 0, image.Ref.Len())
+	if tag, ok := plan.Blame(image.Ref, start, image.Ref.Len()); ok && (tag.Key != "" || part.Key == "") {
+		part = tag
+	}
+	written := image.Ref.String()[part.Start:part.End]
+	if found && part.Key == "" {
+		add("uses "+written+", written here", part.At)
+	}
 	for frame := image.Stack; frame != nil; frame = frame.Caller {
 		add("runs "+frame.Kind+" "+frame.Name, frame.At)
 	}
 	for caller := image.Leg.Job.Caller; caller != nil; caller = caller.Job.Caller {
 		add("calls "+caller.Job.Calls(), caller.Job.Node.Get("uses").Span)
 	}
-	start, _ := image.TagRange()
-	part, found := plan.Blame(image.Ref, 0, image.Ref.Len())
-	if tag, ok := plan.Blame(image.Ref, start, image.Ref.Len()); ok && (tag.Key != "" || part.Key == "") {
-		part = tag
-	}
 	for via := part.Via; via != nil; via = via.Previous {
 		add("through "+via.Kind+" "+via.Name, via.At)
 	}
-	if written := image.Ref.String()[part.Start:part.End]; found && part.Key != "" {
+	if root := image.Leg.Root(); part.Key != "" {
 		add(fmt.Sprintf("matrix.%s gives %s", part.Key, written), part.At)
-	} else if found {
-		add(written+" is written", part.At)
+	} else if root.Job.Matrix != nil {
+		// The value may have picked the image from a table or a set of files.
+		add("the matrix gives the job "+root.Name, root.Job.Matrix.Key.Span)
 	}
 	slices.Reverse(hops)
 	return hops

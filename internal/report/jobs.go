@@ -74,7 +74,8 @@ func imageNames(leg *plan.Leg) []string {
 func Jobs(w io.Writer, workflows []*plan.Workflow, explain bool) {
 	all := listings(workflows)
 	if len(all) == 0 {
-		fmt.Fprintf(w, "No matrix or image in %s.\n", rule.Count(len(workflows), "workflow"))
+		parsed := slices.DeleteFunc(slices.Clone(workflows), func(w *plan.Workflow) bool { return w.Err != nil })
+		fmt.Fprintf(w, "No matrix or image in the %s that could be read.\n", rule.Count(len(parsed), "workflow"))
 	}
 	for i, l := range all {
 		if i > 0 {

@@ -36,10 +36,7 @@ func (o Options) workspacePath(file *source.File) string {
 			return filepath.ToSlash(relative)
 		}
 	}
-	if filepath.IsLocal(file.Name) && strings.HasSuffix(file.Name, file.Path) {
-		return file.Name
-	}
-	return file.Path
+	return file.PathFromAbove()
 }
 
 func positions(s source.Span) (start, end source.Position) {

@@ -14,7 +14,9 @@ func Update(w io.Writer, r *update.Result, written bool) {
 	moved := 0
 	for _, m := range r.Moves {
 		line := fmt.Sprintf("%s: %s -> %s", place(m.At, nil), m.From.Tag, m.To.Tag)
-		if m.To.Digest != "" {
+		if m.To == m.From {
+			line = place(m.At, nil) + ": " + m.From.Tag
+		} else if m.To.Digest != "" {
 			line += ", with its digest"
 		}
 		if m.Left != "" {
@@ -26,7 +28,7 @@ func Update(w io.Writer, r *update.Result, written bool) {
 	}
 	switch {
 	case r.Traced == 0:
-		fmt.Fprintln(w, "No kindest/node version was traced; `matrixvet jobs` shows what is.")
+		fmt.Fprintln(w, "No kindest/node version that could be updated was found; `matrixvet jobs` shows the images.")
 	case len(r.Moves) == 0:
 		fmt.Fprintln(w, "Every kindest/node version is the newest published patch of its minor.")
 	case written:

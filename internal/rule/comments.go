@@ -6,7 +6,7 @@ package rule
 // BadComment is the rule for a comment that cannot be understood.
 var BadComment = &Rule{
 	ID: "bad-comment", Severity: Error,
-	Summary: "a `# matrixvet:` comment with an unknown word or rule",
+	Summary: "a `# matrixvet:` comment with an unknown word, rule or key",
 	Doc:     "A comment that is misspelt would otherwise do nothing, in silence. [Configuration](configuration.md) describes the comments.",
 	Wrong: `
 test:

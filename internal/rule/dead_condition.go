@@ -58,7 +58,8 @@ test:
 			}
 		}
 		for _, d := range dead {
-			if f, ok := d.finding(); ok && !alive[d.read.Template] && !(len(shown(valuesAt(d.job.Legs, d.read.Path()))) == 1 && aliveText[d.read.Template.Whole().Source()]) {
+			copied := len(shown(valuesAt(d.job.Legs, d.read.Path()))) == 1 && aliveText[d.read.Template.Whole().Source()]
+			if f, ok := d.finding(); ok && !alive[d.read.Template] && !copied {
 				p.report(d.job, f)
 			}
 		}
@@ -123,14 +124,14 @@ func (d deadStep) finding() (Finding, bool) {
 	if culprit.Op == expr.Compare && len(literals) == 1 {
 		d.advise(&f, key, literals[0], values, boolAsText)
 	}
-	return f, !disabled && (!isSwitch || boolAsText) && !(whole.Op == expr.And && d.isRowOfTable())
+	return f, !disabled && (!isSwitch || boolAsText) && (whole.Op != expr.And || !d.isRowOfTable())
 }
 
 // advise says what a comparison of one key with one literal should be.
 func (d deadStep) advise(f *Finding, key string, literal *expr.Expr, values []value.Value, boolAsText bool) {
 	values = slices.DeleteFunc(values, func(v value.Value) bool { return v.Kind == value.Null })
 	if len(values) > 0 {
-		f.Advice = fmt.Sprintf("%s is %s; test for one of those, or remove the step", key, strings.Replace(List(shown(values)), " and ", " or ", 1))
+		f.Advice = fmt.Sprintf("matrix.%s is %s; test for one of those, or remove the step", key, strings.Replace(List(shown(values)), " and ", " or ", 1))
 	}
 	if boolAsText {
 		f.Span, f.Suggestion = literal.Span(), literal.Value.Text.String()

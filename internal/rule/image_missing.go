@@ -73,7 +73,13 @@ func (p *pass) missing(image *plan.Image, verdict verify.Verdict) Finding {
 		f.Advice = fmt.Sprintf("write %s to get %s, %s", f.Suggestion, verdict.Nearest, why(ref.Tag, verdict))
 	}
 	traced := image.Route != trace.Inferred && !image.Doubt && image.MayBeBuilt.File == nil || image.Route == trace.Declared && f.Severity != Warning
-	if traced && verdict.Sure && isPatchMove(ref.Tag, verdict.Nearest) && !p.clashes(image, f, verdict.Nearest) {
+	compared, isCompared := image.Compared(edits)
+	switch {
+	case isCompared:
+		f.Related = append(f.Related, Related{"also to change: the test", compared})
+	case p.clashes(image, f, verdict.Nearest):
+		f.Advice += ", unless the matrix has that already or needs this value elsewhere"
+	case traced && verdict.Sure && isPatchMove(ref.Tag, verdict.Nearest):
 		f.Fix = edits
 	}
 	return f

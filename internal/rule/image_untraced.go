@@ -80,7 +80,6 @@ func untraced(job *plan.Job, key *versionKey) bool {
 	for _, feed := range feeds[:min(len(feeds), 100)] {
 		about += strings.ToLower(feed.Tool + feed.Value)
 	}
-	calls := job.Node.Get("uses") != nil && job.Calls() == ""
-	return (calls || slices.ContainsFunc(feeds, func(f trace.Feed) bool { return f.Unreadable })) &&
+	return slices.ContainsFunc(feeds, func(f trace.Feed) bool { return f.Unreadable }) &&
 		!slices.ContainsFunc(otherTools, func(tool string) bool { return strings.Contains(about, tool) })
 }

@@ -94,8 +94,8 @@ func stray(n *source.Node, usual bool) (Finding, bool) {
 	}
 	return Finding{
 		Span: n.Inner(), Suggestion: suggestion, Fix: []source.Edit{{Span: n.Inner(), New: suggestion}},
-		Message: fmt.Sprintf("stray %s in the value %s", extra, n.Text),
-		Effect:  fmt.Sprintf("YAML keeps it as part of the value, so the job gets %s and not %s", n.Text, word),
+		Message: fmt.Sprintf("stray %s in the value %s", extra, quote(n.Text)),
+		Effect:  fmt.Sprintf("YAML keeps it as part of the value, so the job gets %s and not %s", quote(n.Text), quote(word)),
 		Advice:  "write " + suggestion,
 	}, true
 }

@@ -58,17 +58,6 @@ func shown(values []value.Value) []string {
 	return texts
 }
 
-// valuesOf returns what a job's legs have under a key.
-func valuesOf(job *plan.Job, key string) []value.Value {
-	var values []value.Value
-	for _, leg := range job.Legs {
-		if v, ok := leg.Matrix.Lookup(key); ok {
-			values = append(values, v)
-		}
-	}
-	return values
-}
-
 // placesOf returns where the scalars in some values are written.
 func placesOf(values ...value.Value) []source.Span {
 	var spans []source.Span

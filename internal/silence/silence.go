@@ -10,6 +10,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/rule"
 	"github.com/matrixvet/matrixvet/internal/source"
 	"github.com/matrixvet/matrixvet/internal/suggest"
+	"github.com/matrixvet/matrixvet/internal/trace"
 	"github.com/matrixvet/matrixvet/internal/workflow"
 )
 
@@ -63,7 +64,12 @@ func (c *Comments) of(file *source.File) map[int][]*ignore {
 			}
 		}
 		if text := strings.TrimSpace(line.Text()); !strings.HasPrefix(text, "#") && waiting != nil {
-			lines[number], waiting = waiting, nil
+			// After a bare key there is nothing to silence but what is under it.
+			code, _, _ := strings.Cut(text, " #")
+			if lines[number] = waiting; !strings.HasSuffix(strings.TrimSpace(code), ":") || code == text {
+				waiting = nil
+			}
+			waiting = slices.Clip(waiting)
 		}
 	}
 	c.byLine[file] = lines
@@ -99,7 +105,7 @@ func (c *Comments) Problems(w *plan.Workflow, answered bool) []*rule.Finding {
 		findings = append(findings, f)
 	}
 	for _, d := range w.Def.Directives {
-		inJob := func(j *plan.Job) bool { return slices.ContainsFunc(j.ImageComments(), d.Comment.Contains) }
+		job := slices.IndexFunc(w.Jobs, func(j *plan.Job) bool { return j.Covers(d.Comment) })
 		switch verb := d.Verb.Text(); {
 		case verb != "ignore" && verb != "image":
 			if d.Verb.Len() > 0 && (suggest.Nearest(verb, verbs) != "" || rule.ByID(strings.Fields(d.Argument.Text() + " x")[0]) != nil) {
@@ -107,8 +113,10 @@ func (c *Comments) Problems(w *plan.Workflow, answered bool) []*rule.Finding {
 			}
 		case d.Argument.Len() == 0:
 			report(rule.BadComment, d.Comment, "the comment is incomplete", "write `ignore RULE` or `image REFERENCE`")
-		case verb == "image" && !slices.ContainsFunc(w.Jobs, inJob):
+		case verb == "image" && job < 0:
 			report(rule.BadComment, d.Comment, "this image comment is in no job", "put it above the axis that it speaks of")
+		case verb == "image" && namesNothing(w.Jobs[job], d):
+			report(rule.BadComment, d.Argument, "this comment gives no image in any job", "check the key's spelling, and write it as ${{ matrix.KEY }}")
 		}
 		for _, name := range ruleNames(d) {
 			switch i := c.byName[name]; {
@@ -116,7 +124,7 @@ func (c *Comments) Problems(w *plan.Workflow, answered bool) []*rule.Finding {
 			case i.rule == nil:
 				report(rule.BadComment, name, fmt.Sprintf("unknown rule %q", name.Text()), "`matrixvet rules` lists them", rule.IDs()...)
 			case !i.used && (answered || !i.rule.Online):
-				report(rule.UnusedIgnore, name, fmt.Sprintf("this comment silences no %s finding", i.rule.ID), "remove it, or put it on the finding's line or the line above")
+				report(rule.UnusedIgnore, name, fmt.Sprintf("this comment silences no %s finding", i.rule.ID), "remove it, or put it on the finding's line, or on a line of its own just above")
 			}
 		}
 	}
@@ -124,3 +132,13 @@ func (c *Comments) Problems(w *plan.Workflow, answered bool) []*rule.Finding {
 }
 
 var verbs = []string{"ignore", "image"}
+
+// namesNothing reports whether an image comment fails in every leg, and not for want of a secret or the like.
+func namesNothing(job *plan.Job, d workflow.Directive) bool {
+	for _, leg := range job.Legs {
+		if leg.Skipped || slices.ContainsFunc(leg.Pulls, func(p trace.Pull) bool { return d.Comment.Contains(p.At) }) {
+			return false
+		}
+	}
+	return job.Settled() && !strings.Contains(d.Argument.Text(), "secrets.") && !strings.Contains(d.Argument.Text(), "vars.") && !strings.Contains(d.Argument.Text(), "inputs.")
+}

@@ -3,6 +3,7 @@
 package source
 
 import (
+	"path/filepath"
 	"sort"
 	"strings"
 	"sync"
@@ -132,4 +133,14 @@ func (s Span) Overlaps(other Span) bool {
 type Edit struct {
 	Span Span
 	New  string
+}
+
+// PathFromAbove returns the path for those who look at the file from above its
+// repository or from its root, as a patch does: Name if that leads down through
+// the root, and else Path.
+func (f *File) PathFromAbove() string {
+	if filepath.IsLocal(f.Name) && strings.HasSuffix(f.Name, f.Path) {
+		return f.Name
+	}
+	return f.Path
 }

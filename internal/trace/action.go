@@ -5,6 +5,7 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/shell"
 	"github.com/matrixvet/matrixvet/internal/value"
+	"github.com/matrixvet/matrixvet/internal/workflow"
 )
 
 // knownActions says what the actions that matter do with their inputs.
@@ -144,7 +145,7 @@ func (r *run) unreadableAction(s *step, with value.Value) {
 	}
 	for _, input := range with.Fields {
 		if text := input.Value.Text; !containsAny(strings.ToLower(input.Key), "name", "key", "title", "message", "body", "text") {
-			r.feed(name, text)
+			r.feedUnreadable(name, text)
 			r.hand(text, s.Uses.Span, s.mode, strings.Contains(base, "build"))
 		}
 	}
@@ -157,4 +158,12 @@ func containsAny(s string, words ...string) bool {
 		}
 	}
 	return false
+}
+
+// remoteCall looks at what a job gives to a workflow of another repository.
+func (r *run) remoteCall(f *frame) {
+	if uses := r.def.Node.Get("uses"); uses != nil && r.def.Calls() == "" {
+		s := &step{Step: &workflow.Step{Node: r.def.Node, Uses: uses, With: r.def.Node.Get("with")}, frame: *f}
+		r.unreadableAction(s, r.eval(s.With, f))
+	}
 }

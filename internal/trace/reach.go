@@ -39,7 +39,7 @@ var reachWords = []struct {
 	{makesImage, []string{"docker", "podman", "nerdctl", "buildah", "container_", "crane", "skopeo", "regctl", "oras "}},
 	{mayMakeImage, append([]string{"ko "}, buildWords...)},
 	{setsVariables, []string{"github_env", "github_output"}},
-	{writesFiles, []string{"sed ", "sed)", "envsubst", "yq", "<<", "kind"}},
+	{writesFiles, []string{"sed ", "sed)", "envsubst", "yq", ".j2", ".tmpl", ".tpl", "<<", "kind"}},
 	{runsCode, []string{"test", "go run", "ginkgo", "mage", "python", "tox", "nox", "node", "npm", "npx", "yarn", "cargo", "rake", "mvn", "gradle"}},
 }
 

@@ -128,6 +128,7 @@ func (r *run) job() {
 	r.containers(f)
 	r.comments(f)
 	r.steps(def.Steps, f)
+	r.remoteCall(f)
 	r.Outputs = r.outputs(def.Node.Get("outputs"), f, "job output")
 	r.useFallbacks()
 	r.markLoads()

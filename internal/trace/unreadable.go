@@ -35,10 +35,11 @@ func (r *run) unreadableProgram(c *shell.Command) shell.Status {
 		name += " run " + c.Arg(2)
 	}
 	for _, arg := range c.Args[1:] {
-		r.feed(name, arg)
+		r.feedUnreadable(name, arg)
 		r.noteKindDownload(arg, c)
 		r.hand(arg, c.At, c.Mode, builds)
 		r.handFile(arg, c)
+		r.inferFromTemplate(arg, c)
 		if builds && c.Name() != "go" && IsKubernetesVersion(arg.Key(), arg.String()) {
 			r.mayBuildNode = c.At
 		}
@@ -77,7 +78,7 @@ func (r *run) Unreadable(script value.Text, c *shell.Command) {
 	flat := script.String()
 	r.openEnv = r.openEnv || strings.Contains(flat, "GITHUB_ENV")
 	r.loaded = r.loaded || strings.Contains(flat, "docker load")
-	r.feed("a script", script)
+	r.feedUnreadable("a script", script)
 	if containsAny(flat, buildWords...) {
 		r.mayBuild = c.At
 	}
@@ -111,7 +112,7 @@ func (r *run) searchEnv(program string, c *shell.Command) {
 	language := languageOf(c)
 	for _, name := range slices.Compact(names) {
 		text, _ := c.Env.Lookup(name)
-		r.feed(program, text)
+		r.feedUnreadable(program, text)
 		// A default that a makefile exports to everything is no sign of use.
 		at := text.At()
 		if text.Key() != "" || r.def.Node.Span.Contains(at) || language != nil && at.File == r.def.Node.Span.File {
@@ -174,12 +175,19 @@ func (r *run) useFallbacks() {
 	}
 }
 
-func (r *run) feed(tool string, text value.Text) {
+// feed notes that a known tool gets a text; feedUnreadable, that one we cannot read does.
+func (r *run) feed(tool string, text value.Text) { r.noteFeed(tool, text, false) }
+
+func (r *run) feedUnreadable(tool string, text value.Text) {
+	r.noteFeed(tool, text, !containsAny(tool, "setup-kubectl", "setup-helm", "setup-go"))
+}
+
+func (r *run) noteFeed(tool string, text value.Text, unreadable bool) {
 	if !r.watching || text.Key() == "" {
 		return
 	}
 	for part := range text.Parts() {
-		feed := Feed{part.Key, tool, text.String(), programs[tool] == nil && !containsAny(tool, "docker ", "kind build", "'s ", "setup-kubectl", "setup-helm", "setup-go")}
+		feed := Feed{part.Key, tool, text.String(), unreadable}
 		if part.Key != "" && r.Budget.Spend(1+len(r.Feeds)/16) && !slices.Contains(r.Feeds, feed) {
 			r.Feeds = append(r.Feeds, feed)
 		}

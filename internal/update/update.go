@@ -41,7 +41,7 @@ func Plan(ctx context.Context, checker *check.Checker, workflows []*plan.Workflo
 	u := updater{Checker: checker, workflows: workflows, Result: &Result{}, moveOf: map[*plan.Image]*Move{}}
 	checker.Verifier.Within(ctx, func(ctx context.Context) { err = u.findMoves(ctx) })
 	if err != nil {
-		return nil, fmt.Errorf("nothing was changed, since the registry did not answer: %w", err)
+		return nil, fmt.Errorf("nothing was changed: %w", err)
 	}
 	wanted := slices.DeleteFunc(slices.Clone(u.Moves), func(m *Move) bool { return m.Left != "" })
 	if len(wanted) == 0 || u.try(wanted) {
@@ -76,7 +76,7 @@ func (u *updater) findMoves(ctx context.Context) error {
 			}
 			var err error
 			if tags, err = u.Verifier.Tags(ctx, image.Reference); err != nil {
-				return err
+				return fmt.Errorf("the list of tags could not be read (%w)", err)
 			}
 			if u.Traced++; own.Compare(newestInUse) > 0 {
 				newestInUse = own
@@ -85,7 +85,7 @@ func (u *updater) findMoves(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			if to != image.Reference {
+			if _, published := version.NewestPatch(own.Minor(), tags); to != image.Reference || !published && to.Digest == "" {
 				u.add(w, image, to)
 			}
 		}
@@ -133,6 +133,12 @@ func (u *updater) add(w *plan.Workflow, image *plan.Image, to registry.Reference
 	retag(digestStart, digestEnd, to.Digest)
 	if u.IgnoresPath(w, move.At.File) {
 		return
+	}
+	if at, ok := image.Compared(move.edits); ok {
+		move.Left = fmt.Sprintf("%s:%d tests for it", at.File.Name, at.Line())
+	}
+	if to == image.Reference {
+		move.Left = "no patch of this minor is published"
 	}
 	if hasSiblingPatch(image) {
 		move.Left = "the job tests several patches of this minor"

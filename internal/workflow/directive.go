@@ -35,11 +35,18 @@ func Directives(comments []source.Span) []Directive {
 func (j *Job) ImageComments() []source.Span {
 	var templates []source.Span
 	for _, d := range j.Workflow.Directives {
-		last := j.Node.Span.File.Line(j.Node.Span.File.LineNumber(max(j.Node.Span.Start, j.Node.Span.End-1)))
-		if d.Verb.Text() == "image" && j.Key.Span.Start < d.Comment.Start && d.Comment.Start < last.End {
+		if d.Verb.Text() == "image" && j.Covers(d.Comment) {
 			template, _, _ := strings.Cut(d.Argument.Text(), " #")
 			templates = append(templates, d.Argument.Sub(0, len(strings.TrimSpace(template))))
 		}
 	}
 	return templates
+}
+
+// Covers reports whether a comment stands between the job's key and the end of its last line.
+func (j *Job) Covers(comment source.Span) bool {
+	if comment.Start < j.Key.Span.Start {
+		return false
+	}
+	return comment.Start < j.Node.Span.End || comment.Line() == comment.File.LineNumber(max(0, j.Node.Span.End-1))
 }
