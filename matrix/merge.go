@@ -177,6 +177,7 @@ var (
 	integerPattern  = regexp.MustCompile(`^\d+$`)
 	versionPattern  = regexp.MustCompile(`^(v\d+|v?\d+(\.(\d+|x|\*))+)t?([-+]?[a-z][\w.-]*)?(@sha256:\w+)?$`)
 	runnerPattern   = regexp.MustCompile(`(?i)^(ubuntu|windows|macos)-(latest|\d[\d.]*)(-[\w-]+)?$`)
+	targetPattern   = regexp.MustCompile(`^(x86_64|aarch64|i[56]86|arm|thumb|wasm|riscv|powerpc|s390x)\w*(-\w+){2,3}$`)
 	namedPattern    = regexp.MustCompile(`^([a-z][a-z0-9./_-]*:|[a-z]+-?)v?\d[\w.-]*(@sha256:\w+)?$`)
 	plainThenQuoted = regexp.MustCompile(`^\w[\w.-]* +('[\w.-]+'|"[\w.-]+")$`)
 )
@@ -190,6 +191,8 @@ func shape(word string) string {
 		return version
 	case runnerPattern.MatchString(word):
 		return runner
+	case targetPattern.MatchString(word):
+		return "target"
 	}
 	if match := namedPattern.FindStringSubmatch(word); match != nil {
 		return match[1]

@@ -1,11 +1,13 @@
 package plan
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/expr"
 	"github.com/matrixvet/matrixvet/internal/source"
+	"github.com/matrixvet/matrixvet/internal/trace"
 	"github.com/matrixvet/matrixvet/internal/value"
 	"github.com/matrixvet/matrixvet/matrix"
 	"github.com/matrixvet/matrixvet/registry"
@@ -20,12 +22,20 @@ type Merge struct {
 
 // findMerges finds the merged entries, and puts their parts in their place. It
 // reports whether there were any.
-func (m *Matrix) findMerges(actual []*Leg) bool {
+func (j *Job) findMerges() bool {
+	m := j.Matrix
 	for _, axis := range m.Axes {
 		if axis.Node == nil || !slices.ContainsFunc(axis.Node.Items, hasSeparator) {
 			continue
 		}
-		merges := slices.Concat(mergesByForm(axis), mergesByUse(axis, actual))
+		takesOne := slices.ContainsFunc(j.Reads(), func(r Read) bool { return r.Path() != "" && r.Touches(axis.Key) && r.takesOneVersion() })
+		merges := slices.DeleteFunc(mergesByForm(axis), func(merge Merge) bool {
+			// Quotes show intent, and many programs take a list, as tox does "py311,py312".
+			return merge.Node.Style == source.Quoted && !strings.Contains(merge.Node.Text, ", ") && !takesOne && !j.picksRunnerOrNode(axis)
+		})
+		if merges = append(merges, mergesByImage(axis, j.Actual)...); takesOne {
+			merges = append(merges, mergesOfWords(axis)...)
+		}
 		parts := map[int][]source.Span{}
 		for _, merge := range merges {
 			if start := merge.Node.Inner().Start; parts[start] == nil {
@@ -81,9 +91,36 @@ func mergesByForm(axis *Axis) []Merge {
 	return merges
 }
 
-// mergesByUse finds entries that make an invalid image, where each of their words
+var versionInput = regexp.MustCompile(`^((python|go|node|ruby|java|php|dotnet|bun|deno|perl|otp|elixir)-version|toolchain)$`)
+
+// takesOneVersion reports whether the value is the whole version input of a setup action.
+func (r Read) takesOneVersion() bool {
+	return r.Parent == "with" && r.Template.Whole() == r.Expr && versionInput.MatchString(r.Key)
+}
+
+func (j *Job) picksRunnerOrNode(axis *Axis) bool {
+	return slices.ContainsFunc(j.Reads(), func(r Read) bool { return r.Section == "runs-on" && r.Touches(axis.Key) }) ||
+		slices.ContainsFunc(j.Actual, func(leg *Leg) bool {
+			return slices.ContainsFunc(leg.Pulls, func(p trace.Pull) bool { return strings.EqualFold(p.Ref.Key(), axis.Key) })
+		})
+}
+
+var twoWords = regexp.MustCompile(`^(\w[\w.*/+-]*),?[ \t]+(\w[\w.*/+-]*)$`)
+
+// mergesOfWords finds unquoted entries such as `1.23.x stable`, in an axis whose
+// values must each be one version.
+func mergesOfWords(axis *Axis) (merges []Merge) {
+	for _, n := range axis.Node.Items {
+		if match := twoWords.FindStringSubmatchIndex(n.Span.Text()); match != nil && n.Is(source.String) {
+			merges = append(merges, Merge{axis, n, []source.Span{n.Span.Sub(match[2], match[3]), n.Span.Sub(match[4], match[5])}})
+		}
+	}
+	return merges
+}
+
+// mergesByImage finds entries that make an invalid image, where each of their words
 // would make a valid one.
-func mergesByUse(axis *Axis, actual []*Leg) []Merge {
+func mergesByImage(axis *Axis, actual []*Leg) []Merge {
 	var suspects []value.Text
 	for _, root := range actual {
 		for leg := range root.All() {

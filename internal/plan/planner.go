@@ -109,7 +109,7 @@ func (p *planner) job(job *Job, contexts trace.Contexts) {
 		job.Matrix = p.readMatrix(job.Job, contexts)
 		job.Actual = p.trace(job, p.expand(job, contexts))
 		job.Legs = job.Actual
-		if job.Matrix.findMerges(job.Actual) {
+		if job.findMerges() {
 			job.Legs = p.trace(job, p.expand(job, contexts))
 		}
 	}

@@ -17,7 +17,8 @@ var mergedEntry = &Rule{
 		"A space alone is no evidence, since most values that hold one are meant so. The rule needs one of these:\n\n" +
 		"- an unquoted entry that crosses a line break, where the others stand one to a line;\n" +
 		"- parts that are each a version, a number or a runner label, as the other entries are;\n" +
-		"- an entry that makes an invalid image, where each of its parts makes a valid one.\n\n" +
+		"- an entry that makes an invalid image where each of its parts makes a valid one, or two words in a setup action's version.\n\n" +
+		"A quoted list such as `\"py311,py312\"` is taken as meant, unless it picks a runner, an image or a setup action's version. " +
 		"The parts are then checked as the entries they were meant to be. `--fix` separates them.",
 	Wrong: `
 e2e:

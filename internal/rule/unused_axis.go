@@ -139,11 +139,15 @@ func listsRunners(axis *plan.Axis) bool {
 	return !slices.ContainsFunc(axis.Values, func(v value.Value) bool { return !runner.IsHosted(v.Text.String()) })
 }
 
-// setsVersionItself reports whether a step has an input such as node-version for the axis node.
+// setsVersionItself reports whether a step has an input such as python-version
+// for the axis py, or has one while its name shows the axis.
 func setsVersionItself(job *plan.Job, axis *plan.Axis) bool {
 	name := strings.TrimSuffix(strings.ReplaceAll(strings.ToLower(axis.Key), "_", "-"), "-version")
 	return slices.ContainsFunc(job.Steps, func(s *workflow.Step) bool {
-		input := s.With.Get(name + "-version")
-		return input != nil && !strings.Contains(input.Text, "matrix")
+		named := strings.Contains(s.Node.Get("name").String(), "matrix."+axis.Key)
+		return slices.ContainsFunc(s.With.Entries(), func(input source.Pair) bool {
+			tool, isVersion := strings.CutSuffix(input.Key.Text, "-version")
+			return isVersion && (named || len(name) > 1 && strings.HasPrefix(tool, name)) && !strings.Contains(input.Value.Text, "matrix")
+		})
 	})
 }

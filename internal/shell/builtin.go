@@ -27,6 +27,12 @@ func (sh *shell) builtin(name string, args []value.Text) (Status, bool) {
 		return StatusOf(sh.test(args)), true
 	case "exit", "return":
 		return sh.leave(name, first), true
+	case "exec":
+		if len(args) == 0 {
+			break
+		}
+		defer func() { sh.flow = exiting }()
+		return sh.Host.Exec(sh.command(append(one(value.Plain(name)), args...))), true
 	case "break":
 		sh.flow = breaking
 	case "continue":

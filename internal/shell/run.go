@@ -80,13 +80,23 @@ func (sh *shell) source(n syntax.Node) value.Text {
 
 func (sh *shell) statements(list []*syntax.Stmt) Status {
 	status := Succeeded
-	for _, s := range list {
+	for i, s := range list {
 		if sh.flow != onward {
 			break
 		}
+		handled := sh.mode.Handled
+		sh.mode.Handled = handled || i+1 < len(list) && sh.readsStatus(list[i+1])
 		status = sh.statement(s)
+		sh.mode.Handled = handled
 	}
 	return status
+}
+
+// readsStatus reports whether a statement starts by looking at $?.
+func (sh *shell) readsStatus(s *syntax.Stmt) bool {
+	start := min(int(s.Pos().Offset()), sh.script.Len())
+	line, _, _ := strings.Cut(sh.script.String()[start:min(start+40, sh.script.Len())], "\n")
+	return strings.Contains(line, "$?")
 }
 
 func (sh *shell) statement(s *syntax.Stmt) Status {

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/shell"
@@ -125,6 +126,8 @@ func builds(input string) func(*run, *step, value.Value) {
 
 func logsIn(r *run, _ *step, with value.Value) { r.login(with.Get("registry").Text.String()) }
 
+var exportedByScript = regexp.MustCompile(`exportVariable\(\s*["'\x60](\w+)`)
+
 func (r *run) unreadableAction(s *step, with value.Value) {
 	name, _ := s.Action()
 	if !strings.HasPrefix(name, "actions/") {
@@ -133,6 +136,9 @@ func (r *run) unreadableAction(s *step, with value.Value) {
 	base := name[strings.IndexByte(name, '/')+1:]
 	if strings.Contains(with.Get("script").Text.String(), "exportVariable") || containsAny(base, "dotenv", "-env", "env-", "envs", "variables") && !strings.Contains(base, "envtest") {
 		r.openEnv = true
+	}
+	for _, match := range exportedByScript.FindAllStringSubmatch(with.Get("script").Text.String(), 100) {
+		r.env.vars[match[1]] = value.UnknownText()
 	}
 	if containsAny(base, buildWords...) && !strings.Contains(base, "setup") {
 		r.mayBuild = s.Uses.Span

@@ -138,7 +138,7 @@ func (r *run) dockerLogin(args []value.Text) {
 func (r *run) probe(c *shell.Command) {
 	for _, arg := range c.Args[1:] {
 		if flat := arg.String(); strings.ContainsAny(flat, ":/") && !strings.HasPrefix(flat, "-") {
-			r.built(arg.Replace("docker://", value.Text{}, 1), c.At)
+			r.built(arg.Replace("docker://", value.Text{}, 1).Replace("docker-daemon:", value.Text{}, 1).Replace("containers-storage:", value.Text{}, 1), c.At)
 		}
 	}
 }

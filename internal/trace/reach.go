@@ -40,7 +40,7 @@ var reachWords = []struct {
 	{mayMakeImage, append([]string{"ko "}, buildWords...)},
 	{setsVariables, []string{"github_env", "github_output"}},
 	{writesFiles, []string{"sed ", "sed)", "envsubst", "yq", ".j2", ".tmpl", ".tpl", "<<", "kind"}},
-	{runsCode, []string{"test", "go run", "ginkgo", "mage", "python", "tox", "nox", "node", "npm", "npx", "yarn", "cargo", "rake", "mvn", "gradle"}},
+	{runsCode, []string{"test", "go run", "ginkgo", "mage", "python", "tox", "nox", "node", "npm", "npx", "yarn", "cargo", "rake", "mvn", "gradle", "pnpm", "just", "task"}},
 }
 
 func wordsReach(text string) reach {

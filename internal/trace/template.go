@@ -12,23 +12,42 @@ import (
 
 var (
 	templateExtensions = []string{".j2", ".jinja", ".tmpl", ".tpl", ".template"}
-	templatedImage     = regexp.MustCompile(`(?m)^[^#\n]*?((?:[\w.-]+/)*` + NodeRepository + `:v?)\{\{-?\s*(?:\.?[Ee]nv\.)?(\w+)\s*-?\}\}["']?\s*$`)
+	// taskFiles lists the files of the task runners that we cannot evaluate.
+	taskFiles = map[string][]string{
+		"npm": {"package.json"}, "yarn": {"package.json"}, "pnpm": {"package.json"},
+		"just": {"justfile", "Justfile", ".justfile"}, "task": {"Taskfile.yml", "Taskfile.yaml"},
+	}
+	templatedImage = regexp.MustCompile(`(?m)^[^#\n]*?((?:[\w.-]+/)*` + NodeRepository + `:v?)(?:\{\{-?\s*\.?(?:[Ee]nv\.)?(\w+)\s*-?\}\}|\$\{(\w+)\}|\$(\w+))(?:["'\s\\]|$)`)
 )
 
-// inferFromTemplate handles a config template that a program fills in from the
-// environment, as Jinja's command line and gomplate do.
-func (r *run) inferFromTemplate(arg value.Text, c *shell.Command) {
-	if !slices.Contains(templateExtensions, path.Ext(arg.String())) {
-		return
+// inferFromTemplates handles the files that a program fills in from its variables:
+// config templates among its arguments, and a task runner's own file.
+func (r *run) inferFromTemplates(c *shell.Command) {
+	var files []string
+	if !slices.Contains([]string{"install", "ci"}, c.Arg(1)) {
+		files = taskFiles[c.Name()]
 	}
-	text, _ := r.Read(c.Path(arg.String()))
-	if !strings.Contains(text.String(), NodeRepository) || !r.machine.Spend(text.Len()/8, c.At) {
-		return
+	for _, arg := range c.Args[1:] {
+		if slices.Contains(templateExtensions, path.Ext(arg.String())) {
+			files = append(slices.Clip(files), arg.String())
+		}
 	}
-	for _, match := range templatedImage.FindAllStringSubmatchIndex(text.String(), 8) {
-		prefix, name := text.Slice(match[2], match[3]), text.String()[match[4]:match[5]]
-		if tag, set := c.Env.Lookup(name); set {
-			r.fallBackOn(value.Concat(prefix, tag.Through("template variable", name, prefix.At())), Inferred, prefix.At(), c.Mode)
+	for _, file := range files {
+		text, _ := r.Read(c.Path(file))
+		if !strings.Contains(text.String(), NodeRepository) || !r.machine.Spend(text.Len()/8, c.At) {
+			continue
+		}
+		for _, match := range templatedImage.FindAllStringSubmatchIndex(text.String(), 8) {
+			prefix, name := text.Slice(match[2], match[3]), text.String()[max(match[4], match[6], match[8]):max(match[5], match[7], match[9])]
+			tag, set := c.Env.Lookup(name)
+			for _, arg := range c.Args {
+				if strings.HasPrefix(arg.String(), name+"=") {
+					tag, set = arg.From(len(name)+1), true
+				}
+			}
+			if set {
+				r.fallBackOn(value.Concat(prefix, tag.Through("template variable", name, prefix.At())), Inferred, prefix.At(), c.Mode)
+			}
 		}
 	}
 }

@@ -39,11 +39,11 @@ func (r *run) unreadableProgram(c *shell.Command) shell.Status {
 		r.noteKindDownload(arg, c)
 		r.hand(arg, c.At, c.Mode, builds)
 		r.handFile(arg, c)
-		r.inferFromTemplate(arg, c)
 		if builds && c.Name() != "go" && IsKubernetesVersion(arg.Key(), arg.String()) {
 			r.mayBuildNode = c.At
 		}
 	}
+	r.inferFromTemplates(c)
 	if c.Stdin.Known() {
 		r.handLines(c.Stdin, Handed, c)
 	}
@@ -72,11 +72,18 @@ func (r *run) handFile(arg value.Text, c *shell.Command) {
 
 var editors = map[string]bool{"perl": true, "python": true, "python3": true, "ruby": true, "node": true, "ed": true, "dasel": true, "sponge": true}
 
+var assignedName = regexp.MustCompile(`["'](\w+=)`)
+
 // Unreadable implements shell.Host.
 func (r *run) Unreadable(script value.Text, c *shell.Command) {
 	r.lost = true
 	flat := script.String()
 	r.openEnv = r.openEnv || strings.Contains(flat, "GITHUB_ENV")
+	if strings.Contains(flat, "GITHUB_ENV") {
+		for _, match := range assignedName.FindAllStringSubmatch(flat, 100) {
+			r.Write(envFile, value.Plain(match[1]+value.Hole+"\n"), true, shell.Mode{})
+		}
+	}
 	r.loaded = r.loaded || strings.Contains(flat, "docker load")
 	r.feedUnreadable("a script", script)
 	if containsAny(flat, buildWords...) {
