@@ -52,6 +52,7 @@ func pastLimits() map[string]struct {
 		"many files":      {limit.FilesFollowed, scripts},
 		"shell recursion": {limit.Work, script(repeat(40, "f#() { f^; f^; }; ") + "f0")},
 		"make recursion":  {limit.Work, makefile(repeat(60, "A# = $(strip $(A^)$(A^))\n"))},
+		"many reads":      {limit.Evaluation, []string{workflowPath, routeWorkflow(repeat(3000, "- {if: matrix.k8s == '#', run: a}\n") + "- run: a")}},
 		"many findings":   {limit.Findings, []string{workflowPath, "jobs:\n" + repeat(900, "  j#: {runs-on: macos-11, name: \"${{ matrix.x }}\"}\n")}},
 	}
 }

@@ -45,7 +45,7 @@ func (ev *Evaluator) eval(e *Expr) value.Value {
 	}
 	v := ev.apply(e)
 	ev.Assumed = ev.Assumed || v.Text.Assumed()
-	if ev.Cost += 1 + v.Text.Cost(); ev.Cost > maxCost {
+	if ev.Cost += 1 + 2*v.Text.Cost(); ev.Cost > maxCost {
 		return ev.fail(errTooCostly)
 	}
 	return v
@@ -238,7 +238,7 @@ func derived(op string, operands ...value.Value) value.Value {
 	return v
 }
 
-// maxCost bounds what one evaluator may build, at some 60 MB.
+// maxCost bounds what one evaluator may build, at some 30 MB.
 const maxCost = 1 << 20
 
 var errTooCostly = errors.New("the maximum allowed memory size was exceeded")

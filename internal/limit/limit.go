@@ -27,7 +27,7 @@ func declare(name string, most int, unit string) *Limit {
 // The limits.
 var (
 	FileSize       = declare("file size", 1<<20, "bytes")
-	Nodes          = declare("YAML size", 100_000, "entries")
+	Nodes          = declare("YAML size", 50_000, "entries")
 	Nesting        = declare("YAML nesting", 64, "levels")
 	Keys           = declare("keys in a mapping", 1000, "keys")
 	Aliases        = declare("alias expansion", 200_000, "nodes")
@@ -40,7 +40,8 @@ var (
 	ScriptSize     = declare("script size", 256<<10, "bytes")
 	ScriptNesting  = declare("nesting in shell and make", 200, "levels")
 	FilesFollowed  = declare("files followed", 500, "files for one job")
-	Work           = declare("tracing work", 2_000_000, "operations for one workflow")
+	Evaluation     = declare("evaluation work", 2_000_000, "operations for one workflow")
+	Work           = declare("tracing work", 1_500_000, "operations for one workflow")
 	Images         = declare("images in a run", 1000, "images")
 	Findings       = declare("findings in a workflow", 1000, "findings")
 	RegistryAnswer = declare("the size of a registry's answer", 4<<20, "bytes")

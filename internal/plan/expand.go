@@ -34,7 +34,7 @@ func (m *Matrix) expand(budget *limit.Budget) []matrix.Job {
 		public.Exclude = append(public.Exclude, []matrix.Field{{Key: m.Axes[0].Key, Value: matrix.Value{Kind: matrix.Unknown}}})
 	}
 	if walked := product * float64(1+len(m.Include)+len(m.Exclude)); product <= float64(limit.Product.Max) && !budget.Spend(int(math.Min(walked, float64(limit.Comparisons.Max)))/16) {
-		m.Err = limit.Work
+		m.Err = limit.Evaluation
 		return nil
 	}
 	m.Expansion, m.Err = matrix.Expand(public)

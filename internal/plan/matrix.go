@@ -80,7 +80,7 @@ func (p *planner) readMatrix(job *workflow.Job, contexts trace.Contexts) *Matrix
 		m.Dynamic, m.Open = m.Node.Kind != source.Null, true
 		return m
 	}
-	if !p.spend(size(v, limit.Work.Max), m.Key.Span) {
+	if !p.spend(size(v, limit.Evaluation.Max), m.Key.Span) {
 		m.Dynamic, m.Open = true, true
 		return m
 	}

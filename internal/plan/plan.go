@@ -49,6 +49,8 @@ type Job struct {
 type Leg struct {
 	Job  *Job
 	Name string
+	// Size measures the leg's values, for budgets.
+	Size int
 	// Combination says where each value comes from.
 	Combination matrix.Job
 	trace.Contexts

@@ -86,7 +86,7 @@ func (p *planner) eval(n *source.Node, contexts trace.Contexts) (v value.Value, 
 func (p *planner) spend(n int, at source.Span) bool {
 	ok := p.Own.Spend(n)
 	if !ok {
-		p.exceeded(limit.Work, at)
+		p.exceeded(limit.Evaluation, at)
 	}
 	return ok
 }
@@ -142,6 +142,10 @@ func (p *planner) trace(job *Job, legs []*Leg) []*Leg {
 		return nil
 	}
 	for _, leg := range legs {
+		leg.Size = size(leg.Matrix, limit.Evaluation.Max)
+		if !p.spend(leg.Size, job.Key.Span) {
+			return nil
+		}
 		leg.Name = p.name(leg)
 		p.traceFor(leg, p.purpose)
 		if job.Calls() != "" && !leg.Skipped {

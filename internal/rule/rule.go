@@ -5,6 +5,7 @@ package rule
 import (
 	"slices"
 
+	"github.com/matrixvet/matrixvet/internal/limit"
 	"github.com/matrixvet/matrixvet/internal/plan"
 	"github.com/matrixvet/matrixvet/internal/verify"
 )
@@ -56,11 +57,35 @@ func IDs() []string {
 // pass is the run of the rules over one workflow.
 type pass struct {
 	*plan.Workflow
-	verdicts verify.Verdicts
+	// Jobs hides the workflow's own list, and leaves out those that are tooCostly.
+	Jobs, tooCostly []*plan.Job
+	verdicts        verify.Verdicts
 	// rule is the one that is running.
 	rule, limitRule *Rule
 	findings        []*Finding
 	index           map[identity]*Finding
+}
+
+// admit sorts the jobs by whether the budget covers them. Rules compare each read
+// of the matrix with each leg and each other read, and each entry with each value.
+func (p *pass) admit() {
+	budget := limit.NewBudget(limit.Evaluation)
+	for _, job := range p.Workflow.Jobs {
+		values, entries := 0, 0
+		for _, leg := range job.Legs {
+			values += leg.Size
+		}
+		if m := job.Matrix; m != nil {
+			entries = len(m.Include) + len(m.Exclude)
+		}
+		reads := len(job.Reads())
+		if cost := reads*(reads+values/4)/2 + entries*(values/4+entries)/2; cost <= budget.Left() {
+			budget.Spend(cost)
+			p.Jobs = append(p.Jobs, job)
+		} else {
+			p.tooCostly = append(p.tooCostly, job)
+		}
+	}
 }
 
 // matrices returns the jobs whose matrix was expanded.

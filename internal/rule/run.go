@@ -18,8 +18,9 @@ import (
 func Run(workflows []*plan.Workflow, verdicts verify.Verdicts, silenced func(*Finding) bool) []*Finding {
 	each := parallel.Map(workflows, func(w *plan.Workflow) []*Finding {
 		p := &pass{Workflow: w, verdicts: verdicts, limitRule: limitRule}
+		p.admit()
 		for _, p.rule = range All {
-			if p.rule.run != nil {
+			if p.rule.run != nil && len(p.findings) <= limit.Findings.Max {
 				p.rule.run(p)
 			}
 		}

@@ -99,5 +99,5 @@ func (sh *shell) parseDiscount(script value.Text) int {
 	if sh.Budget.Again(script.String()) {
 		return 4096
 	}
-	return 1
+	return 4
 }

@@ -43,7 +43,7 @@ type Tracer struct {
 
 // NewTracer returns a tracer with a full budget.
 func NewTracer(library *Library) *Tracer {
-	return &Tracer{library, expr.Cache{}, limit.NewBudget(limit.Work), limit.NewBudget(limit.Work), map[*source.Node]reach{}, map[*source.Node][]*recording{}, map[checkout]*checkout{}}
+	return &Tracer{library, expr.Cache{}, limit.NewBudget(limit.Work), limit.NewBudget(limit.Evaluation), map[*source.Node]reach{}, map[*source.Node][]*recording{}, map[checkout]*checkout{}}
 }
 
 // Forget frees what was kept to save work. The tracer can still be used.
@@ -185,7 +185,7 @@ func (r *run) Exceeded(l *limit.Limit, at source.Span) {
 func (r *run) spend(n int, at source.Span) bool {
 	ok := r.Own.Spend(n)
 	if !ok {
-		r.Exceeded(limit.Work, at)
+		r.Exceeded(limit.Evaluation, at)
 	}
 	return ok
 }

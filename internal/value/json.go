@@ -146,14 +146,21 @@ func (v Value) writeMembers(b *Builder, newline, indent string) {
 	b.AddString(brackets[1:])
 }
 
+var jsonEscapes = func() (escapes [128]string) {
+	for c := range escapes {
+		quoted, _ := json.Marshal(string(rune(c))) // a string always marshals
+		escapes[c] = string(quoted[1 : len(quoted)-1])
+	}
+	return escapes
+}()
+
 func quoteJSON(t Text) Text {
 	var b Builder
 	b.AddString(`"`)
 	start := 0
-	for i := range len(t.flat) {
+	for i := 0; i < len(t.flat) && !b.full; i++ {
 		if c := t.flat[i]; c == '"' || c == '\\' || c < ' ' && c != Hole[0] {
-			escaped, _ := json.Marshal(t.flat[i : i+1]) // a string always marshals
-			b.Add(t.Slice(start, i), Plain(string(escaped[1:len(escaped)-1])))
+			b.Add(t.Slice(start, i), Plain(jsonEscapes[c]))
 			start = i + 1
 		}
 	}
