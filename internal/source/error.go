@@ -2,6 +2,7 @@ package source
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/goccy/go-yaml/token"
@@ -41,6 +42,9 @@ func (t *tokens) explain(complaint string, tk *token.Token) *Error {
 	case tk.Type == token.InvalidType:
 		return &Error{Span: at, Message: complaint}
 	}
+	if err := t.file.falseSpaceNear(at.Line()); err != nil {
+		return err
+	}
 	if err := t.bracketFault(); err != nil {
 		return err
 	}
@@ -53,6 +57,20 @@ func (t *tokens) explain(complaint string, tk *token.Token) *Error {
 		complaint = fmt.Sprintf("%q does not fit here; check its indentation and the line before it", at.Text())
 	}
 	return &Error{Span: at, Message: complaint}
+}
+
+// falseSpace matches a character that looks like a space, where YAML needs a real one.
+var falseSpace = regexp.MustCompile(`^[ -]*(?:[\w.-]+:)?([^\PZ ])`)
+
+// falseSpaceNear looks at a line that failed and the lines around it, since the parser may stop at any of them.
+func (f *File) falseSpaceNear(line int) *Error {
+	for n := max(1, line-2); n <= min(line+1, len(f.lines())); n++ {
+		if match := falseSpace.FindStringSubmatchIndex(f.Line(n).Text()); match != nil {
+			at := f.Line(n).Sub(match[2], match[3])
+			return &Error{Span: at, Message: fmt.Sprintf("this looks like a space but is %U, which YAML reads as text; type a plain space", []rune(at.Text())[0])}
+		}
+	}
+	return nil
 }
 
 // bracketFault finds an unclosed bracket, or two entries with no comma between.

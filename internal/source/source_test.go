@@ -93,20 +93,22 @@ func TestPositionsDoNotDrift(t *testing.T) {
 
 func TestErrorsNameTheCause(t *testing.T) {
 	for yaml, want := range map[string]string{
-		"a: ['x' 'y']":         "1:5: missing comma between 'x' and 'y'",
-		"a: [x # c,\n  y]":     "1:5: missing comma between x and y",
-		"a: [x, y\nb: [z]\n":   "1:4: this [ is never closed",
-		"a: [${{ x }}]":        "must be in quotes",
-		"a: b: c":              "must be in quotes",
-		"if: !cancelled()":     "must be in quotes",
-		"a: *b":                "no anchor &b",
-		"a:\n\tb: 1":           "2:2: this line is indented with a tab",
-		"a: 1\nA: 2":           `2:1: the key "A" is already set on line 1`,
-		"a: 1\n---\nb: 2":      "3:1: a second YAML document",
-		`a: "C:\dir"`:          "1:7: this backslash",
-		"a:\n    b: 1\n  c: 2": "3:3:",
-		"\xff\xfea\x00":        "not UTF-8",
-		"a: 1\nb: caf\xe9":     "2:7: the file is not UTF-8",
+		"a: ['x' 'y']":                    "1:5: missing comma between 'x' and 'y'",
+		"a: [x # c,\n  y]":                "1:5: missing comma between x and y",
+		"a: [x, y\nb: [z]\n":              "1:4: this [ is never closed",
+		"a: [${{ x }}]":                   "must be in quotes",
+		"a: b: c":                         "must be in quotes",
+		"if: !cancelled()":                "must be in quotes",
+		"a:\u00a0b\n\nc: 1":               "1:3: this looks like a space but is U+00A0",
+		"a:\n  b: 1\n  c:\u3000d\n  e: 2": "3:5: this looks like a space but is U+3000",
+		"a: *b":                           "no anchor &b",
+		"a:\n\tb: 1":                      "2:2: this line is indented with a tab",
+		"a: 1\nA: 2":                      `2:1: the key "A" is already set on line 1`,
+		"a: 1\n---\nb: 2":                 "3:1: a second YAML document",
+		`a: "C:\dir"`:                     "1:7: this backslash",
+		"a:\n    b: 1\n  c: 2":            "3:3:",
+		"\xff\xfea\x00":                   "not UTF-8",
+		"a: 1\nb: caf\xe9":                "2:7: the file is not UTF-8",
 	} {
 		if _, err := parse(yaml); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", yaml, err, want)
