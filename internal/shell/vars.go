@@ -40,8 +40,10 @@ const (
 type vars struct {
 	inherited Env
 	own       map[string]variable
-	journal   []change
-	marks     int
+	// exports has every name that was ever exported, so that starting a program does not walk all variables.
+	exports map[string]bool
+	journal []change
+	marks   int
 }
 
 type change struct {
@@ -77,6 +79,12 @@ func (v *vars) put(name string, to variable) {
 	if v.marks > 0 {
 		previous, existed := v.own[name]
 		v.journal = append(v.journal, change{name, previous, existed})
+	}
+	if to.exported {
+		if v.exports == nil {
+			v.exports = map[string]bool{}
+		}
+		v.exports[name] = true
 	}
 	v.own[name] = to
 }
@@ -153,8 +161,8 @@ func (v *vars) Lookup(name string) (value.Text, bool) {
 // Names implements Env.
 func (v *vars) Names() []string {
 	names := v.inherited.Names()
-	for name, own := range v.own {
-		if own.exported {
+	for name := range v.exports {
+		if v.own[name].exported {
 			names = append(names, name)
 		}
 	}
