@@ -35,6 +35,7 @@ func pastLimits() map[string]struct {
 	makefile := func(text string) []string {
 		return []string{workflowPath, routeWorkflow("make"), "Makefile", text + "up:\n\t" + up + "$(A0)\n"}
 	}
+	wide := "format('" + strings.Repeat("{0}", 300) + "', '" + strings.Repeat("x", 1000) + "')"
 	return map[string]struct {
 		limit *limit.Limit
 		files []string
@@ -44,6 +45,7 @@ func pastLimits() map[string]struct {
 		"jobs":            {limit.Jobs, []string{workflowPath, "jobs:\n" + repeat(90, "  j#: {strategy: {matrix: {n: ["+strings.Repeat("1,", 256)+"]}}}\n")}},
 		"long expression": {limit.ExprLength, script("echo ${{ '" + strings.Repeat("x", 22_000) + "' }}")},
 		"deep expression": {limit.ExprDepth, script("echo ${{ " + strings.Repeat("!", 60) + "1 }}")},
+		"large operands":  {limit.Growth, script("echo ${{ startsWith(" + wide + ", " + wide + ") }}")},
 		"shell doubling":  {limit.Growth, script("x=$V; " + strings.Repeat("x=$x$x; ", 60) + ":")},
 		"make doubling":   {limit.Growth, makefile("B0 := x\n" + repeat(60, "B^ := $(B#)$(B#)\n") + "A0 = $(B60)\n")},
 		"shell nesting":   {limit.ScriptNesting, script(strings.Repeat("if ", 50_000) + ":")},

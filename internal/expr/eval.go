@@ -20,7 +20,9 @@ type Evaluator struct {
 	Assumed bool
 	// Cost adds up the size of the results, for the caller's budget.
 	Cost int
-	err  error
+	// Overflowed is set once a function's operands or result have passed limit.Growth.
+	Overflowed bool
+	err        error
 }
 
 // Eval evaluates e. Where GitHub would fail, the result is unknown.

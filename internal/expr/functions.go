@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/limit"
 	"github.com/matrixvet/matrixvet/internal/value"
 )
 
@@ -46,17 +47,27 @@ func (ev *Evaluator) call(e *Expr) value.Value {
 		return answer(Equal(ev.Scope(Status), value.OfString(e.Name)), e.Name, value.Anything())
 	}
 	args := make([]value.Value, len(e.Args))
+	held := 0
 	for i, arg := range e.Args {
 		args[i] = ev.eval(arg)
+		// GitHub counts all operands together, at two bytes a character.
+		if held += 2 * args[i].Text.Len(); held > limit.Growth.Max {
+			return ev.overflow()
+		}
 	}
 	v, err := run(args)
 	switch {
 	case err != nil:
 		return ev.fail(err)
 	case v.Text.Overflowed():
-		return ev.fail(errTooCostly)
+		return ev.overflow()
 	}
 	return v
+}
+
+func (ev *Evaluator) overflow() value.Value {
+	ev.Overflowed = true
+	return ev.fail(errTooCostly)
 }
 
 func (ev *Evaluator) choose(args []*Expr) value.Value {

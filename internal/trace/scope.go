@@ -143,7 +143,7 @@ func (r *run) eval(n *source.Node, f *frame) value.Value {
 	ev := expr.Evaluator{Scope: r.scope(f, "success")}
 	v := ev.Node(n, r.Templates)
 	r.spend(ev.Cost, n.Span)
-	if r.spend(v.Text.Cost(), n.Span); v.Text.Overflowed() {
+	if r.spend(v.Text.Cost(), n.Span); ev.Overflowed || v.Text.Overflowed() {
 		r.Exceeded(limit.Growth, n.Span)
 	}
 	return v
