@@ -71,6 +71,31 @@ func TestEachLimitIsNamed(t *testing.T) {
 	}
 }
 
+func TestAHeavyJobLeavesOthersChecked(t *testing.T) {
+	dir := repository(t, workflowPath, `jobs:
+  heavy:
+    strategy: {matrix: {n: [`+repeat(100, "#,")+`]}}
+    outputs: {tag: "${{ steps.a.outputs.tag }}"}
+    steps:
+      - id: a
+        run: echo tag=early >>$GITHUB_OUTPUT; `+repeat(40, "f#() { f^; f^; }; ")+`f0; echo tag=late >>$GITHUB_OUTPUT; kind create cluster
+  light:
+    needs: heavy
+    strategy: {matrix: {k8s: [v1.33.7]}}
+    steps:
+      - run: `+up+`${{ matrix.k8s }}
+      - run: `+up+`${{ needs.heavy.outputs.tag }}
+`)
+	_, stdout, _ := matrixvet(t, "jobs", "--format=json", dir)
+	if !strings.Contains(stdout, "kindest/node:v1.33.7") || strings.Contains(stdout, "kindest/node:early") {
+		t.Errorf("got %s", stdout[max(0, len(stdout)-1000):])
+	}
+	if _, found := findings(t, "--offline", dir); !slices.ContainsFunc(found, func(f finding) bool { return f.Rule == "limit" }) ||
+		slices.ContainsFunc(found, func(f finding) bool { return f.Rule == "image-invalid" }) {
+		t.Errorf("got %v", found)
+	}
+}
+
 func TestImagesPastTheLimitAreUnverified(t *testing.T) {
 	args := append(strings.Fields(repeat(limit.Images.Max+5, "kindest/node:t# ")), "images", "--format=json", mirrorFlag(t, "docker.io", nodeRegistry()))
 	slices.Reverse(args)

@@ -3,12 +3,24 @@ package limit
 // Budget counts work against a limit. Counting, unlike a timer, gives the same
 // result on every machine.
 type Budget struct {
-	left int
-	seen map[string]bool
+	left, reserve int
+	seen          map[string]bool
 }
 
 // NewBudget returns a full budget.
-func NewBudget(l *Limit) *Budget { return &Budget{l.Max, map[string]bool{}} }
+func NewBudget(l *Limit) *Budget { return &Budget{left: l.Max, seen: map[string]bool{}} }
+
+// Reserving sets n aside for TopUp.
+func (b *Budget) Reserving(n int) *Budget {
+	b.left, b.reserve = b.left-n, b.reserve+n
+	return b
+}
+
+// TopUp draws on the reserve until n is left, or the reserve is used up.
+func (b *Budget) TopUp(n int) {
+	drawn := min(max(0, n-b.left), b.reserve)
+	b.left, b.reserve = b.left+drawn, b.reserve-drawn
+}
 
 // Spend takes n from the budget and reports whether any is left.
 func (b *Budget) Spend(n int) bool {

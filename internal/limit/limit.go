@@ -41,7 +41,7 @@ var (
 	ScriptNesting  = declare("nesting in shell and make", 200, "levels")
 	FilesFollowed  = declare("files followed", 500, "files for one job")
 	Evaluation     = declare("evaluation work", 2_000_000, "operations for one workflow")
-	Work           = declare("tracing work", 1_500_000, "operations for one workflow")
+	Work           = declare("tracing work", 2_000_000, "operations for one workflow")
 	Images         = declare("images in a run", 1000, "images")
 	Findings       = declare("findings in a workflow", 1000, "findings")
 	RegistryAnswer = declare("the size of a registry's answer", 4<<20, "bytes")

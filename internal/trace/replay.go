@@ -84,6 +84,10 @@ func (r *run) stepScript(step *source.Node, script value.Text, c *shell.Command)
 	c.Env, r.disk.recording = rec, rec
 	r.runScript(script, c)
 	rec.env, r.disk.recording = nil, nil
+	if r.Budget.Left() < 0 {
+		// It was cut short, and another job may have the budget to finish it.
+		return
+	}
 	rec.after, rec.kindAfter = r.flags, r.kindVersion
 	rec.found = findings{
 		added(r.Pulls, before.pulls), added(r.fallbacks, before.fallbacks), added(r.Built, before.built), added(r.Logins, before.logins),

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/limit"
 	"github.com/matrixvet/matrixvet/internal/runner"
 	"github.com/matrixvet/matrixvet/internal/shell"
 	"github.com/matrixvet/matrixvet/internal/value"
@@ -74,7 +75,15 @@ func (r *run) perform(s *step) (outputs value.Value) {
 	case s.Uses != nil:
 		return r.action(s)
 	case s.Run.IsScalar():
-		r.script(s)
+		if r.Budget.Left() >= 0 {
+			r.script(s)
+		}
+		if r.Budget.Left() < 0 {
+			// The part that was not followed may do anything.
+			r.Exceeded(limit.Work, s.Run.Span)
+			r.openEnv, r.lost, r.mayBuild, r.mayBuildNode = true, true, s.Run.Span, s.Run.Span
+			return value.Anything()
+		}
 		return r.collect(s.Node.Pair("run").Key.Span)
 	}
 	return value.Anything()
@@ -88,10 +97,6 @@ func (r *run) script(s *step) {
 	}
 	if s.actionPath == "" && interpreter == nil {
 		interpreter = r.def.RunDefault("shell")
-	}
-	if r.Budget.Left() < 0 {
-		r.openEnv, r.lost, r.mayBuild, r.mayBuildNode = true, true, s.Run.Span, s.Run.Span
-		return
 	}
 	text := r.eval(s.Run, &s.frame).Text
 	c := s.command(shell.Resolve(workspace, r.eval(dir, &s.frame).Text.String()))

@@ -39,16 +39,26 @@ type Tracer struct {
 	efforts        map[*source.Node]reach
 	recordings     map[*source.Node][]*recording
 	knownCheckouts map[checkout]*checkout
+	// heavy holds the jobs that have run out of budget, which get no more rations.
+	heavy map[*source.Node]bool
 }
+
+// ration is what a leg may spend of the budget's reserve.
+const ration = 10_000
 
 // NewTracer returns a tracer with a full budget.
 func NewTracer(library *Library) *Tracer {
-	return &Tracer{library, expr.Cache{}, limit.NewBudget(limit.Work), limit.NewBudget(limit.Evaluation), map[*source.Node]reach{}, map[*source.Node][]*recording{}, map[checkout]*checkout{}}
+	return &Tracer{
+		Library: library, Templates: expr.Cache{},
+		Budget: limit.NewBudget(limit.Work).Reserving(limit.Work.Max / 4), Own: limit.NewBudget(limit.Evaluation),
+		efforts: map[*source.Node]reach{}, recordings: map[*source.Node][]*recording{},
+		knownCheckouts: map[checkout]*checkout{}, heavy: map[*source.Node]bool{},
+	}
 }
 
 // Forget frees what was kept to save work. The tracer can still be used.
 func (t *Tracer) Forget() {
-	*t = Tracer{&Library{Repo: t.Repo}, t.Templates, t.Budget, t.Own, t.efforts, map[*source.Node][]*recording{}, t.knownCheckouts}
+	t.Library, t.recordings = &Library{Repo: t.Repo}, map[*source.Node][]*recording{}
 	t.Budget.Forget()
 }
 
@@ -90,7 +100,12 @@ func (t *Tracer) Job(def *workflow.Job, contexts Contexts, purpose Purpose) *Res
 	wanted := t.efforts[def.Node] | reach(purpose)
 	for {
 		r := &run{Tracer: t, Result: &Result{}, def: def, contexts: contexts, flags: flags{effort: effort{wanted: wanted}}}
-		r.job()
+		if !t.heavy[def.Node] {
+			t.Budget.TopUp(ration)
+		}
+		if r.job(); t.Budget.Left() < 0 {
+			t.heavy[def.Node] = true
+		}
 		r.unfollowed, r.complete, r.Versioned = r.skipped, wanted == everything, r.watching
 		needed := r.needed()
 		if needed&^wanted == 0 || r.skipped == 0 || r.skipped&needed == 0 && !r.watching {
