@@ -16,7 +16,7 @@ func (r *run) pull(p Pull) {
 		r.built(p.Ref, p.At)
 	}
 	r.ranKind = r.ranKind || p.Route > Commented && strings.Contains(p.Ref.String(), NodeRepository)
-	if !readable(p.Ref) || r.probed && p.Maybe || !r.spend(50, p.At) {
+	if !readable(p.Ref) || r.probed && p.Maybe || !r.spend(80, p.At) {
 		return
 	}
 	p.Loaded = p.Loaded || r.loaded && p.Route > Commented
