@@ -175,7 +175,7 @@ func (c *Client) Tags(ctx context.Context, ref Reference) ([]string, error) {
 			if size += len(tag) + 16; size > limit.RegistryAnswer.Max {
 				return tags, failure(BadAnswer, "%s: its tags go %v", s.label, limit.RegistryAnswer)
 			}
-			if len(tag) <= 128 && tagPattern.MatchString(tag) {
+			if isTag(tag) {
 				tags = append(tags, tag)
 			}
 		}

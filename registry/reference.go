@@ -24,6 +24,8 @@ var (
 	digestLengths = map[string]int{"sha256": 64, "sha384": 96, "sha512": 128}
 )
 
+func isTag(text string) bool { return len(text) <= 128 && tagPattern.MatchString(text) }
+
 // ParseReference reads a reference as Docker does, and fills in its defaults.
 // The error says what Docker would object to.
 func ParseReference(text string) (Reference, error) {
@@ -52,7 +54,7 @@ func ParseReference(text string) (Reference, error) {
 		problem = "it is an image id, not a name"
 	case tagged && ref.Tag == "":
 		problem = "the tag is empty"
-	case tagged && (len(ref.Tag) > 128 || !tagPattern.MatchString(ref.Tag)):
+	case tagged && !isTag(ref.Tag):
 		problem = "a tag is up to 128 letters, digits, dots, dashes and underscores, and starts with no dot or dash"
 	case pinned && (!digestPattern.MatchString(digest) || len(hash) != digestLengths[algorithm]):
 		problem = "a digest is sha256: and 64 lower-case hex digits"

@@ -193,7 +193,7 @@ func (ev *Evaluator) Node(n *source.Node, cache Cache) value.Value {
 			key = ev.Node(pair.Key, cache).Text.String()
 		}
 		if strings.Contains(key, value.Hole) {
-			object.Partial, object.Rest = true, func(string) value.Value { return value.Anything() }
+			object.Partial, object.Rest = true, value.UnknownKey
 		} else {
 			object.Fields = append(object.Fields, value.Field{Key: key, Value: ev.Node(pair.Value, cache)})
 		}

@@ -5,7 +5,6 @@ package fix
 import (
 	"cmp"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -83,7 +82,7 @@ func lineBreakNear(saved string, at int) string {
 
 // Parses reports whether the new content is still YAML, if the file is.
 func (c Change) Parses() bool {
-	if extension := path.Ext(c.File.Path); extension != ".yml" && extension != ".yaml" {
+	if !source.IsYAMLName(c.File.Path) {
 		return true
 	}
 	if _, err := source.Parse(source.NewFile(c.File.Path, c.File.Name, c.Saved)); err == nil {

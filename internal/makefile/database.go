@@ -52,6 +52,9 @@ type reading struct {
 	id   string
 }
 
+// DefaultFiles are the names that make tries, in order, where it is given no file.
+var DefaultFiles = []string{"GNUmakefile", "makefile", "Makefile"}
+
 // read sets the run's database, from an earlier run where that would give the same.
 func (m *run) read(files []string) {
 	key := m.dir + "\x00" + strings.Join(files, "\x00")
@@ -70,7 +73,7 @@ func (m *run) read(files []string) {
 	m.database = &database{variables: map[string]*variable{}, exported: map[string]bool{}, targets: map[string][]*target{}}
 	m.consulted, m.texts, m.gists = map[string]*variable{}, map[string]string{}, new(memo.Map[*target, string])
 	left := m.Budget.Left()
-	m.found = files == nil && slices.ContainsFunc([]string{"GNUmakefile", "makefile", "Makefile"}, m.load)
+	m.found = files == nil && slices.ContainsFunc(DefaultFiles, m.load)
 	for _, file := range files {
 		m.found = m.load(file) || m.found
 	}

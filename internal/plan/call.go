@@ -27,7 +27,7 @@ func (p *planner) call(leg *Leg) {
 	def := workflow.New(doc)
 	leg.Called = p.jobs(def, p.givenInputs(leg, def), leg)
 	results := trace.Contexts{Jobs: resultsOf("jobs", leg.Called), Inputs: value.Anything()}
-	leg.Outputs = value.Open(func(string) value.Value { return value.Anything() })
+	leg.Outputs = value.Open(value.UnknownKey)
 	for _, output := range def.Root.Get("on").Get("workflow_call").Get("outputs").Entries() {
 		if v, _ := p.eval(output.Value.Get("value"), results); v.Text.Known() {
 			leg.Outputs.Fields = append(leg.Outputs.Fields, value.Field{Key: output.Key.Text, Value: value.OfText(v.Text)})
@@ -38,7 +38,7 @@ func (p *planner) call(leg *Leg) {
 func (p *planner) givenInputs(leg *Leg, def *workflow.Workflow) value.Value {
 	written := leg.Job.Node.Get("with")
 	with, _ := p.eval(written, leg.Contexts)
-	inputs := value.Open(func(string) value.Value { return value.Anything() })
+	inputs := value.Open(value.UnknownKey)
 	if with.Kind == value.Unknown {
 		return inputs
 	}

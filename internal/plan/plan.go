@@ -140,6 +140,9 @@ func (l *Leg) walk(yield func(*Leg) bool) bool {
 	return true
 }
 
+// AddedBy returns the include entry that made the leg, whose Combination must be Added.
+func (l *Leg) AddedBy() value.Value { return l.Job.Matrix.Include[l.Combination.Cells[0].Entry] }
+
 // Root returns the leg of the checked workflow that leads to this one.
 func (l *Leg) Root() *Leg {
 	for l.Job.Caller != nil {

@@ -127,7 +127,7 @@ func (p *planner) expand(job *Job, contexts trace.Contexts) []*Leg {
 	for i, combination := range combinations {
 		contexts.Matrix = job.Matrix.values(combination)
 		if !job.Matrix.Dynamic {
-			contexts.Strategy = value.Open(func(string) value.Value { return value.Anything() },
+			contexts.Strategy = value.Open(value.UnknownKey,
 				value.Field{Key: "job-index", Value: value.OfNumber(float64(i))},
 				value.Field{Key: "job-total", Value: value.OfNumber(float64(len(legs)))})
 		}

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/source"
 )
 
 // WorkflowDir is where GitHub looks for workflows.
@@ -108,7 +110,7 @@ func (r *Repo) WorkflowsIn(dir string) []string {
 	var names []string
 	for _, e := range r.List(dir) {
 		name := path.Join(dir, e.Name())
-		if extension := path.Ext(name); e.IsDir() || extension != ".yml" && extension != ".yaml" {
+		if e.IsDir() || !source.IsYAMLName(name) {
 			continue
 		}
 		if dir != WorkflowDir && path.Base(r.Dir) != "workflows" {

@@ -43,7 +43,7 @@ test:
 			var added []value.Value
 			for _, leg := range job.Legs {
 				if leg.Combination.Added && !leg.Combination.Uncertain {
-					added = append(added, job.Matrix.Include[leg.Combination.Cells[0].Entry])
+					added = append(added, leg.AddedBy())
 				}
 			}
 			p.duplicates(job, added, job.Matrix.Node.Get("include"), "include adds the job ", func(value.Value) []*plan.Leg { return nil })

@@ -67,7 +67,7 @@ func untraced(job *plan.Job, key *versionKey) bool {
 		traced := false
 		for leg := range top.All() {
 			traced = traced || slices.ContainsFunc(leg.Pulls, func(p trace.Pull) bool { return strings.Contains(p.Ref.String(), "node") }) ||
-				slices.ContainsFunc(leg.Built, func(name string) bool { return strings.Contains(name, "node") })
+				buildsNode(leg)
 		}
 		started = started || traced || len(clusters) > 0
 		lost = lost || !traced && slices.ContainsFunc(clusters, func(c trace.Cluster) bool { return !c.Image.Known() })

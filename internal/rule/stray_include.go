@@ -40,7 +40,7 @@ test:
 				if !leg.Combination.Added || !job.Settled() {
 					continue
 				}
-				if f, ok := strayEntry(job, job.Matrix.Include[leg.Combination.Cells[0].Entry]); ok {
+				if f, ok := strayEntry(job, leg.AddedBy()); ok {
 					p.report(job, f, leg)
 				}
 			}

@@ -100,9 +100,7 @@ func lookUp(job *plan.Job, read plan.Read) *undefined {
 			if member, ok := v.Lookup(key.Value.Text.String()); ok {
 				next = append(next, member)
 			} else if v.Kind == value.Object {
-				for _, field := range v.Fields {
-					siblings = append(siblings, field.Key)
-				}
+				siblings = append(siblings, keysOf(v.Fields)...)
 			}
 		}
 		if level = next; next == nil {

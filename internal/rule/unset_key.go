@@ -85,7 +85,7 @@ func (p *pass) unset(leg *plan.Leg, key string, f Finding) {
 	f.Message = fmt.Sprintf("matrix.%s is not set in the job %s", key, quote(leg.Name))
 	f.Advice, f.causes = fmt.Sprintf("set %s for that job in include, or write a fallback: matrix.%s || '...'", key, key), nil
 	if leg.Combination.Added {
-		entry := job.Matrix.Include[leg.Combination.Cells[0].Entry].At
+		entry := leg.AddedBy().At
 		f.Related, f.causes = []Related{{"that job is added", entry}}, []source.Span{entry}
 	}
 	p.report(job, f, leg)

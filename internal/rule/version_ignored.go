@@ -82,7 +82,7 @@ func commonCluster(job *plan.Job) (first trace.Cluster, legs []*plan.Leg) {
 			other := func(p trace.Pull) bool {
 				return p.Route == trace.Commented || p.Route == trace.Handed && p.Ref.Key() != ""
 			}
-			if slices.ContainsFunc(leg.Pulls, other) || slices.ContainsFunc(leg.Built, func(name string) bool { return strings.Contains(name, "node") }) {
+			if slices.ContainsFunc(leg.Pulls, other) || buildsNode(leg) {
 				return first, nil
 			}
 		}

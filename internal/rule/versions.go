@@ -73,3 +73,8 @@ func clustersOf(top *plan.Leg) []trace.Cluster {
 	}
 	return clusters
 }
+
+// buildsNode reports whether a leg builds an image that may be a node image.
+func buildsNode(leg *plan.Leg) bool {
+	return slices.ContainsFunc(leg.Built, func(name string) bool { return strings.Contains(name, "node") })
+}

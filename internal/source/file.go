@@ -144,3 +144,8 @@ func (f *File) PathFromAbove() string {
 	}
 	return f.Path
 }
+
+// IsYAMLName reports whether a file's name says that it is YAML.
+func IsYAMLName(name string) bool {
+	return strings.HasSuffix(name, ".yml") || strings.HasSuffix(name, ".yaml")
+}

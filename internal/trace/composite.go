@@ -26,7 +26,7 @@ func (r *run) localAction(s *step, with value.Value) (outputs value.Value, ok bo
 	inner := &frame{
 		env:        &shell.Overlay{Base: s.env, Vars: map[string]value.Text{"GITHUB_ACTION_PATH": value.Plain(dir)}},
 		inputs:     value.Open(func(key string) value.Value { return inputText(with, key) }),
-		steps:      value.Open(unknownKey),
+		steps:      value.Open(value.UnknownKey),
 		actionPath: dir,
 		mode:       mode,
 	}

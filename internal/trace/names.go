@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/makefile"
 	"github.com/matrixvet/matrixvet/internal/shell"
 	"github.com/matrixvet/matrixvet/internal/value"
 )
@@ -106,7 +107,7 @@ func (l *Library) filesNamed(n names, dir, home string) []located {
 		}
 	}
 	for i := 0; n.makes && i < len(dirs); i++ {
-		for _, name := range []string{"GNUmakefile", "makefile", "Makefile"} {
+		for _, name := range makefile.DefaultFiles {
 			if file := path.Join(dirs[i], name); l.Repo.Exists(file) {
 				files = append(files, located{file, dirs[i]})
 			}

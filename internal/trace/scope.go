@@ -75,8 +75,6 @@ func (c Contexts) eventKey(key string) value.Value {
 
 func githubKey(key string) value.Value { return value.Shared("github." + strings.ToLower(key)) }
 
-func unknownKey(string) value.Value { return value.Anything() }
-
 func emptyKey(string) value.Value { return value.Value{Text: value.Absent()} }
 
 // frame is a list of steps: a job's own, or a composite action's.

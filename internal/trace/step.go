@@ -26,7 +26,7 @@ func (r *run) steps(steps []*workflow.Step, f *frame) {
 		}
 		outputs := r.step(def, f)
 		if id := def.Node.Get("id"); id != nil {
-			result := value.Open(unknownKey, value.Field{Key: "outputs", Value: outputs})
+			result := value.Open(value.UnknownKey, value.Field{Key: "outputs", Value: outputs})
 			f.steps.Fields = append(f.steps.Fields, value.Field{Key: id.Text, Value: result})
 		}
 	}

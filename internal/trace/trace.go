@@ -128,7 +128,7 @@ func (r *run) job() {
 			r.watch(v.Text.Key(), v.Text)
 		})
 	}
-	f := &frame{env: &r.env, inputs: contexts.Inputs, steps: value.Open(unknownKey)}
+	f := &frame{env: &r.env, inputs: contexts.Inputs, steps: value.Open(value.UnknownKey)}
 	r.findRunner(f)
 
 	runs := r.condition(def.Node.Get("if"), f, "success")
@@ -167,7 +167,7 @@ func (r *run) findRunner(f *frame) {
 
 // outputs evaluates the outputs of a job, or of a composite action.
 func (r *run) outputs(n *source.Node, f *frame, kind string) value.Value {
-	outputs := value.Open(unknownKey)
+	outputs := value.Open(value.UnknownKey)
 	for _, pair := range n.Entries() {
 		written := pair.Value
 		if written.Is(source.Mapping) {

@@ -1,12 +1,12 @@
 package trace
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/shell"
+	"github.com/matrixvet/matrixvet/internal/source"
 	"github.com/matrixvet/matrixvet/internal/value"
 )
 
@@ -55,7 +55,7 @@ func (r *run) unreadableProgram(c *shell.Command) shell.Status {
 // handFile looks into a config file that a program is given, which it may also rewrite.
 func (r *run) handFile(arg value.Text, c *shell.Command) {
 	name := arg.String()[strings.IndexByte(arg.String(), '=')+1:]
-	if extension := path.Ext(name); extension != ".yaml" && extension != ".yml" {
+	if !source.IsYAMLName(name) {
 		return
 	}
 	content, written := r.disk.get(c.Path(name))

@@ -90,6 +90,9 @@ func Open(rest func(key string) Value, fields ...Field) Value {
 // Anything returns an Unknown that may differ from job to job.
 func Anything() Value { return Value{Kind: Unknown, Text: anonymous} }
 
+// UnknownKey answers for the keys of an Open object of which nothing more is known.
+func UnknownKey(string) Value { return Anything() }
+
 // Shared returns an Unknown that is the same wherever its identity is.
 func Shared(identity string) Value {
 	return Value{Kind: Unknown, Text: single(Hole, source.Span{}, &Origin{Identity: identity})}
