@@ -41,8 +41,8 @@ var wellKnown = strings.Fields(`kindest/node rancher/k3s alpine busybox cassandr
 	mongo mysql nginx node openjdk php postgres postgis/postgis python rabbitmq redis registry ruby rust ubuntu zookeeper
 	localstack/localstack minio/minio valkey/valkey`)
 
-// WellKnownNear returns the well-known repository that a name narrowly misses, or "".
-func WellKnownNear(name string) string {
+// wellKnownNear returns the well-known repository that a name narrowly misses, or "".
+func wellKnownNear(name string) string {
 	if nearest := suggest.Nearest(name, wellKnown); suggest.Distance(name, nearest) <= 2 && len(nearest) > 3 {
 		return nearest
 	}
@@ -58,7 +58,7 @@ func unverified(image *plan.Image, verdict verify.Verdict) Finding {
 		f.Advice = "check the name; if the repository is private, give matrixvet credentials or ignore the image"
 	}
 	end := strings.Index(image.Ref.String(), name) + len(name)
-	if meant := WellKnownNear(name); verdict.Denied() && meant != "" && end >= len(name) {
+	if meant := wellKnownNear(name); verdict.Denied() && meant != "" && end >= len(name) {
 		f.Advice = fmt.Sprintf("did you mean %s?", meant)
 		if edit, _, ok := plan.Replacement(image.Ref, end-len(name), end, meant); ok {
 			f.Span, f.Suggestion = edit.Span, edit.New

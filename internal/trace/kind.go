@@ -103,7 +103,7 @@ func (r *run) startCluster(cluster Cluster, image, config value.Text, mode shell
 		}
 	}
 	for _, image := range images {
-		if cluster.Image, cluster.Tolerated = image, mode.Tolerated; image.Len() > 0 && !readable(image) {
+		if cluster.Image = image; image.Len() > 0 && !readable(image) {
 			cluster.Image = value.UnknownText(image)
 			r.lost = true
 		}

@@ -87,8 +87,7 @@ type Cluster struct {
 	// Kind is kind's version, where the job pins it.
 	Kind value.Text
 	// Load is a later `kind load` by that same kind.
-	Load      source.Span
-	Tolerated bool
+	Load source.Span
 }
 
 // Upload is one run of actions/upload-artifact.

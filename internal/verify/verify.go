@@ -61,12 +61,7 @@ func (v Verdicts) Of(image *plan.Image) Verdict {
 	if image.Invalid != nil {
 		return Verdict{Status: Invalid, Err: image.Invalid}
 	}
-	return v.OfReference(image.Reference)
-}
-
-// OfReference returns the verdict on a valid reference.
-func (v Verdicts) OfReference(ref registry.Reference) Verdict {
-	if verdict, ok := v[ref]; ok {
+	if verdict, ok := v[image.Reference]; ok {
 		return verdict
 	}
 	return Verdict{Status: Skipped}
