@@ -91,10 +91,11 @@ func (m *run) next(s *statement, outer, taken value.Truth) branch {
 func (m *run) test(s *statement) value.Truth {
 	result, written := value.Maybe, s.right
 	if strings.HasSuffix(s.op, "def") {
-		if v := m.find(m.expand(written, latest).String(), latest); v == nil {
+		name := m.expand(written, latest).String()
+		if v := m.find(name, latest); v == nil {
 			result = value.No
 		} else if v.op != "=" && v.op != "?=" {
-			result = m.lookUp(m.expand(written, latest).String(), latest).Empty().Not()
+			result = m.lookUp(name, latest).Empty().Not()
 		} else {
 			result = v.text.Empty().Not()
 		}

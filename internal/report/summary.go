@@ -76,11 +76,13 @@ func Fenced(diff string) string {
 	return fence + "diff\n" + safe.Lines(diff) + fence + "\n"
 }
 
+var linkBreaks = strings.NewReplacer("://", ":<wbr>//", "www.", "www<wbr>.")
+
 // cell makes text inert in Markdown and in a table. An invisible break keeps
 // GitHub from making links of addresses and mentions.
 func cell(text string) string {
 	var b strings.Builder
-	for _, r := range strings.NewReplacer("://", ":<wbr>//", "www.", "www<wbr>.").Replace(strings.ReplaceAll(html.EscapeString(safe.Text(text)), "@", "@<wbr>")) {
+	for _, r := range linkBreaks.Replace(strings.ReplaceAll(html.EscapeString(safe.Text(text)), "@", "@<wbr>")) {
 		if strings.ContainsRune("\\`*_[]|~$", r) {
 			fmt.Fprintf(&b, "&#%d;", r)
 		} else {
@@ -138,14 +140,19 @@ func (s *summary) matrices(r *check.Result) {
 	if len(all) > 0 {
 		s.add("\n### Matrices\n")
 	}
-	for _, open := range []bool{true, false} {
-		for _, l := range all {
-			rows, doubtful := jobRows(l.legs, r.Verdicts)
-			if open == (doubtful || troubled[id{l.file, l.ID}]) {
-				heading := html.EscapeString(safe.Text(fmt.Sprintf("%s: %s (%s)", l.file, l.ID, l.size())))
-				s.add("\n<details%s><summary>%s</summary>\n\n%s\n</details>\n", map[bool]string{true: " open"}[open], heading, rows)
-			}
+	var open, folded []string
+	for _, l := range all {
+		rows, doubtful := jobRows(l.legs, r.Verdicts)
+		heading := html.EscapeString(safe.Text(fmt.Sprintf("%s: %s (%s)", l.file, l.ID, l.size())))
+		content := fmt.Sprintf("<summary>%s</summary>\n\n%s\n</details>\n", heading, rows)
+		if doubtful || troubled[id{l.file, l.ID}] {
+			open = append(open, "\n<details open>"+content)
+		} else {
+			folded = append(folded, "\n<details>"+content)
 		}
+	}
+	for _, details := range append(open, folded...) {
+		s.add("%s", details)
 	}
 }
 

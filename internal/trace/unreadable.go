@@ -77,8 +77,8 @@ var assignedName = regexp.MustCompile(`["'](\w+=)`)
 func (r *run) Unreadable(script value.Text, c *shell.Command) {
 	r.lost = true
 	flat := script.String()
-	r.openEnv = r.openEnv || strings.Contains(flat, "GITHUB_ENV")
 	if strings.Contains(flat, "GITHUB_ENV") {
+		r.openEnv = true
 		for _, match := range assignedName.FindAllStringSubmatch(flat, 100) {
 			r.Write(envFile, value.Plain(match[1]+value.Hole+"\n"), true, shell.Mode{})
 		}
