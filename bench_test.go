@@ -12,9 +12,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/matrixvet/matrixvet/internal/plan"
-	"github.com/matrixvet/matrixvet/internal/repo"
-	"github.com/matrixvet/matrixvet/internal/rule"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/judge/rule"
+	"github.com/matrixvet/matrixvet/internal/read/repo"
 )
 
 // cost is what a whole process takes.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/matrixvet/matrixvet/internal/fakeregistry"
+	"github.com/matrixvet/matrixvet/internal/ask/fakeregistry"
 	"github.com/matrixvet/matrixvet/registry"
 )
 

@@ -13,11 +13,11 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/matrixvet/matrixvet/internal/expr"
-	"github.com/matrixvet/matrixvet/internal/limit"
-	"github.com/matrixvet/matrixvet/internal/report"
-	"github.com/matrixvet/matrixvet/internal/rule"
-	"github.com/matrixvet/matrixvet/internal/source"
+	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/judge/rule"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/simulate/expr"
+	"github.com/matrixvet/matrixvet/internal/tell/report"
 )
 
 var update = flag.Bool("update", false, "rewrite the generated docs")
@@ -32,7 +32,7 @@ func generated(t *testing.T, name, want string) {
 }
 
 func TestRulesPageIsCurrent(t *testing.T) {
-	page := `<!-- Made from internal/rule by "go test . -update". -->
+	page := `<!-- Made from internal/judge/rule by "go test . -update". -->
 # Rules
 An error means that the job will fail, or will not test what is written. A warning is very likely a mistake. A
 notice says that something could not be checked. One cause gives one finding, however many jobs it reaches, and

@@ -10,11 +10,11 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/matrixvet/matrixvet/internal/check"
-	"github.com/matrixvet/matrixvet/internal/repo"
-	"github.com/matrixvet/matrixvet/internal/report"
-	"github.com/matrixvet/matrixvet/internal/rule"
-	"github.com/matrixvet/matrixvet/internal/source"
+	"github.com/matrixvet/matrixvet/internal/drive/check"
+	"github.com/matrixvet/matrixvet/internal/judge/rule"
+	"github.com/matrixvet/matrixvet/internal/read/repo"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/tell/report"
 )
 
 // checkInMemory checks files offline, prints every format, and applies the fixes.

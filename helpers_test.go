@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/matrixvet/matrixvet/internal/cli"
-	"github.com/matrixvet/matrixvet/internal/fakeregistry"
+	"github.com/matrixvet/matrixvet/internal/ask/fakeregistry"
+	"github.com/matrixvet/matrixvet/internal/drive/cli"
 )
 
 const workflowPath = ".github/workflows/ci.yml"

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/matrixvet/matrixvet/internal/limit"
+	"github.com/matrixvet/matrixvet/internal/base/limit"
 )
 
 func repeat(n int, format string) string {

@@ -9,14 +9,14 @@ import (
 	"runtime/debug"
 	"syscall"
 
-	"github.com/matrixvet/matrixvet/internal/cli"
+	"github.com/matrixvet/matrixvet/internal/drive/cli"
 )
 
 // version is set by the release build.
 var version string
 
 func main() {
-	tuneCollector()
+	cli.TuneCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal ends the registry work and lets the findings print; a second kills.
 	context.AfterFunc(ctx, stop)

@@ -12,8 +12,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/cli"
-	"github.com/matrixvet/matrixvet/internal/fakeregistry"
+	"github.com/matrixvet/matrixvet/internal/ask/fakeregistry"
+	"github.com/matrixvet/matrixvet/internal/drive/cli"
 )
 
 var (

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/limit"
+	"github.com/matrixvet/matrixvet/internal/base/limit"
 )
 
 // MaxJobs is the most jobs that GitHub runs for one matrix.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/number"
+	"github.com/matrixvet/matrixvet/internal/base/number"
 )
 
 // verdict is ordered, so that the verdict of several tests is their minimum.

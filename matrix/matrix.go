@@ -5,7 +5,7 @@ package matrix
 import (
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/number"
+	"github.com/matrixvet/matrixvet/internal/base/number"
 )
 
 // Kind is the type of a Value.

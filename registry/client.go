@@ -14,7 +14,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 
-	"github.com/matrixvet/matrixvet/internal/limit"
+	"github.com/matrixvet/matrixvet/internal/base/limit"
 )
 
 // Options configure a Client. The zero value asks public registries, with the

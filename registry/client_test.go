@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/matrixvet/matrixvet/internal/fakeregistry"
+	"github.com/matrixvet/matrixvet/internal/ask/fakeregistry"
 )
 
 // fault answers a request in the registry's place, or returns false.

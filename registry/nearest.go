@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/version"
+	"github.com/matrixvet/matrixvet/internal/base/version"
 )
 
 // Nearest returns the published tag that best stands in for a missing one, or "".

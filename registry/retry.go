@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/matrixvet/matrixvet/internal/limit"
+	"github.com/matrixvet/matrixvet/internal/base/limit"
 )
 
 const (

@@ -1,0 +1,203 @@
+// Package verify puts a plan's questions to the registries, in rounds under one
+// deadline: first what exists, then what those answers call for.
+package verify
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/matrixvet/matrixvet/internal/ask/web"
+	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/registry"
+)
+
+// Status is an image's verdict in a word.
+type Status string
+
+// The statuses.
+const (
+	Found      Status = "found"
+	Missing    Status = "missing"
+	Invalid    Status = "invalid"
+	Unverified Status = "unverified"
+	Skipped    Status = "skipped"
+)
+
+// Verdict is what the registry said of one reference.
+type Verdict struct {
+	Status Status
+	// Err says why the image was not found.
+	Err error
+	// Nearest is the published tag to use in place of a missing one. Sure means
+	// that it was picked from the whole list.
+	Nearest string
+	Sure    bool
+	// Owner is the tag that a pinned digest was found under.
+	Owner string
+	// Platforms is set where it was asked for; PlatformErr, where that failed.
+	Platforms   []string
+	PlatformErr error
+}
+
+// Denied reports whether the repository is absent or closed to us.
+func (v Verdict) Denied() bool { return causeIs(v.Err, registry.Denied) }
+
+func causeIs(err error, cause registry.Cause) bool {
+	var e *registry.Error
+	return errors.As(err, &e) && e.Cause == cause
+}
+
+// Verdicts holds the answers so far. A reference that is not in it was skipped.
+type Verdicts map[registry.Reference]Verdict
+
+// Of returns the verdict on an image.
+func (v Verdicts) Of(image *plan.Image) Verdict {
+	if image.Invalid != nil {
+		return Verdict{Status: Invalid, Err: image.Invalid}
+	}
+	if verdict, ok := v[image.Reference]; ok {
+		return verdict
+	}
+	return Verdict{Status: Skipped}
+}
+
+// Questions maps each reference to whether its platforms matter.
+type Questions map[registry.Reference]bool
+
+// QuestionsOf returns what the workflows need to know.
+func QuestionsOf(workflows []*plan.Workflow) Questions {
+	questions := Questions{}
+	for _, w := range workflows {
+		for image := range w.Images() {
+			if image.Invalid == nil {
+				questions[image.Reference] = questions[image.Reference] || image.NeedsARM()
+			}
+		}
+	}
+	return questions
+}
+
+// Verifier asks each question once. A nil Verifier is offline.
+type Verifier struct {
+	Client *registry.Client
+	// Timeout is for all of its work together.
+	Timeout time.Duration
+	// Progress is told how many images are still open while the registry is slow.
+	Progress func(open, total int, spent time.Duration)
+
+	spent    time.Duration
+	mutex    sync.Mutex
+	verdicts Verdicts
+	digests  web.Once[registry.Reference, string]
+	tags     web.Once[string, []string]
+}
+
+// Within calls f with what is left of the time.
+func (v *Verifier) Within(ctx context.Context, f func(context.Context)) {
+	start := time.Now()
+	ctx, cancel := context.WithTimeout(ctx, v.Timeout-v.spent)
+	defer cancel()
+	f(ctx)
+	v.spent += time.Since(start)
+}
+
+// Ask returns the verdicts on these questions and on all earlier ones.
+func (v *Verifier) Ask(ctx context.Context, questions Questions) Verdicts {
+	if v == nil {
+		return nil
+	}
+	if v.verdicts == nil {
+		v.verdicts = Verdicts{}
+	}
+	byHost, total := map[string][]registry.Reference{}, 0
+	for _, ref := range slices.SortedFunc(maps.Keys(questions), func(a, b registry.Reference) int { return strings.Compare(a.String(), b.String()) }) {
+		if _, asked := v.verdicts[ref]; asked {
+			continue
+		}
+		if len(v.verdicts)+total >= limit.Images.Max {
+			v.verdicts[ref] = Verdict{Status: Unverified, Err: limit.Images}
+			continue
+		}
+		byHost[ref.Host], total = append(byHost[ref.Host], ref), total+1
+	}
+	v.Within(ctx, func(ctx context.Context) {
+		defer v.showProgress(total)()
+		// Each host has its own rounds, so a silent one holds up no other.
+		each(slices.Collect(maps.Values(byHost)), func(refs []registry.Reference) {
+			each(refs, func(ref registry.Reference) { v.record(ref, v.exists(ctx, ref)) })
+			each(refs, func(ref registry.Reference) { v.record(ref, v.followUp(ctx, ref, questions[ref])) })
+		})
+	})
+	return maps.Clone(v.verdicts)
+}
+
+func each[T any](items []T, f func(T)) {
+	var group sync.WaitGroup
+	for _, item := range items {
+		group.Go(func() { f(item) })
+	}
+	group.Wait()
+}
+
+func (v *Verifier) record(ref registry.Reference, verdict Verdict) {
+	v.mutex.Lock()
+	defer v.mutex.Unlock()
+	v.verdicts[ref] = verdict
+}
+
+func (v *Verifier) exists(ctx context.Context, ref registry.Reference) Verdict {
+	switch _, err := v.Digest(ctx, ref); {
+	case err == nil:
+		return Verdict{Status: Found}
+	case causeIs(err, registry.Missing):
+		return Verdict{Status: Missing, Err: err}
+	default:
+		return Verdict{Status: Unverified, Err: err}
+	}
+}
+
+// Digest returns an image's digest.
+func (v *Verifier) Digest(ctx context.Context, ref registry.Reference) (string, error) {
+	if ref.Digest != "" {
+		ref.Tag = ""
+	}
+	return v.digests.Ask(ref, func() (string, error) { return v.Client.Digest(ctx, ref) })
+}
+
+// Tags returns a repository's tags; with an error, those that were read.
+func (v *Verifier) Tags(ctx context.Context, ref registry.Reference) ([]string, error) {
+	return v.tags.Ask(ref.Name(), func() ([]string, error) { return v.Client.Tags(ctx, ref) })
+}
+
+// showProgress reports now and then, until the function that it returns is called.
+func (v *Verifier) showProgress(total int) (stop func()) {
+	if v.Progress == nil || total == 0 {
+		return func() {}
+	}
+	start, before := time.Now(), len(v.verdicts)
+	done, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for pause := 2 * time.Second; ; pause = 5 * time.Second {
+			select {
+			case <-done:
+				return
+			case <-time.After(pause):
+				v.mutex.Lock()
+				open := total - (len(v.verdicts) - before)
+				v.mutex.Unlock()
+				v.Progress(open, total, time.Since(start))
+			}
+		}
+	}()
+	return func() {
+		close(done)
+		<-stopped
+	}
+}

@@ -1,0 +1,245 @@
+// Package value is the one value model: every value remembers where it was
+// written, and may be unknown in whole or in part.
+package value
+
+import (
+	"iter"
+	"sort"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/read/source"
+)
+
+// Hole stands in a Text's flat string for a stretch of unknown characters. With
+// it, ordinary string functions work on partly known text.
+const Hole = "\x1a"
+
+// Text is an immutable string that knows the origin of each of its parts.
+type Text struct {
+	flat string
+	// parts may be shared with a longer text, of which this one starts at base. So
+	// slicing, the commonest operation, copies nothing.
+	parts []part
+	base  int
+}
+
+type part struct {
+	start, end int32
+	at         source.Span
+	origin     *Origin
+}
+
+func single(s string, at source.Span, origin *Origin) Text {
+	return Text{flat: s, parts: []part{{0, int32(len(s)), at, origin}}}
+}
+
+// part returns one of the parts, cut to this text and counted from its start.
+func (t Text) part(i int) part {
+	p := t.parts[i]
+	start, end := int(p.start)-t.base, int(p.end)-t.base
+	low, high := max(start, 0), min(end, len(t.flat))
+	if p.at.Len() == end-start {
+		p.at = p.at.Sub(low-start, high-start)
+	}
+	p.start, p.end = int32(low), int32(high)
+	return p
+}
+
+// Part is a stretch of a Text that has one origin. It may be empty: an empty
+// value is written somewhere too.
+type Part struct {
+	Start, End int
+	At         source.Span
+	Origin
+}
+
+// Plain returns text that is written nowhere.
+func Plain(s string) Text { return Text{flat: s} }
+
+// Written returns text that stands at a span.
+func Written(s string, at source.Span) Text { return single(s, at, nil) }
+
+// OfFile returns a whole file.
+func OfFile(f *source.File) Text { return Written(f.Text, source.Span{File: f, End: len(f.Text)}) }
+
+// OfScalar returns a YAML scalar's content.
+func OfScalar(n *source.Node) Text {
+	if n.Text == "" {
+		return Written("", n.Inner())
+	}
+	parts := make([]part, 0, 1+2*strings.Count(n.Text, "\n"))
+	end := 0
+	n.Runs(func(text string, at source.Span) {
+		if end += len(text); text != "" {
+			parts = append(parts, part{int32(end - len(text)), int32(end), at, nil})
+		}
+	})
+	return Text{flat: n.Text, parts: parts}
+}
+
+var anonymous = single(Hole, source.Span{}, nil)
+
+// UnknownText returns an unknown that depends on the given texts.
+func UnknownText(inputs ...Text) Text {
+	for _, input := range inputs {
+		if key := input.Key(); key != "" {
+			return single(Hole, source.Span{}, &Origin{Key: key})
+		}
+	}
+	return anonymous
+}
+
+var absent = single("", source.Span{}, &Origin{Absent: true})
+
+// Absent returns the empty text of a variable that nothing we can see sets.
+func Absent() Text { return absent }
+
+// String returns the flat string, with a Hole for each unknown.
+func (t Text) String() string { return t.flat }
+
+// Len returns the flat string's length.
+func (t Text) Len() int { return len(t.flat) }
+
+// Known reports whether no part of the text is unknown.
+func (t Text) Known() bool { return strings.IndexByte(t.flat, Hole[0]) < 0 }
+
+// Parts yields the text's parts in order.
+func (t Text) Parts() iter.Seq[Part] {
+	return func(yield func(Part) bool) {
+		for i := range t.parts {
+			p := t.part(i)
+			whole := Part{Start: int(p.start), End: int(p.end), At: p.at}
+			if p.origin != nil {
+				whole.Origin = *p.origin
+			}
+			if !yield(whole) {
+				return
+			}
+		}
+	}
+}
+
+// At returns where the text's first located part is written.
+func (t Text) At() source.Span {
+	for i, p := range t.parts {
+		if p.at.File != nil {
+			return t.part(i).at
+		}
+	}
+	return source.Span{}
+}
+
+// Slice returns the text between two offsets, with empty parts at either edge.
+func (t Text) Slice(start, end int) Text {
+	sliced := Text{flat: t.flat[start:end], base: t.base + start}
+	from, to := int32(t.base+start), int32(t.base+end)
+	first := sort.Search(len(t.parts), func(i int) bool { return t.parts[i].end > from || t.parts[i].start >= from })
+	rest := t.parts[first:]
+	sliced.parts = rest[:sort.Search(len(rest), func(i int) bool { return rest[i].end > to && (rest[i].start >= to || from == to) })]
+	return sliced
+}
+
+// From returns the text from an offset on.
+func (t Text) From(start int) Text { return t.Slice(start, len(t.flat)) }
+
+// Trim removes the given characters from both ends.
+func (t Text) Trim(cutset string) Text {
+	end := len(strings.TrimRight(t.flat, cutset))
+	return t.Slice(end-len(strings.TrimLeft(t.flat[:end], cutset)), end)
+}
+
+// TrimSpace removes white space from both ends.
+func (t Text) TrimSpace() Text { return t.Trim(" \t\r\n") }
+
+// Cut splits the text around the first separator.
+func (t Text) Cut(separator string) (before, after Text, found bool) {
+	if i := strings.Index(t.flat, separator); i >= 0 {
+		return t.Slice(0, i), t.From(i + len(separator)), true
+	}
+	return t, Text{}, false
+}
+
+// Split splits the text around each separator, which must not be empty.
+func (t Text) Split(separator string) []Text {
+	pieces := make([]Text, 0, strings.Count(t.flat, separator)+1)
+	start := 0
+	for piece := range strings.SplitSeq(t.flat, separator) {
+		pieces = append(pieces, t.Slice(start, start+len(piece)))
+		start += len(piece) + len(separator)
+	}
+	return pieces
+}
+
+// Lines splits the text into lines, without their line breaks.
+func (t Text) Lines() []Text {
+	if t.flat == "" {
+		return nil
+	}
+	return t.Slice(0, len(strings.TrimSuffix(t.flat, "\n"))).Split("\n")
+}
+
+// Fields splits the text around white space.
+func (t Text) Fields() []Text {
+	var fields []Text
+	at := 0
+	for field := range strings.FieldsSeq(t.flat) {
+		at += strings.Index(t.flat[at:], field)
+		fields = append(fields, t.Slice(at, at+len(field)))
+		at += len(field)
+	}
+	return fields
+}
+
+// Replace puts with in place of the first n occurrences of old; all if n < 0.
+func (t Text) Replace(old string, with Text, n int) Text {
+	if old == "" || !strings.Contains(t.flat, old) {
+		return t
+	}
+	var b Builder
+	at := 0
+	for ; n != 0 && !b.full; n-- {
+		i := strings.Index(t.flat[at:], old)
+		if i < 0 {
+			break
+		}
+		b.Add(t.Slice(at, at+i), with)
+		at += i + len(old)
+	}
+	b.Add(t.From(at))
+	return b.Text()
+}
+
+// Mapped applies a change of letters, such as to lower case. Parts keep their
+// origin where the length allows.
+func (t Text) Mapped(change func(string) string) Text {
+	if flat := change(t.flat); len(flat) == len(t.flat) {
+		return Text{flat, t.parts, t.base}
+	}
+	return UnknownText(t)
+}
+
+// SpanAt returns where the text from start is written, as far towards end as it
+// runs on in one piece.
+func (t Text) SpanAt(start, end int) source.Span {
+	rest := t.Slice(min(start, len(t.flat)), min(max(start, end), len(t.flat)))
+	for i, p := range rest.parts {
+		if p.end > p.start {
+			return rest.part(i).at
+		}
+	}
+	return source.Span{}
+}
+
+// Same reports whether two texts have the same characters, written in the same places.
+func (t Text) Same(other Text) bool {
+	if t.flat != other.flat || len(t.parts) != len(other.parts) {
+		return false
+	}
+	for i := range t.parts {
+		a, b := t.part(i), other.part(i)
+		if a.end != b.end || a.at != b.at || !a.origin.same(b.origin) {
+			return false
+		}
+	}
+	return true
+}

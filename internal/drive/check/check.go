@@ -1,0 +1,88 @@
+// Package check is the pipeline: plan, ask, judge, silence.
+package check
+
+import (
+	"context"
+	"slices"
+
+	"github.com/matrixvet/matrixvet/internal/ask/verify"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/judge/config"
+	"github.com/matrixvet/matrixvet/internal/judge/rule"
+	"github.com/matrixvet/matrixvet/internal/judge/silence"
+	"github.com/matrixvet/matrixvet/internal/read/repo"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+)
+
+// Checker checks repositories.
+type Checker struct {
+	// Verifier is nil when offline.
+	Verifier *verify.Verifier
+	// configs is keyed by a repository's Dir, so every revision of it has one config.
+	configs map[string]*config.Config
+}
+
+// Plan plans the repositories' workflows, less what their configs ignore.
+func (c *Checker) Plan(repos []*repo.Repo) ([]*plan.Workflow, error) {
+	if c.configs == nil {
+		c.configs = map[string]*config.Config{}
+	}
+	for _, r := range repos {
+		if c.configs[r.Dir] == nil {
+			loaded, err := config.Load(r)
+			if err != nil {
+				return nil, err
+			}
+			c.configs[r.Dir] = loaded
+		}
+		r.Workflows = slices.DeleteFunc(slices.Clone(r.Workflows), c.configs[r.Dir].IgnoresPath)
+	}
+	workflows, err := plan.Build(repos)
+	for _, w := range workflows {
+		for image := range w.Images() {
+			image.Ignored = c.configOf(w).IgnoresImage(image)
+		}
+	}
+	return workflows, err
+}
+
+func (c *Checker) configOf(w *plan.Workflow) *config.Config {
+	if w.Repo == nil {
+		return &config.Config{}
+	}
+	return c.configs[w.Repo.Dir]
+}
+
+// IgnoresPath reports whether the config keeps a file that a workflow leads to out of reach.
+func (c *Checker) IgnoresPath(w *plan.Workflow, file *source.File) bool {
+	return c.configOf(w).IgnoresPath(file.Path)
+}
+
+// Check asks the registries about some workflows, and judges them.
+func (c *Checker) Check(ctx context.Context, workflows []*plan.Workflow) *Result {
+	return c.Judge(workflows, c.Verifier.Ask(ctx, verify.QuestionsOf(workflows)))
+}
+
+// Judge applies the rules, the comments and the configs, with the verdicts given.
+func (c *Checker) Judge(workflows []*plan.Workflow, verdicts verify.Verdicts) *Result {
+	r := &Result{Workflows: workflows, Verdicts: verdicts, Images: imagesOf(workflows, verdicts)}
+	var comments silence.Comments
+	byFile := make(map[*source.File]*plan.Workflow, len(workflows))
+	for _, w := range workflows {
+		byFile[w.File] = w
+	}
+	r.Findings = rule.Run(workflows, verdicts, comments.Silences)
+	answered := r.CountImages(verify.Unverified, verify.Skipped) == 0
+	for _, w := range workflows {
+		r.Findings = append(r.Findings, comments.Problems(w, answered)...)
+	}
+	r.Findings = slices.DeleteFunc(r.Findings, func(f *rule.Finding) bool {
+		w := byFile[f.Workflow]
+		if severity, set := c.configOf(w).Severities[f.Rule]; set {
+			f.Severity = severity
+		}
+		return f.Severity == config.Off || c.IgnoresPath(w, f.Span.File)
+	})
+	rule.Sort(r.Findings)
+	return r
+}

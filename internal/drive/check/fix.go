@@ -1,0 +1,87 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/read/repo"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/tell/fix"
+)
+
+// One fix can uncover another, as a comma does a missing tag, and a file shows
+// one syntax error at a time.
+const maxFixRounds = 25
+
+// Fix applies the safe fixes in memory, until none is left. It returns the result
+// as it would then be, with the changes in Fixes.
+func (c *Checker) Fix(ctx context.Context, result *Result) (*Result, error) {
+	total := map[string]fix.Change{}
+	fixed := result
+	for range maxFixRounds {
+		var fixes [][]source.Edit
+		for _, f := range fixed.Findings {
+			fixes = append(fixes, f.Fix)
+		}
+		changes, _ := fix.Apply(fixes)
+		if len(changes) == 0 {
+			break
+		}
+		for _, change := range changes {
+			total[change.File.Name] = fix.Change{File: cmp.Or(total[change.File.Name].File, change.File), Saved: change.Saved}
+		}
+		workflows, err := c.Replan(fixed.Workflows, changes)
+		if err != nil {
+			return nil, err
+		}
+		fixed = c.Check(ctx, workflows)
+	}
+	var kept, undone []fix.Change
+	for _, name := range slices.Sorted(maps.Keys(total)) {
+		if change := total[name]; change.Parses() {
+			kept = append(kept, change)
+		} else {
+			undone = append(undone, fix.Change{File: change.File, Saved: change.File.Saved})
+		}
+	}
+	if len(undone) > 0 {
+		workflows, err := c.Replan(fixed.Workflows, undone)
+		if err != nil {
+			return nil, err
+		}
+		fixed = c.Check(ctx, workflows)
+	}
+	after := *fixed
+	after.Fixes = kept
+	return &after, nil
+}
+
+// Replan returns the workflows as they would be after some changes. Only the
+// repositories that change are planned again.
+func (c *Checker) Replan(workflows []*plan.Workflow, changes []fix.Change) ([]*plan.Workflow, error) {
+	var replanned []*plan.Workflow
+	done := map[*repo.Repo]bool{}
+	for _, w := range workflows {
+		contents := map[string]string{}
+		for _, change := range changes {
+			if w.Repo.Name(change.File.Path) == change.File.Name {
+				contents[change.File.Path] = change.Saved
+			}
+		}
+		switch {
+		case len(contents) == 0:
+			replanned = append(replanned, w)
+		case !done[w.Repo]:
+			done[w.Repo] = true
+			own, err := c.Plan([]*repo.Repo{w.Repo.With(contents)})
+			if err != nil {
+				return nil, err
+			}
+			replanned = append(replanned, own...)
+		}
+	}
+	return replanned, nil
+}

@@ -1,0 +1,114 @@
+package check
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/matrixvet/matrixvet/internal/ask/verify"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/judge/compare"
+	"github.com/matrixvet/matrixvet/internal/judge/rule"
+	"github.com/matrixvet/matrixvet/internal/tell/fix"
+)
+
+// Result is all that a report can show.
+type Result struct {
+	Workflows []*plan.Workflow
+	Findings  []*rule.Finding
+	Verdicts  verify.Verdicts
+	// Images lists each image once, sorted.
+	Images []Image
+	// Compared means that Changes and each finding's Old are set.
+	Compared bool
+	Changes  []compare.Change
+	// Fixes are the changes that --fix makes, and Written says whether it has.
+	Fixes   []fix.Change
+	Written bool
+}
+
+// Image is an image with its verdict.
+type Image struct {
+	Ref    string
+	Status verify.Status
+}
+
+// Status returns the verdict on an image in a word.
+func Status(image *plan.Image, verdicts verify.Verdicts) verify.Status {
+	if image.Ignored {
+		return verify.Skipped
+	}
+	return verdicts.Of(image).Status
+}
+
+func imagesOf(workflows []*plan.Workflow, verdicts verify.Verdicts) []Image {
+	statuses := map[string]verify.Status{}
+	for _, w := range workflows {
+		for leg := range w.Legs() {
+			for _, image := range leg.Images {
+				ref := image.Ref.String()
+				if image.Invalid == nil {
+					ref = image.Reference.String()
+				}
+				if statuses[ref] == "" || !image.Ignored {
+					statuses[ref] = Status(image, verdicts)
+				}
+			}
+		}
+	}
+	images := make([]Image, 0, len(statuses))
+	for _, ref := range slices.Sorted(maps.Keys(statuses)) {
+		images = append(images, Image{ref, statuses[ref]})
+	}
+	return images
+}
+
+// CountImages counts the images that have one of the statuses.
+func (r *Result) CountImages(statuses ...verify.Status) int {
+	n := 0
+	for _, image := range r.Images {
+		if slices.Contains(statuses, image.Status) {
+			n++
+		}
+	}
+	return n
+}
+
+// Totals are a result's counts.
+type Totals struct {
+	Files, Matrices, Jobs, Dynamic int
+	Errors, Warnings, Notices      int
+	// Old counts the findings, of any severity, that the earlier revision has too.
+	Old, Fixable int
+}
+
+// Totals counts the result.
+func (r *Result) Totals() (t Totals) {
+	for _, w := range r.Workflows {
+		if w.Repo != nil {
+			t.Files++
+		}
+		for _, job := range w.Jobs {
+			if job.Matrix == nil {
+				continue
+			}
+			if t.Matrices, t.Jobs = t.Matrices+1, t.Jobs+len(job.Actual); job.Matrix.Dynamic {
+				t.Dynamic++
+			}
+		}
+	}
+	bySeverity := map[rule.Severity]*int{rule.Error: &t.Errors, rule.Warning: &t.Warnings, rule.Notice: &t.Notices}
+	for _, f := range r.Findings {
+		if *bySeverity[f.Severity]++; f.Old {
+			t.Old++
+		}
+		if len(f.Fix) > 0 && t.Files > 0 {
+			t.Fixable++
+		}
+	}
+	return t
+}
+
+// Fails reports whether a new finding is at or above a severity.
+func (r *Result) Fails(threshold rule.Severity) bool {
+	return slices.ContainsFunc(r.Findings, func(f *rule.Finding) bool { return !f.Old && f.Severity >= threshold })
+}

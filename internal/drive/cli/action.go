@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/ask/verify"
+	"github.com/matrixvet/matrixvet/internal/drive/check"
+	"github.com/matrixvet/matrixvet/internal/read/repo"
+	"github.com/matrixvet/matrixvet/internal/tell/actions"
+	"github.com/matrixvet/matrixvet/internal/tell/fix"
+	"github.com/matrixvet/matrixvet/internal/tell/report"
+	"github.com/matrixvet/matrixvet/registry"
+)
+
+// flagInputs are the inputs that are flags. A list has one value a line.
+var flagInputs = []string{"format", "output", "fail-on", "against", "fix", "diff", "offline", "mirror", "allow-host", "timeout"}
+
+// actionOptions reads the inputs as the command line that they stand for.
+func actionOptions(a *actions.Action) (*options, error) {
+	var args []string
+	switch command := a.GetInput("command"); command {
+	case "update":
+		args = []string{command}
+	case "", "check":
+		args = []string{"--format=github"}
+	default:
+		return nil, oneOf("command", command, []string{"check", "update"})
+	}
+	lines := func(input string, each func(line string)) {
+		for line := range strings.Lines(a.GetInput(input)) {
+			if line = strings.TrimSpace(line); line != "" {
+				each(line)
+			}
+		}
+	}
+	for _, name := range flagInputs {
+		lines(name, func(line string) {
+			if line != "false" {
+				args = append(args, "--"+name+"="+line)
+			}
+		})
+	}
+	for _, name := range []string{"fix", "diff", "offline"} {
+		if err := oneOf(name, strings.ToLower(cmp.Or(a.GetInput(name), "false")), []string{"true", "false"}); err != nil {
+			return nil, err
+		}
+	}
+	args = append(args, "--")
+	lines("paths", func(line string) { args = append(args, line) })
+	o, err := parse(args)
+	if err != nil {
+		return nil, err
+	}
+	host := strings.TrimPrefix(strings.TrimPrefix(cmp.Or(a.GetInput("registry"), registry.DockerHub), "https://"), "http://")
+	host, _, _ = strings.Cut(host, "/")
+	o.registry.Credentials = map[string]registry.Credential{host: {Username: a.GetInput("username"), Password: a.GetInput("password")}}
+	return o, nil
+}
+
+func (r *run) action(ctx context.Context) error {
+	a := actions.New(r.out, r.Getenv)
+	err := r.runAction(ctx, a)
+	var none *repo.NoWorkflowError
+	if _, statErr := os.Stat(".github"); (errors.As(err, &none) || errors.Is(err, fs.ErrNotExist)) && statErr != nil {
+		err = fmt.Errorf("%w. Add actions/checkout before this step", err)
+	}
+	if err != nil && !errors.Is(err, errFindings) {
+		a.Errorf("matrixvet: %v", err)
+	}
+	return err
+}
+
+func (r *run) runAction(ctx context.Context, a *actions.Action) (err error) {
+	if r.options, err = actionOptions(a); err != nil {
+		return err
+	}
+	if r.Getenv("GITHUB_EVENT_NAME") == "pull_request_target" {
+		a.Warningf("On pull_request_target, actions/checkout takes the base branch by default, so matrixvet may not see this pull request's changes. Use pull_request: matrixvet needs no secret or token.")
+	}
+	if r.command == "update" {
+		return r.updateAction(ctx, a)
+	}
+	result, err := r.result(ctx, true)
+	if err != nil {
+		return err
+	}
+	if r.format != "github" || r.output != "" {
+		report.Formats["github"](r.out, result, r.reportOptions())
+	}
+	if r.diff && r.output == "" {
+		err = r.emitPatch(fix.Patch(result.Fixes))
+	}
+	err = errors.Join(err, setOutputs(a, result), a.AddStepSummary(report.Summary(result, r.reportOptions())))
+	if err != nil {
+		return err
+	}
+	return r.finish(result)
+}
+
+func setOutputs(a *actions.Action, result *check.Result) error {
+	totals := result.Totals()
+	return errors.Join(
+		a.SetOutput("errors", strconv.Itoa(totals.Errors)),
+		a.SetOutput("warnings", strconv.Itoa(totals.Warnings)),
+		a.SetOutput("unverified", strconv.Itoa(result.CountImages(verify.Unverified))))
+}
+
+func (r *run) updateAction(ctx context.Context, a *actions.Action) error {
+	result, err := r.runUpdate(ctx)
+	if result == nil {
+		return err
+	}
+	var text strings.Builder
+	report.Update(&text, result, !r.diff)
+	summary := "## matrixvet update\n\n" + report.Fenced(text.String()) + "\n" + report.Fenced(fix.Patch(result.Changes))
+	return cmp.Or(setOutputs(a, &check.Result{}), a.AddStepSummary(summary), err)
+}

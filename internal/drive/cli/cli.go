@@ -1,0 +1,159 @@
+// Package cli turns flags and Action inputs into one options value, and runs the
+// command that they name.
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/matrixvet/matrixvet/internal/ask/verify"
+	"github.com/matrixvet/matrixvet/internal/drive/check"
+	"github.com/matrixvet/matrixvet/internal/judge/rule"
+	"github.com/matrixvet/matrixvet/internal/tell/report"
+	"github.com/matrixvet/matrixvet/internal/tell/safe"
+	"github.com/matrixvet/matrixvet/registry"
+)
+
+// Process is what a run may touch besides the repository and the registries.
+type Process struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Getenv         func(string) string
+	Version        string
+}
+
+// The exit codes.
+const (
+	exitClean    = 0
+	exitFindings = 1
+	exitTrouble  = 2
+)
+
+// errFindings ends a run that did its job and found something.
+var errFindings = errors.New("there are findings")
+
+type command struct {
+	run func(*run, context.Context) error
+	// formats is nil where all are offered.
+	formats []string
+	// refuses lists the flags that would do nothing, though a user may expect them to.
+	refuses []string
+}
+
+var commands map[string]command
+
+func init() {
+	commands = map[string]command{
+		"":       {run: (*run).check, refuses: []string{"explain"}},
+		"jobs":   {run: (*run).jobs, formats: []string{"text", "json"}, refuses: []string{"fix", "diff"}},
+		"images": {run: (*run).images, refuses: []string{"fix", "diff", "against", "explain", "stdin-filename"}},
+		"update": {run: (*run).update, formats: []string{"text"}, refuses: []string{"fix", "against", "explain"}},
+		"rules":  {run: (*run).rules, formats: []string{"text", "json"}, refuses: []string{"fix", "diff", "against", "explain"}},
+		"action": {run: (*run).action},
+	}
+}
+
+// run is one run of a command.
+type run struct {
+	Process
+	*options
+	// out takes the results.
+	out     *bufio.Writer
+	checker check.Checker
+}
+
+// Run runs a command line, and returns the exit code.
+func Run(ctx context.Context, args []string, p Process) int {
+	r := &run{Process: p, out: bufio.NewWriter(p.Stdout)}
+	err := r.start(ctx, args)
+	if flushErr := r.out.Flush(); flushErr != nil {
+		err = flushErr
+	}
+	switch {
+	case ctx.Err() != nil:
+		err = errors.New("interrupted")
+	case err == nil:
+		return exitClean
+	case errors.Is(err, errFindings):
+		return exitFindings
+	}
+	fmt.Fprintln(p.Stderr, safe.Lines("matrixvet: "+err.Error()))
+	return exitTrouble
+}
+
+func (r *run) start(ctx context.Context, args []string) (err error) {
+	if r.options, err = parse(args); err != nil {
+		return fmt.Errorf("%w\nSee matrixvet --help", err)
+	}
+	switch {
+	case r.help:
+		fmt.Fprintf(r.out, usage, new(options).flags().FlagUsages())
+	case r.version:
+		fmt.Fprintln(r.out, "matrixvet", r.Version)
+	default:
+		return commands[r.command].run(r, ctx)
+	}
+	return nil
+}
+
+// connect readies the checker for the registries, unless the run is offline.
+func (r *run) connect() {
+	if r.offline {
+		return
+	}
+	r.checker.Verifier = &verify.Verifier{Client: registry.New(r.registry), Timeout: r.timeout, Progress: func(open, total int, spent time.Duration) {
+		waiting := fmt.Sprintf("%d of %s", open, rule.Count(total, "image"))
+		if open == 0 {
+			waiting = "tag lists and digests"
+		}
+		fmt.Fprintf(r.Stderr, "matrixvet: waiting for the registry: %s, %v of %v\n", waiting, spent.Round(time.Second), r.timeout)
+	}}
+}
+
+func (r *run) onTerminal() bool {
+	file, ok := r.Stdout.(*os.File)
+	return ok && r.output == "" && term.IsTerminal(int(file.Fd()))
+}
+
+func (r *run) reportOptions() report.Options {
+	return report.Options{
+		Color:     r.onTerminal() && r.Getenv("NO_COLOR") == "" && r.Getenv("TERM") != "dumb",
+		Workspace: r.Getenv("GITHUB_WORKSPACE"),
+		Version:   r.Version,
+	}
+}
+
+// emit sends a result to standard output, or to the file that --output names.
+func (r *run) emit(write func(io.Writer)) error {
+	if r.output == "" {
+		write(r.out)
+		return nil
+	}
+	file, err := os.Create(r.output)
+	if err != nil {
+		return err
+	}
+	buffered := bufio.NewWriter(file)
+	write(buffered)
+	return errors.Join(buffered.Flush(), file.Close())
+}
+
+func (r *run) emitPatch(patch string) error {
+	return r.emit(func(w io.Writer) {
+		switch {
+		case r.output != "":
+			fmt.Fprint(w, patch)
+		case r.onTerminal():
+			fmt.Fprint(w, safe.Lines(patch))
+		default:
+			fmt.Fprint(w, safe.Verbatim(patch))
+		}
+	})
+}

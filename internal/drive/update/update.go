@@ -1,0 +1,223 @@
+// Package update moves kindest/node versions to the newest published patch of
+// their minor. It asks the registry, since kind publishes few of Kubernetes' patches.
+package update
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/version"
+	"github.com/matrixvet/matrixvet/internal/drive/check"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/simulate/trace"
+	"github.com/matrixvet/matrixvet/internal/tell/fix"
+	"github.com/matrixvet/matrixvet/registry"
+)
+
+// Result is what an update does.
+type Result struct {
+	Moves   []*Move
+	Changes []fix.Change
+	// Traced counts the node images that were looked at.
+	Traced int
+	// NewerMinors lists the newest patch of each minor past those in use.
+	NewerMinors []string
+}
+
+// Move is the update of one written version.
+type Move struct {
+	At       source.Span
+	From, To registry.Reference
+	// Left says why the move is not made, or is "".
+	Left  string
+	edits []source.Edit
+}
+
+// Plan works out the update. It fails unless the registry answers every question.
+func Plan(ctx context.Context, checker *check.Checker, workflows []*plan.Workflow) (result *Result, err error) {
+	u := updater{Checker: checker, workflows: workflows, Result: &Result{}, moveOf: map[*plan.Image]*Move{}}
+	checker.Verifier.Within(ctx, func(ctx context.Context) { err = u.findMoves(ctx) })
+	if err != nil {
+		return nil, fmt.Errorf("nothing was changed: %w", err)
+	}
+	wanted := slices.DeleteFunc(slices.Clone(u.Moves), func(m *Move) bool { return m.Left != "" })
+	if len(wanted) == 0 || u.try(wanted) {
+		return u.Result, nil
+	}
+	var kept []*Move
+	for _, move := range wanted {
+		if u.try(append(slices.Clip(kept), move)) {
+			kept = append(kept, move)
+		} else {
+			move.Left = "the edit would change other images or jobs too"
+		}
+	}
+	return u.Result, nil
+}
+
+type updater struct {
+	*check.Checker
+	*Result
+	workflows []*plan.Workflow
+	moveOf    map[*plan.Image]*Move
+}
+
+func (u *updater) findMoves(ctx context.Context) error {
+	var tags []string
+	var newestInUse version.Version
+	for _, w := range u.workflows {
+		for image := range w.Images() {
+			own, _ := version.Parse(image.Reference.Tag)
+			if !image.IsNode() || image.Route == trace.Inferred || image.MayBeBuilt.File != nil || own.Minor() == "" || own.Variant != "" {
+				continue
+			}
+			var err error
+			if tags, err = u.Verifier.Tags(ctx, image.Reference); err != nil {
+				return fmt.Errorf("the list of tags could not be read (%w)", err)
+			}
+			if u.Traced++; own.Compare(newestInUse) > 0 {
+				newestInUse = own
+			}
+			to, err := u.target(ctx, image.Reference, own, tags)
+			if err != nil {
+				return err
+			}
+			if _, published := version.NewestPatch(own.Minor(), tags); to != image.Reference || !published && to.Digest == "" {
+				u.add(w, image, to)
+			}
+		}
+	}
+	u.NewerMinors = newerMinors(newestInUse, tags)
+	return nil
+}
+
+// target returns what a reference should become.
+func (u *updater) target(ctx context.Context, ref registry.Reference, own version.Version, tags []string) (registry.Reference, error) {
+	newest, found := version.NewestPatch(own.Minor(), tags)
+	pinned := ref.Digest != ""
+	// A pin past the list is of a tag that has been withdrawn, and still works.
+	if !found || newest.Text == ref.Tag || pinned && own.Compare(newest) >= 0 {
+		return ref, nil
+	}
+	to := registry.Reference{Host: ref.Host, Repository: ref.Repository, Tag: newest.Text}
+	digest, err := u.Verifier.Digest(ctx, to)
+	if pinned {
+		// Beside a digest the tag is only a label, so it keeps its form.
+		if to.Digest, to.Tag = digest, ref.Tag; len(own.Numbers) > 2 {
+			to.Tag = own.Prefix + strings.TrimPrefix(newest.Text, newest.Prefix)
+		}
+	}
+	return to, err
+}
+
+func (u *updater) add(w *plan.Workflow, image *plan.Image, to registry.Reference) {
+	move := &Move{At: image.At, From: image.Reference, To: to}
+	tagStart, tagEnd := image.TagRange()
+	digestStart, digestEnd := image.DigestRange()
+	if part, ok := plan.Blame(image.Ref, tagStart, tagEnd); ok {
+		move.At = part.At
+	}
+	retag := func(start, end int, wanted string) {
+		if image.Ref.String()[start:end] == wanted {
+			return
+		}
+		edits := image.Retag(start, end, wanted)
+		if move.edits = append(move.edits, edits...); len(edits) == 0 {
+			move.Left = "it is not written in one place"
+		}
+	}
+	retag(tagStart, tagEnd, to.Tag)
+	retag(digestStart, digestEnd, to.Digest)
+	if u.IgnoresPath(w, move.At.File) {
+		return
+	}
+	if at, ok := image.Compared(move.edits); ok {
+		move.Left = fmt.Sprintf("%s:%d tests for it", at.File.Name, at.Line())
+	}
+	if to == image.Reference {
+		move.Left = "no patch of this minor is published"
+	}
+	if hasSiblingPatch(image) {
+		move.Left = "the job tests several patches of this minor"
+	}
+	i := slices.IndexFunc(u.Moves, func(m *Move) bool { return m.At == move.At && m.From == move.From })
+	if i < 0 {
+		i, u.Moves = len(u.Moves), append(u.Moves, move)
+	} else if u.Moves[i].edits = append(u.Moves[i].edits, move.edits...); move.Left != "" {
+		u.Moves[i].Left = move.Left
+	}
+	u.moveOf[image] = u.Moves[i]
+}
+
+func hasSiblingPatch(image *plan.Image) bool {
+	tag := image.Reference.Tag
+	for _, leg := range image.Leg.Root().Job.Legs {
+		for _, other := range leg.AllImages() {
+			if other.IsNode() && other.Reference.Tag != tag && version.MinorOf(other.Reference.Tag) == version.MinorOf(tag) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// try keeps the changes of some moves if, planned again, every job pulls what it did
+// before but for those moves. A value may also pick a file or a row of a table.
+func (u *updater) try(moves []*Move) bool {
+	var fixes [][]source.Edit
+	for _, move := range moves {
+		fixes = append(fixes, move.edits)
+	}
+	changes, applied := fix.Apply(fixes)
+	if slices.Contains(applied, false) || slices.ContainsFunc(changes, func(c fix.Change) bool { return !c.Parses() }) {
+		return false
+	}
+	after, err := u.Replan(u.workflows, changes)
+	expected := nodeImages(u.workflows, func(image *plan.Image) registry.Reference {
+		if move := u.moveOf[image]; slices.Contains(moves, move) {
+			return move.To
+		}
+		return image.Reference
+	})
+	if err != nil || !slices.Equal(expected, nodeImages(after, func(image *plan.Image) registry.Reference { return image.Reference })) {
+		return false
+	}
+	u.Changes = changes
+	return true
+}
+
+// nodeImages lists the traced node images of each leg, after a mark for the leg.
+func nodeImages(workflows []*plan.Workflow, refOf func(*plan.Image) registry.Reference) []registry.Reference {
+	var refs []registry.Reference
+	for _, w := range workflows {
+		for leg := range w.Legs() {
+			refs = append(refs, registry.Reference{})
+			for _, image := range leg.Images {
+				if image.IsNode() && image.Route != trace.Inferred {
+					refs = append(refs, refOf(image))
+				}
+			}
+		}
+	}
+	return refs
+}
+
+func newerMinors(inUse version.Version, tags []string) []string {
+	var newer []version.Version
+	for _, tag := range tags {
+		if v, _ := version.Parse(tag); v.Minor() != "" && v.Minor() != inUse.Minor() && v.Compare(inUse) > 0 {
+			if newest, ok := version.NewestPatch(v.Minor(), tags); ok && newest.Text == tag {
+				newer = append(newer, newest)
+			}
+		}
+	}
+	slices.SortFunc(newer, version.Version.Compare)
+	texts := make([]string, len(newer))
+	for i, v := range newer {
+		texts[i] = v.Text
+	}
+	return texts
+}

@@ -1,0 +1,114 @@
+package rule
+
+import (
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/base/version"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/simulate/trace"
+)
+
+var artifactName = &Rule{
+	ID: "artifact-name", Severity: Error,
+	Summary: "several jobs upload one artifact name",
+	Doc: "From version 4 of `actions/upload-artifact`, the second upload of a name in a run fails. Each step's `if` is applied, and names built from values such as `github.sha` are compared too. " +
+		"It is a warning where the step runs only after a failure or may fail. Uploads with `overwrite: true`, `archive: false` or `if-no-files-found: ignore` are left alone.",
+	Wrong: `
+build:
+  runs-on: ${{ matrix.os }}
+  strategy:
+    matrix:
+      os: [ubuntu-latest, macos-latest]
+  steps:
+    - uses: actions/upload-artifact@v4
+      with: {name: binaries, path: out}`,
+	Right: `
+build:
+  runs-on: ${{ matrix.os }}
+  strategy:
+    matrix:
+      os: [ubuntu-latest, macos-latest]
+  steps:
+    - uses: actions/upload-artifact@v4
+      with: {name: "binaries-${{ matrix.os }}", path: out}`,
+	run: func(p *pass) {
+		type uploader struct {
+			leg *plan.Leg
+			trace.Upload
+		}
+		first := map[uploadKey]uploader{}
+		for leg := range p.Legs() {
+			for _, upload := range leg.Uploads {
+				key, ok := keyOfUpload(leg, upload)
+				earlier, clash := first[key]
+				if ok && !clash {
+					first[key] = uploader{leg, upload}
+				} else if ok && earlier.leg != leg {
+					p.report(leg.Job, clashFinding(upload, earlier.Upload), earlier.leg, leg)
+				}
+			}
+		}
+	},
+}
+
+// uploadKey is equal for two uploads that have one name and both run or both don't.
+type uploadKey struct {
+	name, condition string
+	// job is set where the job has an `if`, which only its own legs are sure to share.
+	job *plan.Job
+}
+
+func keyOfUpload(leg *plan.Leg, upload trace.Upload) (key uploadKey, ok bool) {
+	_, release := upload.Step.Action()
+	if v, isVersion := version.Parse(release); isVersion && v.Prefix == "v" && !v.AtLeast(4) || upload.With.Kind == value.Unknown {
+		return key, false
+	}
+	overwrite, archive := upload.With.Get("overwrite").Text, upload.With.Get("archive").Text
+	name := upload.With.Get("name").Text
+	// The author expects some jobs to have nothing to upload.
+	optional := upload.With.Get("if-no-files-found").Text.String() == "ignore"
+	if optional || overwrite.Len() > 0 && overwrite.String() != "false" || archive.Len() > 0 && archive.String() != "true" || name.Has(func(o *value.Origin) bool { return o.Absent && o.Key == "" }) {
+		return key, false
+	}
+	if key.name, ok = name.Identity(); key.name == "" {
+		key.name = "artifact"
+	}
+	for l := leg; l != nil; l = l.Job.Caller {
+		ok = ok && !l.Combination.Uncertain && (!l.Conditional || l.Job.Caller == nil) && (l.Job.Matrix == nil || !l.Job.Matrix.Assumed)
+	}
+	if root := leg.Root(); root.Conditional || len(root.Job.Needs) > 0 {
+		key.job = root.Job
+	}
+	switch {
+	case upload.Certain:
+	case upload.AfterFailure:
+		key.condition, key.job = "failure", leg.Root().Job
+	default:
+		var shared bool
+		key.condition, shared = upload.Condition.Identity()
+		ok = ok && shared && !upload.Condition.Known()
+	}
+	return key, ok
+}
+
+func clashFinding(upload, earlier trace.Upload) Finding {
+	f := Finding{
+		Span: upload.Step.Uses.Inner(), Message: `several jobs upload an artifact under the default name "artifact"`,
+		Effect: "the first upload succeeds and each later one fails its job",
+		Advice: "add what sets the jobs apart to the name, such as ${{ strategy.job-index }}",
+	}
+	if written := upload.Step.With.Get("name"); written != nil && strings.TrimSpace(written.Text) != "" {
+		f.Span = written.Inner().FirstLine()
+		f.Message = "several jobs upload an artifact named " + quote(upload.With.Get("name").Text.Display())
+		f.causes = placesOf(upload.With.Get("name"))
+		f.causes = append(f.causes, written.Span)
+	}
+	if earlier.Step.Node != upload.Step.Node {
+		f.Related, f.Advice = []Related{{"also uploaded", earlier.Step.Uses.Span}}, "give each upload its own name"
+	}
+	if upload.Tolerated {
+		f.Severity, f.Effect = Warning, "whenever two of them get here, the second upload fails and its files are lost"
+	}
+	return f
+}

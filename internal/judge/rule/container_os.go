@@ -1,0 +1,47 @@
+package rule
+
+import (
+	"fmt"
+
+	"github.com/matrixvet/matrixvet/internal/base/runner"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+)
+
+var containerOS = &Rule{
+	ID: "container-os", Severity: Error,
+	Summary: "a container or service on a macOS or Windows job",
+	Doc:     "Job containers, services and `docker://` steps need Linux. An image that comes out empty starts nothing, which is the way to have one on Linux only.",
+	Wrong: `
+test:
+  runs-on: ${{ matrix.os }}
+  container: postgres:17.6
+  strategy:
+    matrix:
+      os: [ubuntu-latest, windows-latest]`,
+	Right: `
+test:
+  runs-on: ${{ matrix.os }}
+  container: ${{ matrix.os == 'ubuntu-latest' && 'postgres:17.6' || '' }}
+  strategy:
+    matrix:
+      os: [ubuntu-latest, windows-latest]`,
+	run: func(p *pass) {
+		for leg := range p.Legs() {
+			if system := leg.Machine.OS; len(leg.Containers) == 0 || system != runner.MacOS && system != runner.Windows || leg.Combination.Uncertain {
+				continue
+			}
+			label := leg.Labels[len(leg.Labels)-1]
+			part, _ := plan.Blame(label, 0, label.Len())
+			f := Finding{
+				Span: part.At, Value: leg.Job.ID + " " + label.String(), Related: []Related{{"the container is asked for", leg.Containers[0]}},
+				Message: fmt.Sprintf("the job uses a container, but runs on %s", leg.Machine.OS),
+				Effect:  "GitHub runs containers on Linux only, so the job fails",
+				Advice:  "make the image empty for this job, or move the job to Linux",
+			}
+			if tolerates := leg.Job.Node.Get("continue-on-error"); tolerates != nil && tolerates.Text != "false" {
+				f.Severity = Warning
+			}
+			p.report(leg.Job, f, leg)
+		}
+	},
+}

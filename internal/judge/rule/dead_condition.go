@@ -1,0 +1,158 @@
+package rule
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/simulate/expr"
+)
+
+var deadCondition = &Rule{
+	ID: "dead-condition", Severity: Warning,
+	Summary: "an `if` on a matrix value that is false in every job",
+	Doc: "The step never runs, which goes unnoticed because a skipped step is green. It happens when a value is renamed or dropped, and when a boolean is compared with `'true'`.\n\n" +
+		"Only the matrix is taken as known. A switch that is off in every job (`debug: [false]`) is left alone, and so is a test for a value that is commented out in the matrix.",
+	Wrong: `
+test:
+  runs-on: ${{ matrix.os }}
+  strategy:
+    matrix:
+      os: [ubuntu-24.04, windows-2025]
+  steps:
+    - if: matrix.os == 'ubuntu-latest'
+      run: npm run coverage`,
+	Right: `
+test:
+  runs-on: ${{ matrix.os }}
+  strategy:
+    matrix:
+      os: [ubuntu-24.04, windows-2025]
+  steps:
+    - if: matrix.os == 'ubuntu-24.04'
+      run: npm run coverage`,
+	run: func(p *pass) {
+		// A step that an anchor shares may run in another job.
+		alive := map[*expr.Template]bool{}
+		// A job copied from another, with an axis cut down to one value, keeps its steps.
+		aliveText := map[string]bool{}
+		var dead []deadStep
+		for _, job := range p.Jobs {
+			var previous *expr.Template
+			for _, read := range job.Reads() {
+				if read.Key != "if" || read.Step == nil || read.Parent == "with" || read.Parent == "env" || read.Template == previous {
+					continue
+				}
+				if previous = read.Template; job.Matrix != nil && job.Settled() && neverHolds(job, read.Template.Whole()) {
+					dead = append(dead, deadStep{job, read})
+				} else {
+					alive[read.Template] = true
+					if whole := read.Template.Whole(); whole != nil {
+						aliveText[whole.Source()] = true
+					}
+				}
+			}
+		}
+		for _, d := range dead {
+			copied := len(shown(valuesAt(d.job.Legs, d.read.Path()))) == 1 && aliveText[d.read.Template.Whole().Source()]
+			if f, ok := d.finding(); ok && !alive[d.read.Template] && !copied {
+				p.report(d.job, f)
+			}
+		}
+	},
+}
+
+type deadStep struct {
+	job  *plan.Job
+	read plan.Read
+}
+
+func truthWith(matrix value.Value, e *expr.Expr) value.Truth {
+	ev := expr.Evaluator{Scope: func(name string) value.Value {
+		if name == "matrix" {
+			return matrix
+		}
+		return value.Anything()
+	}}
+	v, _ := ev.Eval(e) // one that fails is unknown
+	return v.Truth()
+}
+
+// neverHolds reports whether the matrix alone makes an expression false in every leg.
+func neverHolds(job *plan.Job, e *expr.Expr) bool {
+	return e != nil && !slices.ContainsFunc(job.Legs, func(leg *plan.Leg) bool { return truthWith(leg.Matrix, e) != value.No }) &&
+		truthWith(value.Anything(), e) != value.No
+}
+
+func (d deadStep) finding() (Finding, bool) {
+	whole := d.read.Template.Whole()
+	culprit := whole
+	if i := slices.IndexFunc(whole.Args, func(e *expr.Expr) bool { return whole.Op == expr.And && neverHolds(d.job, e) }); i >= 0 {
+		culprit = whole.Args[i]
+	}
+	f := Finding{
+		Span: culprit.Span(), Message: fmt.Sprintf("`%s` is false in every job", strings.Join(strings.Fields(culprit.Source()), " ")),
+		Effect: "the step never runs", Advice: "test for a combination that the matrix has, or remove the step", causes: []source.Span{culprit.Span()},
+	}
+	var values []value.Value
+	var literals []*expr.Expr
+	key, disabled := "", false
+	culprit.Walk(func(e *expr.Expr) bool {
+		context, keys, isPath := e.Path()
+		if isPath && context == "matrix" && len(keys) > 0 {
+			key = plan.Read{Read: expr.Read{Keys: keys}}.Path()
+			values = append(values, valuesAt(d.job.Legs, key)...)
+			disabled = disabled || commentedOut(d.job, keys[len(keys)-1].Value.Text.String()) && !slices.ContainsFunc(values, func(v value.Value) bool { return v.Kind != value.Null })
+		} else if e.Op == expr.Literal {
+			literals, disabled = append(literals, e), disabled || commentedOut(d.job, e.Value.Text.String())
+		}
+		return !isPath
+	})
+	f.causes = append(f.causes, placesOf(values...)...)
+	isText := func(e *expr.Expr) bool { return e.Value.Kind == value.String }
+	isSwitch := !slices.ContainsFunc(values, func(v value.Value) bool {
+		return v.Text.Len() > 0 && v.Text.String() != "false" && v.Text.String() != values[0].Text.String()
+	}) &&
+		len(values) > 0 && slices.Contains([]string{"", "true", "false", "on", "off", "0"}, strings.ToLower(values[0].Text.String()))
+	boolAsText := slices.ContainsFunc(values, func(v value.Value) bool {
+		return v.Kind == value.Bool && slices.ContainsFunc(literals, func(e *expr.Expr) bool { return isText(e) && e.Value.Text.String() == v.Text.String() })
+	})
+	if culprit.Op == expr.Compare && len(literals) == 1 {
+		d.advise(&f, key, literals[0], values, boolAsText)
+	}
+	return f, !disabled && (!isSwitch || boolAsText) && (whole.Op != expr.And || !d.isRowOfTable())
+}
+
+// advise says what a comparison of one key with one literal should be.
+func (d deadStep) advise(f *Finding, key string, literal *expr.Expr, values []value.Value, boolAsText bool) {
+	values = slices.DeleteFunc(values, func(v value.Value) bool { return v.Kind == value.Null })
+	if len(values) > 0 {
+		f.Advice = fmt.Sprintf("matrix.%s is %s; test for one of those, or remove the step", key, strings.Replace(List(shown(values)), " and ", " or ", 1))
+	}
+	if boolAsText {
+		f.Span, f.Suggestion = literal.Span(), literal.Value.Text.String()
+		f.Advice = fmt.Sprintf("a boolean never equals a string; write %s without quotes", f.Suggestion)
+	} else if nearest := nearestValue(literal.Value, &plan.Axis{Values: values}); nearest != "" && literal.Value.Where().Text() == literal.Value.Text.String() {
+		f.Span, f.Suggestion, f.Advice = literal.Value.Where(), nearest, fmt.Sprintf("did you mean %s?", nearest)
+	}
+	f.Value = d.job.ID + " " + f.Message
+}
+
+// isRowOfTable reports whether other steps test the same keys in the same way. They
+// are then a table of all combinations, and one that is not in the matrix does no harm.
+func (d deadStep) isRowOfTable() bool {
+	form := func(t *expr.Template) string { return stringLiteral.ReplaceAllString(t.Whole().Source(), "") }
+	rows := map[*expr.Template]bool{}
+	for _, read := range d.job.Reads() {
+		if read.Key == "if" && read.Template.Whole() != nil && form(read.Template) == form(d.read.Template) {
+			rows[read.Template] = true
+		}
+	}
+	return len(rows) > 2
+}
+
+var stringLiteral = regexp.MustCompile(`'[^']*'`)

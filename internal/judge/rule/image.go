@@ -1,0 +1,48 @@
+package rule
+
+import (
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/simulate/trace"
+)
+
+// imageFinding starts a finding about a range of an image's reference, placed at
+// the value that decides it.
+func imageFinding(image *plan.Image, start, end int) Finding {
+	f := Finding{Span: image.At, Value: image.Ref.String(), causes: placesOf(value.OfText(image.Ref))}
+	part, found := plan.Blame(image.Ref, start, end)
+	// With a fixed tag, the matrix value in the name is what sets this job apart.
+	if whole, ok := plan.Blame(image.Ref, 0, image.Ref.Len()); ok && (!found || part.Key == "" && whole.Key != "") {
+		part, found = whole, true
+	}
+	if found {
+		f.Span = part.At
+	}
+	label := "pulled"
+	if image.Route == trace.Inferred {
+		label = "built from the template"
+	}
+	if image.At.File != nil && !sameLine(image.At, f.Span) {
+		f.Related = []Related{{label, image.At}}
+	}
+	if image.Tolerated || image.Doubt || image.Route == trace.Inferred {
+		f.Severity = Warning
+	}
+	return f
+}
+
+func sameLine(a, b source.Span) bool { return a.File == b.File && a.Line() == b.Line() }
+
+// pullFails says what happens when an image cannot be pulled.
+func pullFails(image *plan.Image) string {
+	switch {
+	case image.Route == trace.Inferred:
+		return "the pull fails if the job runs that code, which cannot be evaluated"
+	case image.Tolerated:
+		return "the pull fails, though the job may go on"
+	case image.Doubt:
+		return "the pull fails, unless a test that cannot be evaluated skips it"
+	}
+	return "the pull fails, and so does the job"
+}

@@ -1,0 +1,63 @@
+package rule
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/registry"
+)
+
+var imageInvalid = &Rule{
+	ID: "image-invalid", Severity: Error,
+	Summary: "not a reference that Docker accepts",
+	Doc:     "The image is checked against Docker's own grammar, so this needs no registry. Common causes are an empty tag, a space, a capital in the name, and `sha256:` pasted twice.",
+	Wrong: `
+test:
+  container: ${{ matrix.image }}
+  strategy:
+    matrix:
+      image: ["postgres: 17.6"]`,
+	Right: `
+test:
+  container: ${{ matrix.image }}
+  strategy:
+    matrix:
+      image: ["postgres:17.6"]`,
+	run: func(p *pass) {
+		for image := range p.Images() {
+			if image.Invalid == nil || image.UnsetKey() != "" {
+				continue
+			}
+			f := imageFinding(image, 0, image.Ref.Len())
+			f.Message, f.Effect = fmt.Sprintf("%s is not a valid image: %v", quote(image.Ref.String()), image.Invalid), pullFails(image)
+			if at, mended, ok := mend(image); ok {
+				f.Span, f.Suggestion, f.Advice = at.At, mended, "write "+mended
+			}
+			p.report(image.Leg.Job, f, image.Leg)
+		}
+	},
+}
+
+var mendings = []func(string) string{
+	func(s string) string { return strings.Join(strings.Fields(s), "") },
+	func(s string) string { return strings.ReplaceAll(s, "sha256:sha256:", "sha256:") },
+	func(s string) string { return strings.ReplaceAll(s, "+", "-") },
+	strings.ToLower,
+}
+
+// mend looks for a small change to one part that makes the reference valid.
+func mend(image *plan.Image) (at value.Part, mended string, ok bool) {
+	flat := image.Ref.String()
+	for part := range image.Ref.Parts() {
+		written := flat[part.Start:part.End]
+		for _, change := range mendings {
+			mended := change(written)
+			if _, err := registry.ParseReference(flat[:part.Start] + mended + flat[part.End:]); err == nil && mended != "" && written == part.At.Text() {
+				return part, mended, true
+			}
+		}
+	}
+	return value.Part{}, "", false
+}

@@ -1,0 +1,131 @@
+package rule
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/ask/verify"
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/base/version"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/simulate/trace"
+)
+
+var imageMissing = &Rule{
+	ID: "image-missing", Severity: Error, Online: true,
+	Summary: "the registry has no such tag or digest",
+	Doc: "kind publishes node images for a few Kubernetes patches only, and any vendor may withdraw a tag. " +
+		"The finding stands where the value is written, and offers the published spelling, or the newest published patch of that minor, keeping a variant such as `-alpine`.\n\n" +
+		"It is a warning where the step tolerates failure, where the image is inferred from source code, or where an earlier step that cannot be read may have built it. " +
+		"`--fix` moves a traced tag within its minor, with the `include`, `exclude` and `if` values that name it.",
+	Wrong: `
+e2e:
+  strategy:
+    matrix:
+      k8s: [v1.33.13, v1.34.11]
+  steps:
+    - run: kind create cluster --image kindest/node:${{ matrix.k8s }}`,
+	Right: `
+e2e:
+  strategy:
+    matrix:
+      k8s: [v1.33.12, v1.34.11]
+  steps:
+    - run: kind create cluster --image kindest/node:${{ matrix.k8s }}`,
+	run: func(p *pass) {
+		for image := range p.Images() {
+			if verdict := p.verdicts.Of(image); verdict.Status == verify.Missing && image.UnsetKey() == "" {
+				p.report(image.Leg.Job, p.missing(image, verdict), image.Leg)
+			}
+		}
+	},
+}
+
+func (p *pass) missing(image *plan.Image, verdict verify.Verdict) Finding {
+	ref := image.Reference
+	start, end := image.TagRange()
+	if ref.Digest != "" {
+		start, end = image.DigestRange()
+	}
+	f := imageFinding(image, start, end)
+	f.Message, f.Effect = fmt.Sprintf("%s: %v", ref, verdict.Err), pullFails(image)
+	if image.Route == trace.Inferred {
+		f.Message += fmt.Sprintf("; the name is inferred from %s:%d", image.At.File.Name, image.At.Line())
+	}
+	// Nobody builds an image under the name of an official one.
+	if image.MayBeBuilt.File != nil && !strings.HasPrefix(ref.Repository, "library/") {
+		f.Severity, f.Effect = Warning, "the pull fails, unless an earlier step builds the image"
+		f.Related = append(f.Related, Related{"may be built", image.MayBeBuilt})
+	}
+	if verdict.Nearest == "" {
+		f.Advice = adviceWithoutTag(image)
+		return f
+	}
+	f.Advice = fmt.Sprintf("use %s, %s", verdict.Nearest, why(ref.Tag, verdict))
+	edits := image.Retag(start, end, verdict.Nearest)
+	// Where a matrix value is to blame, text that all jobs share is not the place to fix.
+	if len(edits) == 0 || image.Ref.Key() != "" && !edits[0].Span.Overlaps(f.Span) {
+		return f
+	}
+	f.Span, f.Suggestion = edits[0].Span, edits[0].New
+	if f.Suggestion != verdict.Nearest {
+		f.Advice = fmt.Sprintf("write %s to get %s, %s", f.Suggestion, verdict.Nearest, why(ref.Tag, verdict))
+	}
+	traced := image.Route != trace.Inferred && !image.Doubt && image.MayBeBuilt.File == nil || image.Route == trace.Declared && f.Severity != Warning
+	compared, isCompared := image.Compared(edits)
+	switch {
+	case isCompared:
+		f.Related = append(f.Related, Related{"also to change: the test", compared})
+	case p.clashes(image, f, verdict.Nearest):
+		f.Advice += ", unless the matrix has that already or needs this value elsewhere"
+	case traced && verdict.Sure && isPatchMove(ref.Tag, verdict.Nearest):
+		f.Fix = edits
+	}
+	return f
+}
+
+func why(missing string, verdict verify.Verdict) string {
+	switch {
+	case strings.EqualFold(strings.TrimPrefix(missing, "v"), strings.TrimPrefix(verdict.Nearest, "v")):
+		return "which is how the tag is spelt"
+	case !verdict.Sure:
+		return "the nearest in the part of the tag list that could be read"
+	case isPatchMove(missing, verdict.Nearest):
+		return "the newest published patch of " + version.MinorOf(missing)
+	}
+	return "the nearest published tag"
+}
+
+func adviceWithoutTag(image *plan.Image) string {
+	switch {
+	case image.Reference.Digest != "":
+		return "pin a digest that the registry has"
+	case image.IsNode() && image.Reference.Tag == "latest":
+		return "name a version, or leave the image out to get kind's default"
+	}
+	return "use a tag that is published"
+}
+
+// isPatchMove reports whether one tag is another patch, or spelling, of the other's minor.
+func isPatchMove(from, to string) bool {
+	old, _ := version.Parse(from)
+	next, _ := version.Parse(to)
+	return len(next.Numbers) > 0 && (slices.Equal(old.Numbers, next.Numbers) || len(next.Numbers) == 3 && old.Minor() == next.Minor())
+}
+
+// clashes reports whether the new tag would repeat another entry, or the value also
+// names an image that exists as it is. Either way, what to write is a choice.
+func (p *pass) clashes(image *plan.Image, f Finding, tag string) bool {
+	for _, leg := range image.Leg.Root().Job.Legs {
+		for _, other := range leg.AllImages() {
+			verdict := p.verdicts.Of(other)
+			shares := slices.ContainsFunc(placesOf(value.OfText(other.Ref)), f.Span.Overlaps)
+			repeats := other.Reference.Name() == image.Reference.Name() && (other.Reference.Tag == tag || verdict.Nearest == tag) && other.Ref.Key() == image.Ref.Key() && other.Ref.Key() != ""
+			if shares && verdict.Status != verify.Missing && other.Reference != image.Reference || repeats && other.Reference != image.Reference {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,85 @@
+package rule
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/simulate/trace"
+)
+
+var imageUntraced = &Rule{
+	ID: "image-untraced", Severity: Notice,
+	Summary: "a matrix of Kubernetes versions whose image could not be worked out",
+	Doc: "The versions go into a program that matrixvet cannot read, so no image was checked. The message shows the comment to add on the axis; what it says then counts as traced. " +
+		"There is no notice where the versions plainly go to something other than kind, such as minikube, k3s, envtest or kubeconform.",
+	Wrong: `
+e2e:
+  strategy:
+    matrix:
+      k8s: [1.33.12, 1.34.11]
+  steps:
+    - run: cluster-tool up --kubernetes ${{ matrix.k8s }}`,
+	Right: `
+e2e:
+  strategy:
+    matrix:
+      # matrixvet: image kindest/node:v${{ matrix.k8s }}
+      k8s: [1.33.12, 1.34.11]
+  steps:
+    - run: cluster-tool up --kubernetes ${{ matrix.k8s }}`,
+	run: func(p *pass) {
+		for _, job := range p.matrices() {
+			for _, key := range versionKeys(job) {
+				if !untraced(job, key) {
+					continue
+				}
+				template := "${{ matrix." + key.path + " }}"
+				switch first := key.versions[0]; {
+				case strings.HasPrefix(first, "v"):
+					template = trace.NodeRepository + ":" + template
+				case strings.HasPrefix(first, "1"):
+					template = trace.NodeRepository + ":v" + template
+				}
+				p.report(job, Finding{
+					Span: key.at, Value: job.ID + " " + key.path,
+					Message: fmt.Sprintf("%s looks like Kubernetes versions, but no image could be worked out from it", key.path),
+					Effect:  "no node image was checked for this job",
+					Advice:  "if it picks one, say so above the axis: # matrixvet: image " + template,
+				}, job.Legs...)
+				break
+			}
+		}
+	},
+}
+
+// otherTools take a Kubernetes version and pull no kindest/node image.
+var otherTools = []string{"minikube", "envtest", "k3s", "k3d", "k0s", "microk8s", "kubeconform", "kubeval", "kube-version", "eksctl", "gcloud", "kops", "talos", "kwok"}
+
+func untraced(job *plan.Job, key *versionKey) bool {
+	if len(job.ImageComments()) > 0 {
+		return false
+	}
+	lost, started := false, false
+	for _, top := range job.Legs {
+		clusters := clustersOf(top)
+		traced := false
+		for leg := range top.All() {
+			traced = traced || slices.ContainsFunc(leg.Pulls, func(p trace.Pull) bool { return strings.Contains(p.Ref.String(), "node") }) ||
+				buildsNode(leg)
+		}
+		started = started || traced || len(clusters) > 0
+		lost = lost || !traced && slices.ContainsFunc(clusters, func(c trace.Cluster) bool { return !c.Image.Known() })
+	}
+	if started {
+		return lost
+	}
+	feeds := feedsOf(job, key)
+	about := strings.ToLower(key.path + job.Node.Span.Text())
+	for _, feed := range feeds[:min(len(feeds), 100)] {
+		about += strings.ToLower(feed.Tool + feed.Value)
+	}
+	return slices.ContainsFunc(feeds, func(f trace.Feed) bool { return f.Unreadable }) &&
+		!slices.ContainsFunc(otherTools, func(tool string) bool { return strings.Contains(about, tool) })
+}

@@ -1,0 +1,73 @@
+package rule
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/ask/verify"
+	"github.com/matrixvet/matrixvet/internal/base/suggest"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+)
+
+var imageUnverified = &Rule{
+	ID: "image-unverified", Severity: Warning, Online: true,
+	Summary: "no trustworthy answer from the registry, and why",
+	Doc: "The registry refused, was rate-limited, failed, or did not answer in time. The image may well exist, so this is never reported as missing; nor is it passed in silence. " +
+		"There is one finding for each image name. Docker Hub answers alike for a repository that is private and one that does not exist, so a near miss of a well-known name is pointed out.\n\n" +
+		"It is a notice where the job logs in to that registry, or where access is refused and an earlier step may have built the image.",
+	Wrong: `
+e2e:
+  container: kindset/node:v1.33.12`,
+	Right: `
+e2e:
+  container: kindest/node:v1.33.12`,
+	run: func(p *pass) {
+		for image := range p.Images() {
+			switch verdict := p.verdicts.Of(image); {
+			case verdict.Status == verify.Unverified:
+				p.report(image.Leg.Job, unverified(image, verdict), image.Leg)
+			case verdict.PlatformErr != nil && image.NeedsARM():
+				f := imageFinding(image, 0, image.Ref.Len())
+				f.Severity, f.once = Notice, "platforms of "+image.Reference.Name()
+				f.Message = fmt.Sprintf("%s exists, but whether it has an arm64 build could not be checked (%v)", image.Reference, verdict.PlatformErr)
+				p.report(image.Leg.Job, f, image.Leg)
+			}
+		}
+	},
+}
+
+// wellKnown holds names only, to catch a typo. What exists is the registry's to say.
+var wellKnown = strings.Fields(`kindest/node rancher/k3s alpine busybox cassandra centos debian elasticsearch fedora golang httpd mariadb memcached
+	mongo mysql nginx node openjdk php postgres postgis/postgis python rabbitmq redis registry ruby rust ubuntu zookeeper
+	localstack/localstack minio/minio valkey/valkey`)
+
+// wellKnownNear returns the well-known repository that a name narrowly misses, or "".
+func wellKnownNear(name string) string {
+	if nearest := suggest.Nearest(name, wellKnown); suggest.Distance(name, nearest) <= 2 && len(nearest) > 3 {
+		return nearest
+	}
+	return ""
+}
+
+func unverified(image *plan.Image, verdict verify.Verdict) Finding {
+	name := image.Reference.Name()
+	f := imageFinding(image, 0, image.Ref.Len())
+	f.Severity, f.Value, f.once = Warning, name, name
+	f.Message, f.Effect = fmt.Sprintf("could not check %s (%v)", name, verdict.Err), "the images may or may not exist"
+	if verdict.Denied() {
+		f.Advice = "check the name; if the repository is private, give matrixvet credentials or ignore the image"
+	}
+	end := strings.Index(image.Ref.String(), name) + len(name)
+	if meant := wellKnownNear(name); verdict.Denied() && meant != "" && end >= len(name) {
+		f.Advice = fmt.Sprintf("did you mean %s?", meant)
+		if edit, _, ok := plan.Replacement(image.Ref, end-len(name), end, meant); ok {
+			f.Span, f.Suggestion = edit.Span, edit.New
+		}
+	} else if verdict.Denied() && image.MayBeBuilt.File != nil {
+		f.Severity, f.Effect = Notice, "an earlier step may build it"
+	}
+	if image.LogsIn() && f.Suggestion == "" {
+		f.Severity, f.Effect = Notice, "the job logs in to that registry, so it may have access that matrixvet lacks"
+	}
+	return f
+}

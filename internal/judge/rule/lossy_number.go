@@ -1,0 +1,126 @@
+package rule
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/base/version"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+)
+
+var lossyNumber = &Rule{
+	ID: "lossy-number", Severity: Error, Cause: true,
+	Summary: "a version such as `3.10` read as the number `3.1`",
+	Doc: "An unquoted version with one dot is a number, and a number loses its trailing zeros. Quoting the expression that reads it does not bring them back.\n\n" +
+		"`3.10` is an error where it is used as a version. `3.0` becomes `3`, which many tools take to mean the newest 3.x; that is reported only where it reaches an image tag or a setup action, " +
+		"and is a warning unless the matrix also lists a later 3.x. Quantities such as `scale: 1.0` are left alone. `--fix` adds the quotes.",
+	Wrong: `
+test:
+  strategy:
+    matrix:
+      python: [3.10, 3.11]
+  steps:
+    - run: tox -e ${{ matrix.python }}`,
+	Right: `
+test:
+  strategy:
+    matrix:
+      python: ['3.10', 3.11]
+  steps:
+    - run: tox -e ${{ matrix.python }}`,
+	run: func(p *pass) {
+		for _, job := range p.matrices() {
+			judged := map[source.Span]Severity{}
+			for _, leg := range job.Legs {
+				leg.Matrix.Leaves(func(v value.Value) {
+					at, printed := v.Where(), v.Text.String()
+					if v.Kind != value.Number || at.Text() == printed || !trailingZero.MatchString(at.Text()) {
+						return
+					}
+					severity, done := judged[at]
+					if !done {
+						severity = lossSeverity(job, leg, v)
+						judged[at] = severity
+					}
+					if severity == 0 {
+						return
+					}
+					f := Finding{
+						Span: at, Severity: severity, Message: fmt.Sprintf("%s is read as the number %s", at.Text(), printed),
+						Effect: fmt.Sprintf("the job asks for %s %s, so %s may never be tested", v.Text.Key(), printed, at.Text()), Advice: "put it in quotes",
+					}
+					// In JSON, the right quotes depend on what is around it.
+					if job.Matrix.Node.Span.Contains(at) && isOwnScalar(job.Matrix.Node, at) {
+						f.Suggestion = plan.Scalar(at.Text())
+						f.Advice, f.Fix = "write "+f.Suggestion, []source.Edit{{Span: at, New: f.Suggestion}}
+					}
+					p.report(job, f, leg)
+				})
+			}
+		}
+	},
+}
+
+var (
+	trailingZero = regexp.MustCompile(`^[1-9]\d*\.\d*0$|^0\.[1-9]\d*0$`)
+	versionName  = regexp.MustCompile(`(?i)vers?(ion)?s?($|[^a-z])|release|(^|[^a-z])(py|python|pypy|go|golang|ruby|php|perl|node|rust|toolchain|elixir|otp|erlang|julia|ghc|cabal|ocaml|scala|swift|dart|k8s|kube|kubernetes|alpine|ubuntu|cuda|ansible|django|numpy|mariadb|tag)($|[^a-z])`)
+	// These read a bare major as its .0, or have no other minor.
+	majorIsEnough = regexp.MustCompile(`(?i)php-version|dotnet|java|jdk|node|mongo|xcode`)
+)
+
+func isOwnScalar(root *source.Node, at source.Span) (found bool) {
+	root.Scalars(func(n *source.Node) { found = found || n.Span == at })
+	return found
+}
+
+// lossSeverity says how sure the harm is, or 0 for none that we can tell.
+func lossSeverity(job *plan.Job, leg *plan.Leg, v value.Value) Severity {
+	key := v.Text.Key()
+	written, _ := version.Parse(v.Where().Text())
+	used, selects := false, false
+	for _, read := range job.Reads() {
+		// In a comparison, 3.10 and '3.10' are equal.
+		if !read.Touches(key) || read.IsLabel() || read.Key == "if" {
+			continue
+		}
+		used = true
+		if read.Parent == "with" && strings.Contains(strings.ToLower(read.Key), "version") && !majorIsEnough.MatchString(read.Key) {
+			selects = selects || read.Template.Whole() != nil
+		}
+	}
+	for _, image := range leg.AllImages() {
+		_, end := image.TagRange()
+		for part := range image.Ref.Parts() {
+			ends := part.End == end || part.End < end && image.Ref.String()[part.End] == '-'
+			selects = selects || part.At == v.Where() && ends && !majorIsEnough.MatchString(image.Ref.String())
+		}
+	}
+	laterMinor := slices.ContainsFunc(shown(valuesAt(job.Legs, key)), func(text string) bool {
+		other, ok := version.Parse(text)
+		return ok && other.Within(written.Numbers[:1]) && other.Compare(written) > 0
+	})
+	switch toMajor := !strings.Contains(v.Text.String(), "."); {
+	case len(written.Numbers) < 2 || !used:
+		return 0
+	case !toMajor && (selects || versionName.MatchString(key)), toMajor && selects && laterMinor:
+		return Error
+	case toMajor && selects:
+		return Warning
+	case !toMajor && written.Numbers[0] > 0 && countsUp(job, key, written):
+		return Warning
+	}
+	return 0
+}
+
+// countsUp reports whether the key also has the minor just before or after, as
+// versions do and quantities don't.
+func countsUp(job *plan.Job, key string, written version.Version) bool {
+	return slices.ContainsFunc(shown(valuesAt(job.Legs, key)), func(text string) bool {
+		other, ok := version.Parse(text)
+		return ok && written.Distance(other) == 1
+	})
+}

@@ -1,0 +1,93 @@
+package rule
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/ask/verify"
+	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+)
+
+// Run applies every rule. One cause gives one finding, however many jobs and
+// workflows it reaches, and its consequences give none. Those that silenced
+// picks are dropped before others are merged into them.
+func Run(workflows []*plan.Workflow, verdicts verify.Verdicts, silenced func(*Finding) bool) []*Finding {
+	each := plan.InParallel(workflows, func(w *plan.Workflow) []*Finding {
+		p := &pass{Workflow: w, verdicts: verdicts, limitRule: limitRule}
+		p.admit()
+		for _, p.rule = range All {
+			if p.rule.run != nil && len(p.findings) <= limit.Findings.Max {
+				p.rule.run(p)
+			}
+		}
+		return withoutConsequences(p.findings)
+	})
+	all := &pass{}
+	for _, f := range slices.Concat(each...) {
+		if !silenced(f) {
+			all.add(f)
+		}
+	}
+	Sort(all.findings)
+	return all.findings
+}
+
+// Sort orders findings by place.
+func Sort(findings []*Finding) {
+	slices.SortStableFunc(findings, func(a, b *Finding) int {
+		return cmp.Or(strings.Compare(a.Span.File.Name, b.Span.File.Name), a.Span.Start-b.Span.Start,
+			strings.Compare(a.Rule.ID, b.Rule.ID), strings.Compare(a.Message, b.Message))
+	})
+}
+
+// report records a finding of the current rule, for the legs that it touches.
+func (p *pass) report(job *plan.Job, f Finding, legs ...*plan.Leg) {
+	f.Rule, f.Workflow, f.Severity = p.rule, p.File, cmp.Or(f.Severity, p.rule.Severity)
+	f.Value = cmp.Or(f.Value, f.Span.Text())
+	if job != nil {
+		for job.Caller != nil {
+			job = job.Caller.Job
+		}
+		f.Job = job.ID
+	}
+	for _, leg := range legs {
+		if name := leg.Root().Name; name != "" && !slices.Contains(f.Jobs, name) {
+			f.Jobs = append(f.Jobs, name)
+		}
+	}
+	switch {
+	case f.Span.File == nil:
+	case len(p.findings) < limit.Findings.Max:
+		p.add(&f)
+	case len(p.findings) == limit.Findings.Max:
+		p.add(&Finding{Rule: p.limitRule, Severity: Error, Span: f.Span, Workflow: p.File, Message: "no more findings are listed: " + limit.Findings.Error()})
+	}
+}
+
+func (p *pass) add(f *Finding) {
+	if first := p.index[f.identity()]; first != nil {
+		first.absorb(f)
+		return
+	}
+	if p.index == nil {
+		p.index = map[identity]*Finding{}
+	}
+	p.index[f.identity()], p.findings = f, append(p.findings, f)
+}
+
+func withoutConsequences(findings []*Finding) []*Finding {
+	causes := slices.DeleteFunc(slices.Clone(findings), func(f *Finding) bool { return !f.Rule.Cause })
+	return slices.DeleteFunc(findings, func(f *Finding) bool {
+		return slices.ContainsFunc(causes, func(cause *Finding) bool {
+			// A merged entry's parts are judged as if it were mended, so only what
+			// takes in all of it follows from it.
+			rests := func(s source.Span) bool {
+				return s.Contains(cause.Span) || cause.Rule != mergedEntry && s.Overlaps(cause.Span)
+			}
+			return cause.Rule != f.Rule && slices.ContainsFunc(f.causes, rests)
+		})
+	})
+}

@@ -1,0 +1,79 @@
+package rule
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/runner"
+	"github.com/matrixvet/matrixvet/internal/base/suggest"
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+)
+
+var runnerLabel = &Rule{
+	ID: "runner-label", Severity: Warning,
+	Summary: "a retired or misspelt GitHub-hosted label",
+	Doc: "A job with such a label waits for a runner that never comes. A label that matrixvet merely does not know is fine, and so is any job with more than one label or a runner group.\n\n" +
+		"The table is as of " + runner.AsOf + ". To refresh it, compare `internal/base/runner/labels.go` with the README of `actions/runner-images`, move the labels that have left it to `Retired`, and set `AsOf`.",
+	Wrong: `
+test:
+  runs-on: ${{ matrix.os }}
+  strategy:
+    matrix:
+      os: [ubuntu-20.04, macos-lastest]`,
+	Right: `
+test:
+  runs-on: ${{ matrix.os }}
+  strategy:
+    matrix:
+      os: [ubuntu-24.04, macos-latest]`,
+	run: func(p *pass) {
+		for leg := range p.Legs() {
+			if len(leg.Labels) != 1 || leg.Skipped || !leg.Labels[0].Known() || leg.Job.Node.Get("runs-on").Get("group") != nil {
+				continue
+			}
+			label := leg.Labels[0]
+			name := strings.ToLower(label.String())
+			if slices.Contains(runner.Current, name) {
+				continue
+			}
+			f := Finding{Value: name, causes: placesOf(value.OfText(label)), Effect: "the job waits for a runner that never comes"}
+			meant := misspeltLabel(name)
+			if retired, ok := runner.Retired[name]; ok {
+				meant, f.Message, f.Advice = retired.Successor, fmt.Sprintf("GitHub retired %s (%s)", name, retired.Month), "use "+retired.Successor
+			} else if meant != "" {
+				f.Message, f.Advice = fmt.Sprintf("%s is not a GitHub-hosted runner", quote(label.String())), fmt.Sprintf("did you mean %s?", meant)
+			} else {
+				continue
+			}
+			part, _ := plan.Blame(label, 0, label.Len())
+			f.Span = part.At
+			if edit, _, ok := plan.Replacement(label, 0, label.Len(), meant); ok {
+				f.Span, f.Suggestion = edit.Span, edit.New
+			}
+			p.report(leg.Job, f, leg)
+		}
+	},
+}
+
+// misspeltLabel returns the label that name is a slip for. A name with something
+// added, or with other digits, is how people name their own runners and how GitHub
+// names new ones.
+func misspeltLabel(name string) string {
+	if runner.IsHosted(name) {
+		return ""
+	}
+	best, least := "", 3
+	for _, label := range runner.Current {
+		if strings.HasPrefix(name, label+"-") || strings.HasSuffix(name, "-"+label) || name == strings.ReplaceAll(label, ".", "") {
+			return ""
+		}
+		if len(name) <= len(label)+2 && digitsOf(name) == digitsOf(label) {
+			if distance := suggest.Distance(name, label); distance < least {
+				best, least = label, distance
+			}
+		}
+	}
+	return best
+}

@@ -1,0 +1,101 @@
+package rule
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/runner"
+	"github.com/matrixvet/matrixvet/internal/base/version"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+)
+
+var strayPunctuation = &Rule{
+	ID: "stray-punctuation", Severity: Error, Cause: true,
+	Summary: "a comma, quote or bracket that became part of a value",
+	Doc: "In a list with dashes, a trailing comma is not a separator, and a quote that was never opened is not a quote: both stay in the value. " +
+		"The rule looks at values of one word. A trailing comma counts on a version or a runner label, or where other values of the key have none. `--fix` removes the character.",
+	Wrong: `
+test:
+  strategy:
+    matrix:
+      node:
+        - 22.x,
+        - 24.x
+  steps:
+    - run: nvm use ${{ matrix.node }}`,
+	Right: `
+test:
+  strategy:
+    matrix:
+      node:
+        - 22.x
+        - 24.x
+  steps:
+    - run: nvm use ${{ matrix.node }}`,
+	run: func(p *pass) {
+		for _, job := range p.Jobs {
+			if job.Matrix == nil {
+				continue
+			}
+			byKey := map[string][]*source.Node{}
+			var keys []string
+			scalarsByKey(job.Matrix.Node, "", func(key string, n *source.Node) {
+				if byKey[key] = append(byKey[key], n); len(byKey[key]) == 1 {
+					keys = append(keys, key)
+				}
+			})
+			for _, key := range keys {
+				usual := slices.ContainsFunc(byKey[key], func(n *source.Node) bool { return n.Text != "" && !strings.HasSuffix(n.Text, ",") })
+				for _, n := range byKey[key] {
+					if f, ok := stray(n, usual); ok {
+						p.report(job, f, legsWith(job.Legs, key, n.Text)...)
+					}
+				}
+			}
+		}
+	},
+}
+
+func scalarsByKey(n *source.Node, key string, visit func(key string, n *source.Node)) {
+	if n.IsScalar() {
+		visit(key, n)
+	}
+	for _, item := range n.Items {
+		scalarsByKey(item, key, visit)
+	}
+	for _, pair := range n.Pairs {
+		scalarsByKey(pair.Value, pair.Key.Text, visit)
+	}
+}
+
+var strayPattern = regexp.MustCompile(`^([“‘]?)(\w[\w./:@+*-]*?)(['"”’]?[,\]]?,?)$`)
+
+// stray judges one value. usual means that other values of its key have no comma.
+func stray(n *source.Node, usual bool) (Finding, bool) {
+	if n.Kind != source.String || n.Style == source.Block || !strings.ContainsAny(n.Text, `,]'"”’`) {
+		return Finding{}, false
+	}
+	match := strayPattern.FindStringSubmatch(n.Text)
+	if match == nil || match[3] == "" || n.Inner().Text() != n.Text {
+		return Finding{}, false
+	}
+	word, extra := match[2], match[1]+match[3]
+	v, isVersion := version.Parse(word)
+	telling := isVersion && len(v.Numbers) > 1 || runner.IsHosted(word)
+	if n.Style == source.Quoted && (extra != "," || !telling) || extra == "," && !telling && !usual {
+		return Finding{}, false
+	}
+	suggestion := word
+	if n.Style == source.Plain {
+		suggestion = plan.Scalar(word)
+	}
+	return Finding{
+		Span: n.Inner(), Suggestion: suggestion, Fix: []source.Edit{{Span: n.Inner(), New: suggestion}},
+		Message: fmt.Sprintf("stray %s in the value %s", extra, quote(n.Text)),
+		Effect:  fmt.Sprintf("YAML keeps it as part of the value, so the job gets %s and not %s", quote(n.Text), quote(word)),
+		Advice:  "write " + suggestion,
+	}, true
+}

@@ -1,0 +1,158 @@
+package rule
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/suggest"
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+)
+
+var undefinedKey = &Rule{
+	ID: "undefined-key", Severity: Error, Cause: true,
+	Summary: "`matrix.x` that no job defines",
+	Doc: "GitHub reads a key that does not exist as empty, so a setup action quietly installs its default version. " +
+		"It is an error where the key narrowly misses a real one, or picks a runner, an image or a version; elsewhere, where empty may be harmless, it is a warning.\n\n" +
+		"A key with a fallback (`matrix.x || 'y'`), or with a name such as `extra-args`, is an option that no job takes, and is reported only as a near miss. " +
+		"A key that is commented out in the matrix is left alone, and so is any key where the matrix is not fully known.",
+	Wrong: `
+test:
+  strategy:
+    matrix:
+      python-version: ['3.13', '3.14']
+  steps:
+    - uses: actions/setup-python@v6
+      with:
+        python-version: ${{ matrix.python_version }}`,
+	Right: `
+test:
+  strategy:
+    matrix:
+      python-version: ['3.13', '3.14']
+  steps:
+    - uses: actions/setup-python@v6
+      with:
+        python-version: ${{ matrix.python-version }}`,
+	run: func(p *pass) {
+		// Steps that an anchor shares may read a key for the sake of another job.
+		defined := map[source.Span]bool{}
+		var found []undefined
+		for _, job := range p.Jobs {
+			judged := map[string]*undefined{}
+			for _, read := range job.Reads() {
+				if len(read.Keys) == 0 || read.Section == "if" || read.Section == "strategy" {
+					continue
+				}
+				u, done := judged[read.Path()]
+				if !done {
+					u = lookUp(job, read)
+					judged[read.Path()] = u
+				}
+				if u == nil {
+					defined[read.Expr.Span()] = true
+				} else {
+					found = append(found, undefined{job, read, u.depth, u.siblings})
+				}
+			}
+		}
+		for _, u := range found {
+			if f, ok := u.finding(); ok && !defined[u.read.Expr.Span()] {
+				p.report(u.job, f, u.job.Legs...)
+			}
+		}
+	},
+}
+
+// undefined is a read whose key at some depth exists in no job.
+type undefined struct {
+	job      *plan.Job
+	read     plan.Read
+	depth    int
+	siblings []string
+}
+
+// lookUp returns nil where the key exists, or may.
+func lookUp(job *plan.Job, read plan.Read) *undefined {
+	if len(job.Legs) == 0 || job.Matrix != nil && (job.Matrix.Open || job.Matrix.Assumed) {
+		return nil
+	}
+	// Excluded values count too: the key is then no mistake.
+	var level []value.Value
+	if job.Matrix != nil {
+		level = slices.Clone(job.Matrix.Include)
+		for _, axis := range job.Matrix.Axes {
+			for _, v := range axis.Values {
+				level = append(level, value.OfFields(value.Field{Key: axis.Key, Value: v}))
+			}
+		}
+	}
+	for depth, key := range read.Keys {
+		var next []value.Value
+		var siblings []string
+		for _, v := range level {
+			if v.Kind == value.Unknown || v.Collection != nil && (v.Partial || v.Kind == value.Array) {
+				return nil
+			}
+			if member, ok := v.Lookup(key.Value.Text.String()); ok {
+				next = append(next, member)
+			} else if v.Kind == value.Object {
+				siblings = append(siblings, keysOf(v.Fields)...)
+			}
+		}
+		if level = next; next == nil {
+			slices.Sort(siblings)
+			return &undefined{depth: depth, siblings: slices.Compact(siblings)}
+		}
+	}
+	return nil
+}
+
+var optionsName = regexp.MustCompile(`(?i)(flags|args|arguments|opts|options)$|^extra`)
+
+func (u undefined) finding() (Finding, bool) {
+	read, key := u.read, u.read.Keys[u.depth]
+	name := key.Value.Text.String()
+	nearest := suggest.Nearest(name, u.siblings)
+	// Beside a key that is read too, a longer name is another option and no slip.
+	slip := nearest != "" && (suggest.Distance(name, nearest) <= 2 || !u.isRead(nearest))
+	optional := read.IsGuarded() && read.Key != "if" || read.Key == "continue-on-error" || u.job.Matrix != nil && optionsName.MatchString(name)
+	if optional && !slip || commentedOut(u.job, name) {
+		return Finding{}, false
+	}
+	f := Finding{
+		Span: read.Expr.Span(), Severity: Warning, Value: read.Path(),
+		Message: fmt.Sprintf("no job defines matrix.%s", read.Path()), Effect: "GitHub reads it as empty in every job",
+		Advice: "define it, or remove this use; the keys here are " + List(u.siblings),
+	}
+	switch {
+	case u.job.Matrix == nil:
+		f.Message, f.Advice = fmt.Sprintf("the job %s has no matrix, so matrix.%s is not defined", u.job.ID, read.Path()), "write the value itself, or give the job a matrix"
+	case len(u.siblings) == 0:
+		f.Advice = "read the value itself, which has no keys"
+	case slip:
+		f.Advice = fmt.Sprintf("did you mean %s?", nearest)
+		if at := key.Span(); at.Text() == name {
+			f.Span, f.Suggestion = at, nearest
+		}
+	}
+	if !slip {
+		// One key that is missing is one cause, wherever it is read.
+		f.once = u.job.Key.Span.File.Name + " " + u.job.ID + " " + strings.ToLower(read.Path())
+	}
+	picks := read.Section == "runs-on" || read.Key == "image" || read.Parent == "with" && strings.Contains(strings.ToLower(read.Key), "version")
+	if (slip || picks) && !read.IsLabel() && !read.IsGuarded() && read.Key != "key" && read.Key != "restore-keys" {
+		f.Severity = Error
+	}
+	return f, true
+}
+
+// isRead reports whether the job does something with a sibling key.
+func (u undefined) isRead(sibling string) bool {
+	return slices.ContainsFunc(u.job.Reads(), func(r plan.Read) bool {
+		return len(r.Keys) > u.depth && !r.IsLabel() && strings.EqualFold(r.Keys[u.depth].Value.Text.String(), sibling)
+	})
+}

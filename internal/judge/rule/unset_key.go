@@ -1,0 +1,92 @@
+package rule
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/ask/verify"
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+)
+
+var unsetKey = &Rule{
+	ID: "unset-key", Severity: Error,
+	Summary: "a key that some jobs lack, used where empty breaks the job",
+	Doc: "A key that only some `include` entries set is empty in the other jobs. That is often meant, so the rule reports just two uses: " +
+		"a `runs-on` that comes out empty or cut short, and an image that comes out invalid or missing.",
+	Wrong: `
+build:
+  runs-on: ${{ matrix.runner }}
+  strategy:
+    matrix:
+      target: [linux, darwin]
+      include:
+        - {target: linux, runner: ubuntu-latest}`,
+	Right: `
+build:
+  runs-on: ${{ matrix.runner }}
+  strategy:
+    matrix:
+      target: [linux, darwin]
+      include:
+        - {target: linux, runner: ubuntu-latest}
+        - {target: darwin, runner: macos-latest}`,
+	run: func(p *pass) {
+		for _, job := range p.matrices() {
+			for _, leg := range job.Legs {
+				if leg.Combination.Uncertain || leg.Skipped {
+					continue
+				}
+				if key := unsetLabel(leg); key != "" {
+					p.unset(leg, key, Finding{Span: job.Node.Get("runs-on").Span, Effect: fmt.Sprintf("runs-on is then %s, so the job cannot start", quote(leg.Labels[0].String()))})
+				}
+				for _, image := range leg.AllImages() {
+					if status := p.verdicts.Of(image).Status; image.UnsetKey() != "" && (status == verify.Invalid || status == verify.Missing) {
+						f := imageFinding(image, 0, 0)
+						f.Span, f.Related, f.Effect = image.At, nil, fmt.Sprintf("the image is then %s: %s", quote(image.Ref.String()), pullFails(image))
+						p.unset(leg, image.UnsetKey(), f)
+					}
+				}
+			}
+		}
+	},
+}
+
+// unsetLabel returns the key for want of which a leg has no runner.
+func unsetLabel(leg *plan.Leg) (key string) {
+	if len(leg.Labels) != 1 {
+		return ""
+	}
+	label := leg.Labels[0]
+	if flat := label.String(); flat != "" && !strings.HasSuffix(flat, "-") && !strings.HasPrefix(flat, "-") {
+		return ""
+	}
+	label.Has(func(o *value.Origin) bool {
+		if o.Absent {
+			key = o.Key
+		}
+		return key != ""
+	})
+	return key
+}
+
+// unset reports a key that a leg lacks, at the read that stands in f.Span if there is one.
+func (p *pass) unset(leg *plan.Leg, key string, f Finding) {
+	job := leg.Job
+	reads := slices.DeleteFunc(slices.Clone(job.Reads()), func(r plan.Read) bool { return len(r.Keys) == 0 || r.IsLabel() || !r.Touches(key) })
+	// A key that no job has is undefined-key's to report.
+	if len(reads) == 0 || !slices.ContainsFunc(job.Legs, func(l *plan.Leg) bool { return l.Matrix.Get(key).Kind != value.Null }) {
+		return
+	}
+	i := slices.IndexFunc(reads, func(r plan.Read) bool { return f.Span.Contains(r.Expr.Span()) })
+	f.Span, f.Value = reads[max(i, 0)].Expr.Span(), job.ID+" "+key
+	f.Message = fmt.Sprintf("matrix.%s is not set in the job %s", key, quote(leg.Name))
+	f.Advice, f.causes = fmt.Sprintf("set %s for that job in include, or write a fallback: matrix.%s || '...'", key, key), nil
+	if leg.Combination.Added {
+		entry := leg.AddedBy().At
+		f.Related, f.causes = []Related{{"that job is added", entry}}, []source.Span{entry}
+	}
+	p.report(job, f, leg)
+}

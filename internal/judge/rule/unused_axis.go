@@ -1,0 +1,153 @@
+package rule
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/runner"
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/read/workflow"
+)
+
+var unusedAxis = &Rule{
+	ID: "unused-axis", Severity: Warning,
+	Summary: "an axis nobody reads, so that different jobs do the same work",
+	Doc: "The checks carry different names, but do the same thing. An axis that only appears in a name is reported if it lists runner labels, or if a setup step sets that very version to something else.\n\n" +
+		"A counter such as `attempt: [1, 2, 3]` is left alone, and so is a job that only prints a message to stand in for a required check.",
+	Wrong: `
+test:
+  runs-on: ubuntu-latest
+  strategy:
+    matrix:
+      os: [ubuntu-latest, macos-latest]
+  steps:
+    - run: cargo test`,
+	Right: `
+test:
+  runs-on: ${{ matrix.os }}
+  strategy:
+    matrix:
+      os: [ubuntu-latest, macos-latest]
+  steps:
+    - run: cargo test`,
+	run: func(p *pass) {
+		for _, job := range p.matrices() {
+			for _, axis := range job.Matrix.Axes {
+				if len(axis.Values) < 2 || !p.unused(job, axis) {
+					continue
+				}
+				f := Finding{
+					Span: axis.At, Value: job.ID + " " + axis.Key, causes: []source.Span{axis.At},
+					Message: fmt.Sprintf("nothing in the job uses matrix.%s", axis.Key),
+					Effect:  fmt.Sprintf("the jobs for %s all do the same work", List(shown(axis.Values))),
+					Advice:  fmt.Sprintf("use ${{ matrix.%s }} where the value is needed, or remove the axis", axis.Key),
+				}
+				if runsOn := job.Node.Get("runs-on"); listsRunners(axis) && runsOn.IsScalar() {
+					f.Effect = fmt.Sprintf("the jobs for %s all run on %s", List(shown(axis.Values)), runsOn.Text)
+					f.Advice = fmt.Sprintf("write `runs-on: ${{ matrix.%s }}`", axis.Key)
+				}
+				// A misspelt read is the cause, and undefined-key reports it.
+				for _, read := range job.Reads() {
+					if len(read.Keys) > 0 && !read.IsLabel() {
+						f.causes = append(f.causes, read.Expr.Span())
+					}
+				}
+				p.report(job, f, job.Legs...)
+			}
+		}
+	},
+}
+
+func (p *pass) unused(job *plan.Job, axis *plan.Axis) bool {
+	reads, labelled := job.Reads(), false
+	uses := func(key string) bool {
+		return slices.ContainsFunc(reads, func(r plan.Read) bool {
+			labelled = labelled || r.Touches(key) && key == axis.Key
+			return r.Touches(key) && !r.IsLabel()
+		})
+	}
+	if uses(axis.Key) || !job.Settled() || isCounter(axis) || isPlaceholder(job) || strings.Contains(job.Node.Span.Text(), "job-index") {
+		return false
+	}
+	seen := map[*source.Node]bool{}
+	for _, leg := range job.Legs {
+		for _, action := range leg.Composites {
+			if !seen[action] {
+				seen[action], reads = true, append(slices.Clip(reads), job.ReadsIn(action)...)
+			}
+		}
+	}
+	if uses(axis.Key) || labelled && !listsRunners(axis) && !setsVersionItself(job, axis) {
+		return false
+	}
+	// Through include and exclude, the axis may still decide the keys that are used.
+	used := map[string]bool{}
+	work := map[string]string{}
+	for _, leg := range job.Legs {
+		own, ok := leg.Matrix.Lookup(axis.Key)
+		rest := value.OfFields()
+		for _, field := range leg.Matrix.Fields {
+			if _, known := used[field.Key]; !known {
+				used[field.Key] = uses(field.Key)
+			}
+			if used[field.Key] {
+				rest.Fields = append(rest.Fields, field)
+			}
+		}
+		if other, same := work[canonical(rest)]; ok && same && other != canonical(own) && !steersInclude(job.Matrix, axis) {
+			return true
+		} else if ok {
+			work[canonical(rest)] = canonical(own)
+		}
+	}
+	return false
+}
+
+func steersInclude(m *plan.Matrix, axis *plan.Axis) bool {
+	for i, entry := range m.Include {
+		if _, names := entry.Lookup(axis.Key); names && len(m.Expansion.Extended[i]) > 0 && len(extrasOf(m, entry)) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+var counterName = regexp.MustCompile(`(?i)attempt|repeat|iteration|retry|replica|worker|instance|index|dummy|^(run|try|copy|id|n|i|_)s?$`)
+
+func isCounter(axis *plan.Axis) bool {
+	counts := axis.Values[0].AsNumber() == 0 || axis.Values[0].AsNumber() == 1
+	for i, v := range axis.Values {
+		counts = counts && v.Kind != value.Bool && v.AsNumber() == axis.Values[0].AsNumber()+float64(i)
+	}
+	return counts || counterName.MatchString(axis.Key)
+}
+
+var onlyPrints = regexp.MustCompile(`^(\s*((echo|exit|true|printf|#|:)[^\n]*)?\n?)*$`)
+
+func isPlaceholder(job *plan.Job) bool {
+	return job.Node.Get("uses") == nil && !slices.ContainsFunc(job.Steps, func(s *workflow.Step) bool {
+		name, _ := s.Action()
+		return name != "" && name != "actions/checkout" && name != "step-security/harden-runner" || !onlyPrints.MatchString(s.Run.String())
+	})
+}
+
+func listsRunners(axis *plan.Axis) bool {
+	return !slices.ContainsFunc(axis.Values, func(v value.Value) bool { return !runner.IsHosted(v.Text.String()) })
+}
+
+// setsVersionItself reports whether a step has an input such as python-version
+// for the axis py, or has one while its name shows the axis.
+func setsVersionItself(job *plan.Job, axis *plan.Axis) bool {
+	name := strings.TrimSuffix(strings.ReplaceAll(strings.ToLower(axis.Key), "_", "-"), "-version")
+	return slices.ContainsFunc(job.Steps, func(s *workflow.Step) bool {
+		named := strings.Contains(s.Node.Get("name").String(), "matrix."+axis.Key)
+		return slices.ContainsFunc(s.With.Entries(), func(input source.Pair) bool {
+			tool, isVersion := strings.CutSuffix(input.Key.Text, "-version")
+			return isVersion && (named || len(name) > 1 && strings.HasPrefix(tool, name)) && !strings.Contains(input.Value.Text, "matrix")
+		})
+	})
+}

@@ -1,0 +1,80 @@
+package rule
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/simulate/trace"
+)
+
+// versionKey is a matrix key that holds Kubernetes versions.
+type versionKey struct {
+	path     string
+	at       source.Span
+	versions []string
+}
+
+// versionKeys finds a job's keys of Kubernetes versions.
+func versionKeys(job *plan.Job) []*versionKey {
+	var keys []*versionKey
+	for _, leg := range job.Legs {
+		leg.Matrix.Leaves(func(v value.Value) {
+			path, text := v.Text.Key(), v.Text.String()
+			if !trace.IsKubernetesVersion(path, text) || len(keys) > 16 {
+				return
+			}
+			i := slices.IndexFunc(keys, func(k *versionKey) bool { return strings.EqualFold(k.path, path) })
+			if i < 0 {
+				i, keys = len(keys), append(keys, &versionKey{path: path, at: keyPlace(job.Matrix, path, v)})
+			}
+			if !slices.Contains(keys[i].versions, text) {
+				keys[i].versions = append(keys[i].versions, text)
+			}
+		})
+	}
+	return keys
+}
+
+// keyPlace returns where a key is written: its axis, or else its first value.
+func keyPlace(m *plan.Matrix, path string, first value.Value) source.Span {
+	root, _, _ := strings.Cut(path, ".")
+	if axis := m.Axis(root); axis != nil {
+		return axis.At
+	}
+	if at := first.Where(); m.Node.Span.Contains(at) {
+		return at
+	}
+	return m.Key.Span
+}
+
+// feedsOf lists the tools that get a key's value, or that of its neighbours in one object.
+func feedsOf(job *plan.Job, key *versionKey) []trace.Feed {
+	root, _, _ := strings.Cut(strings.ToLower(key.path), ".")
+	var feeds []trace.Feed
+	for _, top := range job.Legs {
+		for leg := range top.All() {
+			for _, feed := range leg.Feeds {
+				if own, _, _ := strings.Cut(strings.ToLower(feed.Key), "."); own == root {
+					feeds = append(feeds, feed)
+				}
+			}
+		}
+	}
+	return feeds
+}
+
+func clustersOf(top *plan.Leg) []trace.Cluster {
+	var clusters []trace.Cluster
+	for leg := range top.All() {
+		clusters = append(clusters, leg.Clusters...)
+	}
+	return clusters
+}
+
+// buildsNode reports whether a leg builds an image that may be a node image.
+func buildsNode(leg *plan.Leg) bool {
+	return slices.ContainsFunc(leg.Built, func(name string) bool { return strings.Contains(name, "node") })
+}

@@ -1,0 +1,127 @@
+package repo
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing/fstest"
+
+	"github.com/matrixvet/matrixvet/internal/base/limit"
+)
+
+// Earlier returns the same workflows as they are in a folder, or else at a git
+// revision. Its files have the same names as r's.
+func (r *Repo) Earlier(ctx context.Context, against string) (*Repo, error) {
+	var fsys fs.FS
+	full, err := filepath.Abs(against)
+	if err != nil {
+		return nil, err
+	}
+	// A revision such as "release" may also be the name of an ordinary folder. One
+	// with only .git is a checkout from before the first workflow.
+	if root, _ := rootOf(full); isDir(full) && (isDir(filepath.Join(root, ".github")) || isDir(filepath.Join(root, ".git"))) {
+		fsys = os.DirFS(root)
+	} else if fsys, err = readTree(ctx, r.Dir, against); err != nil {
+		return nil, fmt.Errorf("%q is neither a folder with a .github nor a revision that git can read: %w", against, err)
+	}
+	earlier := New(fsys, r.Dir)
+	earlier.below = r.below
+	earlier.Workflows = slices.DeleteFunc(slices.Clone(r.Workflows), func(name string) bool { return !earlier.Exists(name) })
+	if r.Whole {
+		for _, name := range earlier.WorkflowsIn(WorkflowDir) {
+			earlier.addWorkflow(name)
+		}
+	}
+	return earlier, nil
+}
+
+// tree is a git tree. Its listing is read at once, and each file when it is opened.
+type tree struct {
+	listing fstest.MapFS
+	blobs   map[string]blob
+	git     func(args ...string) ([]byte, error)
+}
+
+type blob struct {
+	id   string
+	size int
+}
+
+func readTree(ctx context.Context, dir, revision string) (*tree, error) {
+	t := &tree{listing: fstest.MapFS{}, blobs: map[string]blob{}}
+	t.git = func(args ...string) ([]byte, error) { return git(ctx, dir, args) }
+	out, err := t.git("ls-tree", "-r", "-t", "-l", "-z", "--end-of-options", revision)
+	if err != nil {
+		return nil, err
+	}
+	for line := range strings.SplitSeq(string(out), "\x00") {
+		about, name, _ := strings.Cut(line, "\t")
+		fields := strings.Fields(about)
+		if len(fields) != 4 || !fs.ValidPath(name) {
+			continue
+		}
+		mode := fs.ModeDir
+		if size, err := strconv.Atoi(fields[3]); err == nil {
+			t.blobs[name], mode = blob{fields[2], size}, 0
+		}
+		if fields[0] == "120000" {
+			mode = fs.ModeSymlink
+		}
+		t.listing[name] = &fstest.MapFile{Mode: mode}
+	}
+	return t, nil
+}
+
+func (t *tree) Open(name string) (fs.File, error) {
+	if _, isFile := t.blobs[name]; !isFile {
+		return t.listing.Open(name)
+	}
+	data, err := t.content(name)
+	if err != nil {
+		return nil, err
+	}
+	return fstest.MapFS{name: {Data: data}}.Open(name)
+}
+
+func (t *tree) content(name string) ([]byte, error) {
+	if t.blobs[name].size > limit.FileSize.Max {
+		// Only the length matters: the file will be refused for it.
+		return make([]byte, limit.FileSize.Max+1), nil
+	}
+	return t.git("cat-file", "blob", t.blobs[name].id)
+}
+
+func (t *tree) Lstat(name string) (fs.FileInfo, error) {
+	if t.listing[name] == nil {
+		return nil, fs.ErrNotExist
+	}
+	return t.listing.Lstat(name)
+}
+
+func (t *tree) ReadLink(name string) (string, error) {
+	target, err := t.content(name)
+	return string(target), err
+}
+
+// git runs plumbing only, which starts no hook or filter and fetches nothing.
+func git(ctx context.Context, dir string, args []string) ([]byte, error) {
+	command := exec.CommandContext(ctx, "git", append([]string{"-C", dir, "-c", "core.fsmonitor=false", "-c", "protocol.allow=never", "-c", "safe.bareRepository=explicit"}, args...)...)
+	command.Env = append(os.Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
+	out, err := command.Output()
+	var failed *exec.ExitError
+	switch {
+	case errors.As(err, &failed):
+		return nil, errors.New(string(bytes.TrimSpace(failed.Stderr)))
+	case errors.Is(err, exec.ErrNotFound):
+		return nil, errors.New("git is not installed; check out the other revision into a folder, and name that")
+	}
+	return out, err
+}

@@ -1,0 +1,109 @@
+// Package report prints results. Each output format has a file here.
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"github.com/matrixvet/matrixvet/internal/ask/verify"
+	"github.com/matrixvet/matrixvet/internal/drive/check"
+	"github.com/matrixvet/matrixvet/internal/judge/rule"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+)
+
+// Options are what the formats need to know of their surroundings.
+type Options struct {
+	Color bool
+	// Workspace is the folder that annotations and SARIF are relative to, if one is set.
+	Workspace string
+	Version   string
+}
+
+// Formats lists the formats of a check. Each writes to a buffered writer, which
+// keeps any error for its owner.
+var Formats = map[string]func(io.Writer, *check.Result, Options){"text": text, "json": jsonReport, "github": annotations, "sarif": sarif}
+
+// workspacePath returns a file's path from the workspace. Without one, that is the
+// working directory if the repository lies below it, and else the repository's root.
+func (o Options) workspacePath(file *source.File) string {
+	if full, err := filepath.Abs(file.Name); err == nil && o.Workspace != "" {
+		if relative, err := filepath.Rel(o.Workspace, full); err == nil && filepath.IsLocal(relative) {
+			return filepath.ToSlash(relative)
+		}
+	}
+	return file.PathFromAbove()
+}
+
+func positions(s source.Span) (start, end source.Position) {
+	return s.File.Position(s.Start), s.File.Position(s.End)
+}
+
+// place names a span, leaving out its file if that is the one being talked about.
+func place(s source.Span, within *source.File) string {
+	if s.File == within {
+		return fmt.Sprintf("line %d", s.Line())
+	}
+	return fmt.Sprintf("%s:%d", s.File.Name, s.Line())
+}
+
+// tally is the last line of a report. It never lets what was not checked pass as fine.
+func tally(r *check.Result) string {
+	t := r.Totals()
+	var counts []string
+	for _, c := range []struct {
+		n    int
+		noun string
+	}{{t.Errors, "error"}, {t.Warnings, "warning"}, {t.Notices, "notice"}} {
+		if c.n > 0 {
+			counts = append(counts, rule.Count(c.n, c.noun))
+		}
+	}
+	line := "No findings"
+	if counts != nil {
+		line = rule.List(counts)
+	}
+	if t.Files > 0 {
+		line += " in " + rule.Count(t.Files, "workflow")
+	}
+	if r.Compared && counts != nil {
+		line += fmt.Sprintf(" (%d new)", len(r.Findings)-t.Old)
+	}
+	line += ". " + rule.Count(r.CountImages(verify.Found, verify.Missing), "image") + " verified"
+	if missing := r.CountImages(verify.Missing); missing > 0 {
+		line += fmt.Sprintf(" (%d missing)", missing)
+	}
+	return fmt.Sprintf("%s; %s and %s not verified.", line, rule.Count(r.CountImages(verify.Unverified, verify.Skipped), "image"), rule.Count(t.Dynamic, "dynamic matrix"))
+}
+
+// writeJSON prints a document in which no text can act on a terminal or a runner.
+func writeJSON[T any](w io.Writer, document T) {
+	var buffer bytes.Buffer
+	encoder := json.NewEncoder(&buffer)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(document); err != nil {
+		panic(err) // the documents hold nothing that JSON cannot
+	}
+	var b strings.Builder
+	for _, r := range strings.ReplaceAll(buffer.String(), "##[", `##\u005b`) {
+		if r > '~' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
+			fmt.Fprintf(&b, `\u%04x`, r)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	fmt.Fprint(w, b.String())
+}
+
+// orEmpty keeps a JSON array from being null.
+func orEmpty[T any](items []T) []T {
+	if items == nil {
+		return []T{}
+	}
+	return items
+}
