@@ -31,6 +31,10 @@ inputs:
   timeout:
     description: The time for all registry work together.
     default: 30s
+  repository:
+    description: The repository whose required checks are read, as OWNER/NAME.
+  branch:
+    description: The branch whose required checks are read.
   registry:
     description: The one host that username and password are sent to. The default is Docker Hub.
   username:

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/matrixvet/matrixvet/internal/ask"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
@@ -116,7 +117,7 @@ func BenchmarkRules(b *testing.B) {
 		}
 		workflows := must(plan.Build(set.Repos))
 		planning, start = planning+time.Since(start), time.Now()
-		rule.Run(workflows, nil, func(*rule.Finding) bool { return false })
+		rule.Run(workflows, ask.Answers{}, func(*rule.Finding) bool { return false })
 		judging += time.Since(start)
 	}
 	b.ReportMetric(float64(judging)/float64(planning), "rules/plan")

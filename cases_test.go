@@ -71,10 +71,16 @@ func openCase(t *testing.T, archive *txtar.Archive, save func(name, text string)
 		publish(words[0], strings.Join(words[1:], ""))
 	}
 	var files []string
+	pages := map[string]string{}
 	for _, file := range archive.Files {
-		files = append(files, file.Name, save(file.Name, withDigests(file.Data)))
+		if strings.HasPrefix(file.Name, "https://") {
+			pages[file.Name] = string(file.Data)
+		} else {
+			files = append(files, file.Name, save(file.Name, withDigests(file.Data)))
+		}
 	}
 	c.dir = repository(t, files...)
+	c.mirrors = slices.Concat(website(t, pages), slices.Concat(c.header["flags"]...))
 	for host, served := range registries {
 		c.mirrors = append(c.mirrors, mirrorFlag(t, host, served))
 	}

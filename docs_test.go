@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
@@ -54,10 +55,19 @@ func TestRuleExamples(t *testing.T) {
 	registry := nodeRegistry("library/postgres:17.6", "library/mysql:8.4", "library/mysql:5.7=amd64")
 	mirror := mirrorFlag(t, "docker.io", registry)
 	found := func(example string) (rules []string) {
+		beside := txtar.Parse([]byte(example))
+		example = string(beside.Comment)
+		files, pages := []string{}, map[string]string{}
+		for _, file := range beside.Files {
+			if pages[file.Name] = string(file.Data); !strings.HasPrefix(file.Name, "https://") {
+				files = append(files, file.Name, string(file.Data))
+			}
+		}
 		example = regexp.MustCompile(`sha256:DIGEST-OF-\S+`).ReplaceAllStringFunc(example, func(mark string) string {
 			return registry.Add("kindest/node:" + strings.TrimPrefix(mark, "sha256:DIGEST-OF-"))
 		})
-		_, all := findings(t, mirror, repository(t, workflowPath, "jobs:"+strings.ReplaceAll(example, "\n", "\n  ")))
+		files = append(files, workflowPath, "on: pull_request\njobs:"+strings.ReplaceAll(example, "\n", "\n  "))
+		_, all := findings(t, append(website(t, pages), mirror, repository(t, files...))...)
 		for _, f := range all {
 			rules = append(rules, f.Rule)
 		}

@@ -2,6 +2,8 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
@@ -56,7 +58,30 @@ func mirrorFlag(t testing.TB, host string, registry *fakeregistry.Registry) stri
 	return "--mirror=" + host + "=" + server.URL
 }
 
+var webHosts = []string{"raw.githubusercontent.com", "api.github.com", "nodejs.org", "go.dev", "downloads.python.org", "api.adoptium.net", "api.azul.com"}
+
+// website serves pages, keyed by their real address, in place of every web host. A
+// page with a query is served for exactly that query; any other ignores it.
+func website(t testing.TB, pages map[string]string) (flags []string) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		for _, name := range []string{r.URL.RequestURI(), r.URL.Path} {
+			if page, ok := pages["https:/"+name]; ok {
+				fmt.Fprint(w, page)
+				return
+			}
+		}
+		http.NotFound(w, r)
+	}))
+	t.Cleanup(server.Close)
+	for _, host := range webHosts {
+		flags = append(flags, "--mirror="+host+"="+server.URL+"/"+host)
+	}
+	return flags
+}
+
+// matrixvet runs the command. A web host with no mirror of its own has no pages.
 func matrixvet(t testing.TB, args ...string) (code int, stdout, stderr string) {
+	args = append(website(t, nil), args...)
 	var out, errs strings.Builder
 	code = cli.Run(t.Context(), args, cli.Process{Stdin: strings.NewReader(""), Stdout: &out, Stderr: &errs, Getenv: func(string) string { return "" }})
 	return code, out.String(), errs.String()

@@ -29,6 +29,8 @@ func TestScripts(t *testing.T) {
 		Dir: "testdata/scripts",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("REGISTRY", server.URL)
+			// A host with no mirror is asked through this, and so never reached.
+			env.Setenv("HTTPS_PROXY", down.URL)
 			env.Setenv("MIRROR", "--mirror=docker.io="+server.URL)
 			env.Setenv("DOWN", "--mirror=docker.io="+down.URL)
 			env.Setenv("OLD_DIGEST", registry.Add("kindest/node:v1.33.7"))

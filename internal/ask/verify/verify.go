@@ -86,25 +86,14 @@ func QuestionsOf(workflows []*plan.Workflow) Questions {
 // Verifier asks each question once. A nil Verifier is offline.
 type Verifier struct {
 	Client *registry.Client
-	// Timeout is for all of its work together.
-	Timeout time.Duration
+	*web.Clock
 	// Progress is told how many images are still open while the registry is slow.
 	Progress func(open, total int, spent time.Duration)
 
-	spent    time.Duration
 	mutex    sync.Mutex
 	verdicts Verdicts
 	digests  web.Once[registry.Reference, string]
 	tags     web.Once[string, []string]
-}
-
-// Within calls f with what is left of the time.
-func (v *Verifier) Within(ctx context.Context, f func(context.Context)) {
-	start := time.Now()
-	ctx, cancel := context.WithTimeout(ctx, v.Timeout-v.spent)
-	defer cancel()
-	f(ctx)
-	v.spent += time.Since(start)
 }
 
 // Ask returns the verdicts on these questions and on all earlier ones.

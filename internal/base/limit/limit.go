@@ -45,6 +45,7 @@ var (
 	Images         = declare("images in a run", 1000, "images")
 	Findings       = declare("findings in a workflow", 1000, "findings")
 	RegistryAnswer = declare("the size of a registry's answer", 4<<20, "bytes")
+	WebAnswer      = declare("the size of any other answer", 16<<20, "bytes")
 	TagPages       = declare("pages of a tag list", 20, "pages")
 	Redirects      = declare("redirects", 5, "redirects")
 )

@@ -5,7 +5,10 @@ import (
 	"context"
 	"slices"
 
+	"github.com/matrixvet/matrixvet/internal/ask"
+	"github.com/matrixvet/matrixvet/internal/ask/github"
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
+	"github.com/matrixvet/matrixvet/internal/ask/web"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/judge/config"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
@@ -16,8 +19,11 @@ import (
 
 // Checker checks repositories.
 type Checker struct {
-	// Verifier is nil when offline.
+	// Verifier and Web are nil when offline.
 	Verifier *verify.Verifier
+	Web      *web.Client
+	// Branch is the one whose required checks are asked for, if it names a repository.
+	Branch github.Branch
 	// configs is keyed by a repository's Dir, so every revision of it has one config.
 	configs map[string]*config.Config
 }
@@ -58,20 +64,20 @@ func (c *Checker) IgnoresPath(w *plan.Workflow, file *source.File) bool {
 	return c.configOf(w).IgnoresPath(file.Path)
 }
 
-// Check asks the registries about some workflows, and judges them.
+// Check asks the outside about some workflows, and judges them.
 func (c *Checker) Check(ctx context.Context, workflows []*plan.Workflow) *Result {
-	return c.Judge(workflows, c.Verifier.Ask(ctx, verify.QuestionsOf(workflows)))
+	return c.Judge(workflows, c.ask(ctx, workflows))
 }
 
-// Judge applies the rules, the comments and the configs, with the verdicts given.
-func (c *Checker) Judge(workflows []*plan.Workflow, verdicts verify.Verdicts) *Result {
-	r := &Result{Workflows: workflows, Verdicts: verdicts, Images: imagesOf(workflows, verdicts)}
+// Judge applies the rules, the comments and the configs, with the answers given.
+func (c *Checker) Judge(workflows []*plan.Workflow, answers ask.Answers) *Result {
+	r := &Result{Workflows: workflows, Answers: answers, Images: imagesOf(workflows, answers.Verdicts)}
 	var comments silence.Comments
 	byFile := make(map[*source.File]*plan.Workflow, len(workflows))
 	for _, w := range workflows {
 		byFile[w.File] = w
 	}
-	r.Findings = rule.Run(workflows, verdicts, comments.Silences)
+	r.Findings = rule.Run(workflows, answers, comments.Silences)
 	answered := r.CountImages(verify.Unverified, verify.Skipped) == 0
 	for _, w := range workflows {
 		r.Findings = append(r.Findings, comments.Problems(w, answered)...)

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/matrixvet/matrixvet/internal/ask"
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/judge/compare"
@@ -15,7 +16,7 @@ import (
 type Result struct {
 	Workflows []*plan.Workflow
 	Findings  []*rule.Finding
-	Verdicts  verify.Verdicts
+	ask.Answers
 	// Images lists each image once, sorted.
 	Images []Image
 	// Compared means that Changes and each finding's Old are set.

@@ -20,7 +20,7 @@ import (
 )
 
 // flagInputs are the inputs that are flags. A list has one value a line.
-var flagInputs = []string{"format", "output", "fail-on", "against", "fix", "diff", "offline", "mirror", "allow-host", "timeout"}
+var flagInputs = []string{"format", "output", "fail-on", "against", "fix", "diff", "offline", "mirror", "allow-host", "timeout", "repository", "branch"}
 
 // actionOptions reads the inputs as the command line that they stand for.
 func actionOptions(a *actions.Action) (*options, error) {

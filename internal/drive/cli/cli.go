@@ -4,6 +4,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,7 +14,9 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/matrixvet/matrixvet/internal/ask/github"
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
+	"github.com/matrixvet/matrixvet/internal/ask/web"
 	"github.com/matrixvet/matrixvet/internal/drive/check"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/tell/report"
@@ -103,12 +106,14 @@ func (r *run) start(ctx context.Context, args []string) (err error) {
 	return nil
 }
 
-// connect readies the checker for the registries, unless the run is offline.
+// connect readies the checker for the outside, unless the run is offline.
 func (r *run) connect() {
 	if r.offline {
 		return
 	}
-	r.checker.Verifier = &verify.Verifier{Client: registry.New(r.registry), Timeout: r.timeout, Progress: func(open, total int, spent time.Duration) {
+	r.checker.Branch = github.Branch{Repository: r.repository, Name: r.branch}
+	r.checker.Web = web.New(web.Options{Mirrors: r.registry.Mirrors, Token: cmp.Or(r.token, r.Getenv("GH_TOKEN"), r.Getenv("GITHUB_TOKEN"))})
+	r.checker.Verifier = &verify.Verifier{Client: registry.New(r.registry), Clock: &web.Clock{Timeout: r.timeout}, Progress: func(open, total int, spent time.Duration) {
 		waiting := fmt.Sprintf("%d of %s", open, rule.Count(total, "image"))
 		if open == 0 {
 			waiting = "tag lists and digests"

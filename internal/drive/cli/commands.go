@@ -62,7 +62,7 @@ func (r *run) result(ctx context.Context, wantPatch bool) (*check.Result, error)
 	}
 	if r.against != "" {
 		// Only images that are still in use can matter, and those are answered.
-		compare.MarkOld(result.Findings, r.checker.Judge(plans.earlier, result.Verdicts).Findings)
+		compare.MarkOld(result.Findings, r.checker.Judge(plans.earlier, result.Answers).Findings)
 		result.Compared, result.Changes = true, compare.Matrices(result.Workflows, plans.earlier)
 	}
 	return result, nil

@@ -26,9 +26,12 @@ type options struct {
 
 	format, failOn, against, output, stdinName string
 	offline, fix, diff, explain, help, version bool
+	repository, branch                         string
 	timeout                                    time.Duration
 	mirrors, allowHosts                        []string
 
+	// token is the Action's input. No flag sets it, since others can read a command line.
+	token     string
 	threshold rule.Severity
 	registry  registry.Options
 }
@@ -49,6 +52,8 @@ func (o *options) flags() *pflag.FlagSet {
 	f.StringArrayVar(&o.mirrors, "mirror", nil, "ask URL as if it were HOST, given as `HOST=URL`; repeatable")
 	f.StringArrayVar(&o.allowHosts, "allow-host", nil, "let `HOST` have a private address; repeatable")
 	f.DurationVar(&o.timeout, "timeout", 30*time.Second, "`DURATION` for all registry work together")
+	f.StringVar(&o.repository, "repository", "", "ask GitHub which checks `OWNER/NAME` requires")
+	f.StringVar(&o.branch, "branch", "", "with --repository: the `BRANCH` to ask about, if not the default one")
 	f.BoolVar(&o.explain, "explain", false, "with jobs: print each image's route")
 	f.StringVar(&o.stdinName, "stdin-filename", "", "with -: the `PATH` that standard input stands for")
 	f.BoolVar(&o.version, "version", false, "print the version")

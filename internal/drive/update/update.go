@@ -11,8 +11,8 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/version"
 	"github.com/matrixvet/matrixvet/internal/drive/check"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/observe/images"
 	"github.com/matrixvet/matrixvet/internal/read/source"
-	"github.com/matrixvet/matrixvet/internal/simulate/trace"
 	"github.com/matrixvet/matrixvet/internal/tell/fix"
 	"github.com/matrixvet/matrixvet/registry"
 )
@@ -71,7 +71,7 @@ func (u *updater) findMoves(ctx context.Context) error {
 	for _, w := range u.workflows {
 		for image := range w.Images() {
 			own, _ := version.Parse(image.Reference.Tag)
-			if !image.IsNode() || image.Route == trace.Inferred || image.MayBeBuilt.File != nil || own.Minor() == "" || own.Variant != "" {
+			if !image.IsNode() || image.Route == images.Inferred || image.MayBeBuilt.File != nil || own.Minor() == "" || own.Variant != "" {
 				continue
 			}
 			var err error
@@ -196,7 +196,7 @@ func nodeImages(workflows []*plan.Workflow, refOf func(*plan.Image) registry.Ref
 		for leg := range w.Legs() {
 			refs = append(refs, registry.Reference{})
 			for _, image := range leg.Images {
-				if image.IsNode() && image.Route != trace.Inferred {
+				if image.IsNode() && image.Route != images.Inferred {
 					refs = append(refs, refOf(image))
 				}
 			}

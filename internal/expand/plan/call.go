@@ -2,8 +2,8 @@ package plan
 
 import (
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/observe/images"
 	"github.com/matrixvet/matrixvet/internal/read/workflow"
-	"github.com/matrixvet/matrixvet/internal/simulate/trace"
 )
 
 // GitHub allows this many levels of reusable workflows.
@@ -26,7 +26,7 @@ func (p *planner) call(leg *Leg) {
 	}
 	def := workflow.New(doc)
 	leg.Called = p.jobs(def, p.givenInputs(leg, def), leg)
-	results := trace.Contexts{Jobs: resultsOf("jobs", leg.Called), Inputs: value.Anything()}
+	results := images.Contexts{Jobs: resultsOf("jobs", leg.Called), Inputs: value.Anything()}
 	leg.Outputs = value.Open(value.UnknownKey)
 	for _, output := range def.Root.Get("on").Get("workflow_call").Get("outputs").Entries() {
 		if v, _ := p.eval(output.Value.Get("value"), results); v.Text.Known() {
@@ -47,7 +47,7 @@ func (p *planner) givenInputs(leg *Leg, def *workflow.Workflow) value.Value {
 		if key := written.Pair(input.Key.Text).Key; given && key != nil {
 			v.Text = v.Text.Through("input", key.Text, key.Span)
 		} else if fallback := input.Value.Get("default"); fallback != nil {
-			v, _ = p.eval(fallback, trace.Contexts{Inputs: inputs})
+			v, _ = p.eval(fallback, images.Contexts{Inputs: inputs})
 		} else {
 			v = defaultOf(input.Value)
 		}

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/matrixvet/matrixvet/internal/observe/images"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
-	"github.com/matrixvet/matrixvet/internal/simulate/trace"
 )
 
 // TestSkippedScriptsHideNoImage plans the repositories in the folder that
@@ -20,7 +20,7 @@ func TestSkippedScriptsHideNoImage(t *testing.T) {
 	folders, _ := filepath.Glob(filepath.Join(os.Getenv("MATRIXVET_CORPUS"), "*", repo.WorkflowDir))
 	total := 0
 	for _, folder := range folders {
-		usual, all := imagesFor(t, folder, 0), imagesFor(t, folder, trace.ForAll)
+		usual, all := imagesFor(t, folder, 0), imagesFor(t, folder, images.ForAll)
 		for _, image := range slices.Concat(usual, all) {
 			if slices.Contains(usual, image) != slices.Contains(all, image) {
 				t.Errorf("%s: found as usual: %v", image, slices.Contains(usual, image))
@@ -33,7 +33,7 @@ func TestSkippedScriptsHideNoImage(t *testing.T) {
 	}
 }
 
-func imagesFor(t *testing.T, folder string, purpose trace.Purpose) (images []string) {
+func imagesFor(t *testing.T, folder string, purpose images.Purpose) (images []string) {
 	set, err := repo.NewSet()
 	if err == nil {
 		err = set.Add(folder)

@@ -8,15 +8,15 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/observe/images"
 	"github.com/matrixvet/matrixvet/internal/read/source"
 	"github.com/matrixvet/matrixvet/internal/simulate/shell"
-	"github.com/matrixvet/matrixvet/internal/simulate/trace"
 	"github.com/matrixvet/matrixvet/registry"
 )
 
 // Image is a pull that is to be checked.
 type Image struct {
-	trace.Pull
+	images.Pull
 	Leg *Leg
 	// Reference is valid where Invalid is nil.
 	Reference registry.Reference
@@ -27,7 +27,7 @@ type Image struct {
 }
 
 // IsNode reports whether the image is one of kind's own node images.
-func (i *Image) IsNode() bool { return i.Reference.Name() == trace.NodeRepository }
+func (i *Image) IsNode() bool { return i.Reference.Name() == images.NodeRepository }
 
 // UnsetKey returns the matrix key that the image needs and its leg lacks, or "".
 func (i *Image) UnsetKey() string {
@@ -42,7 +42,7 @@ func (i *Image) UnsetKey() string {
 // NeedsARM reports whether the image must have a build for linux/arm64.
 func (i *Image) NeedsARM() bool {
 	return i.Leg.Machine == runner.Machine{OS: runner.Linux, Arch: runner.ARM64} &&
-		!i.AnyPlatform && i.Route != trace.Handed && (i.Route == trace.Declared || !i.Leg.Emulates)
+		!i.AnyPlatform && i.Route != images.Handed && (i.Route == images.Declared || !i.Leg.Emulates)
 }
 
 // LogsIn reports whether the job has credentials of its own for the image's registry.
@@ -67,20 +67,20 @@ func (p *planner) chooseImages(legs []*Leg) {
 }
 
 func (p *planner) chooseOwn(leg *Leg, varies map[source.Span]bool) {
-	nodeBuilds := sync.OnceValues(func() ([]string, source.Span) { return p.builtFor(leg, trace.ForNodeBuilds) })
-	allBuilds := sync.OnceValues(func() ([]string, source.Span) { return p.builtFor(leg, trace.ForBuilds) })
+	nodeBuilds := sync.OnceValues(func() ([]string, source.Span) { return p.builtFor(leg, images.ForNodeBuilds) })
+	allBuilds := sync.OnceValues(func() ([]string, source.Span) { return p.builtFor(leg, images.ForBuilds) })
 	index := map[string]int{}
 	for _, pull := range leg.Pulls {
 		image := &Image{Pull: pull, Leg: leg, Ignored: pull.Loaded}
 		text := pull.Ref.String()
 		image.Reference, image.Invalid = registry.ParseReference(text)
-		reached := pull.Route != trace.Pulled || pull.Ref.Key() != "" || varies[pull.At] || image.IsNode()
+		reached := pull.Route != images.Pulled || pull.Ref.Key() != "" || varies[pull.At] || image.IsNode()
 		if !reached || isLocal(text) {
 			continue
 		}
 		builds := allBuilds
 		// Nobody pushes to these; a job can only make one for itself.
-		if image.IsNode() || pull.Route == trace.Declared && strings.HasPrefix(image.Reference.Repository, "library/") {
+		if image.IsNode() || pull.Route == images.Declared && strings.HasPrefix(image.Reference.Repository, "library/") {
 			builds = nodeBuilds
 		}
 		built, mayBuild := builds()
@@ -96,7 +96,7 @@ func (p *planner) chooseOwn(leg *Leg, varies map[source.Span]bool) {
 		} else if old := leg.Images[i]; old.Ref.At() != pull.Ref.At() || old.tail() != image.tail() {
 			// Written twice, so each place needs its own fix.
 			leg.Images = append(leg.Images, image)
-		} else if old.Route == trace.Inferred || old.Tolerated && !pull.Tolerated {
+		} else if old.Route == images.Inferred || old.Tolerated && !pull.Tolerated {
 			leg.Images[i] = image
 		}
 	}
@@ -128,7 +128,7 @@ func varyingSites(legs []*Leg) map[source.Span]bool {
 }
 
 // builtFor gathers what a leg builds, and what the jobs before it do.
-func (p *planner) builtFor(leg *Leg, purpose trace.Purpose) (built []string, mayBuild source.Span) {
+func (p *planner) builtFor(leg *Leg, purpose images.Purpose) (built []string, mayBuild source.Span) {
 	built = slices.Clone(leg.Built)
 	seen := map[*Job]bool{}
 	var visit func(*Job)

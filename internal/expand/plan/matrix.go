@@ -7,10 +7,10 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/observe/images"
 	"github.com/matrixvet/matrixvet/internal/read/source"
 	"github.com/matrixvet/matrixvet/internal/read/workflow"
 	"github.com/matrixvet/matrixvet/internal/simulate/expr"
-	"github.com/matrixvet/matrixvet/internal/simulate/trace"
 	"github.com/matrixvet/matrixvet/matrix"
 )
 
@@ -67,7 +67,7 @@ func (m *Matrix) Axis(key string) *Axis {
 
 // readMatrix evaluates a matrix. A part that is written wrongly is a Problem. One
 // that is computed wrongly is unknown: an `if` may keep that case from running.
-func (p *planner) readMatrix(job *workflow.Job, contexts trace.Contexts) *Matrix {
+func (p *planner) readMatrix(job *workflow.Job, contexts images.Contexts) *Matrix {
 	m := &Matrix{Key: job.Matrix.Key, Node: job.Matrix.Value}
 	var v value.Value
 	if v, m.Assumed = p.eval(m.Node, contexts); strings.EqualFold(m.Key.Text, "strategy") {

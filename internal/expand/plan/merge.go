@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/observe/images"
 	"github.com/matrixvet/matrixvet/internal/read/source"
 	"github.com/matrixvet/matrixvet/internal/simulate/expr"
-	"github.com/matrixvet/matrixvet/internal/simulate/trace"
 	"github.com/matrixvet/matrixvet/matrix"
 	"github.com/matrixvet/matrixvet/registry"
 )
@@ -101,7 +101,7 @@ func (r Read) takesOneVersion() bool {
 func (j *Job) picksRunnerOrNode(axis *Axis) bool {
 	return slices.ContainsFunc(j.Reads(), func(r Read) bool { return r.Section == "runs-on" && r.Touches(axis.Key) }) ||
 		slices.ContainsFunc(j.Actual, func(leg *Leg) bool {
-			return slices.ContainsFunc(leg.Pulls, func(p trace.Pull) bool { return strings.EqualFold(p.Ref.Key(), axis.Key) })
+			return slices.ContainsFunc(leg.Pulls, func(p images.Pull) bool { return strings.EqualFold(p.Ref.Key(), axis.Key) })
 		})
 }
 

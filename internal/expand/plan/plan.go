@@ -5,11 +5,13 @@ import (
 	"iter"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/observe/images"
+	"github.com/matrixvet/matrixvet/internal/observe/tools"
+	"github.com/matrixvet/matrixvet/internal/observe/writes"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
 	"github.com/matrixvet/matrixvet/internal/read/source"
 	"github.com/matrixvet/matrixvet/internal/read/workflow"
 	"github.com/matrixvet/matrixvet/internal/simulate/expr"
-	"github.com/matrixvet/matrixvet/internal/simulate/trace"
 	"github.com/matrixvet/matrixvet/matrix"
 )
 
@@ -23,7 +25,7 @@ type Workflow struct {
 	Jobs []*Job
 	// Templates holds the expressions that have been parsed for this workflow.
 	Templates expr.Cache
-	Limits    []trace.Exceeded
+	Limits    []images.Exceeded
 }
 
 // Job is one entry of a workflow's jobs, expanded.
@@ -52,8 +54,10 @@ type Leg struct {
 	Size int
 	// Combination says where each value comes from.
 	Combination matrix.Job
-	trace.Contexts
-	*trace.Result
+	images.Contexts
+	*images.Result
+	Tools  tools.Facts
+	Writes writes.Facts
 	// Called holds the jobs of the local workflow that the leg calls.
 	Called []*Job
 	// Images are the leg's own pulls that are to be checked.
@@ -64,9 +68,9 @@ type Leg struct {
 // a workflow cannot be read.
 func Build(repos []*repo.Repo) ([]*Workflow, error) { return buildFor(repos, 0) }
 
-func buildFor(repos []*repo.Repo, purpose trace.Purpose) ([]*Workflow, error) {
+func buildFor(repos []*repo.Repo, purpose images.Purpose) ([]*Workflow, error) {
 	type task struct {
-		library *trace.Library
+		library *images.Library
 		file    string
 	}
 	type outcome struct {
@@ -75,7 +79,7 @@ func buildFor(repos []*repo.Repo, purpose trace.Purpose) ([]*Workflow, error) {
 	}
 	var tasks []*task
 	for _, r := range repos {
-		library := &trace.Library{Repo: r}
+		library := &images.Library{Repo: r}
 		for _, file := range r.Workflows {
 			tasks = append(tasks, &task{library, file})
 		}
@@ -99,8 +103,8 @@ func buildFor(repos []*repo.Repo, purpose trace.Purpose) ([]*Workflow, error) {
 	return workflows, nil
 }
 
-func build(library *trace.Library, file *source.File, purpose trace.Purpose) *Workflow {
-	tracer := trace.NewTracer(library)
+func build(library *images.Library, file *source.File, purpose images.Purpose) *Workflow {
+	tracer := images.NewTracer(library)
 	defer tracer.Forget()
 	w := &Workflow{Repo: library.Repo, File: file, Templates: tracer.Templates}
 	doc, err := library.Repo.Parse(file)

@@ -6,18 +6,18 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/observe/images"
 	"github.com/matrixvet/matrixvet/internal/read/source"
 	"github.com/matrixvet/matrixvet/internal/read/workflow"
 	"github.com/matrixvet/matrixvet/internal/simulate/expr"
-	"github.com/matrixvet/matrixvet/internal/simulate/trace"
 	"github.com/matrixvet/matrixvet/matrix"
 )
 
 type planner struct {
-	*trace.Tracer
+	*images.Tracer
 	root    *Workflow
 	legs    int
-	purpose trace.Purpose
+	purpose images.Purpose
 }
 
 // jobs plans a workflow's jobs, each after those it needs, since one job's output
@@ -42,7 +42,7 @@ func (p *planner) jobs(def *workflow.Workflow, inputs value.Value, caller *Leg) 
 				job.needs = append(job.needs, needed)
 			}
 		}
-		p.job(job, trace.Contexts{ID: job.ID, Inputs: inputs, Needs: resultsOf("needs", job.needs)})
+		p.job(job, images.Contexts{ID: job.ID, Inputs: inputs, Needs: resultsOf("needs", job.needs)})
 	}
 	for _, job := range jobs {
 		visit(job)
@@ -70,7 +70,7 @@ func resultsOf(context string, jobs []*Job) value.Value {
 	})
 }
 
-func (p *planner) eval(n *source.Node, contexts trace.Contexts) (v value.Value, assumed bool) {
+func (p *planner) eval(n *source.Node, contexts images.Contexts) (v value.Value, assumed bool) {
 	if n == nil {
 		return value.Value{}, false
 	}
@@ -92,12 +92,12 @@ func (p *planner) spend(n int, at source.Span) bool {
 }
 
 func (p *planner) exceeded(l *limit.Limit, at source.Span) {
-	if !slices.ContainsFunc(p.root.Limits, func(e trace.Exceeded) bool { return e.Limit == l }) {
-		p.root.Limits = append(p.root.Limits, trace.Exceeded{Limit: l, At: at.FirstLine()})
+	if !slices.ContainsFunc(p.root.Limits, func(e images.Exceeded) bool { return e.Limit == l }) {
+		p.root.Limits = append(p.root.Limits, images.Exceeded{Limit: l, At: at.FirstLine()})
 	}
 }
 
-func (p *planner) job(job *Job, contexts trace.Contexts) {
+func (p *planner) job(job *Job, contexts images.Contexts) {
 	contexts.Strategy = value.Anything()
 	if job.Job.Matrix.Key == nil {
 		contexts.Matrix = value.Open(unset)
@@ -121,7 +121,7 @@ func unset(key string) value.Value {
 	return value.Value{Text: value.Absent().Marked(func(o *value.Origin) { o.Key = key })}
 }
 
-func (p *planner) expand(job *Job, contexts trace.Contexts) []*Leg {
+func (p *planner) expand(job *Job, contexts images.Contexts) []*Leg {
 	combinations := job.Matrix.expand(p.Own)
 	legs := make([]*Leg, len(combinations))
 	for i, combination := range combinations {
@@ -156,7 +156,7 @@ func (p *planner) trace(job *Job, legs []*Leg) []*Leg {
 }
 
 // traceFor traces a leg, unless that was done in a way that serves the purpose.
-func (p *planner) traceFor(leg *Leg, purpose trace.Purpose) {
+func (p *planner) traceFor(leg *Leg, purpose images.Purpose) {
 	if leg.Result != nil && leg.Serves(purpose) {
 		return
 	}
@@ -193,7 +193,7 @@ func (p *planner) commonOutputs(legs []*Leg) value.Value {
 func (p *planner) commonOutput(legs []*Leg, key string) value.Value {
 	common := value.Anything()
 	for i, leg := range legs {
-		p.traceFor(leg, trace.ForOutputs)
+		p.traceFor(leg, images.ForOutputs)
 		output := leg.Outputs.Get(key)
 		if !p.spend(1, leg.Job.Key.Span) || i > 0 && output.Text.String() != common.Text.String() || !output.Text.Known() && len(legs) > 1 {
 			return value.Anything()
@@ -209,18 +209,18 @@ func (p *planner) followVersions(job *Job) {
 	if job.Matrix == nil || len(job.Legs) == 0 || !slices.ContainsFunc(job.Legs, func(l *Leg) bool { return l.Versioned }) {
 		return
 	}
-	images := map[string]bool{}
+	started := map[string]bool{}
 	sample := job.Legs[0]
 	for _, root := range slices.Backward(job.Legs) {
 		for leg := range root.All() {
 			for _, cluster := range leg.Clusters {
-				if images[cluster.Image.String()], sample = true, root; cluster.Image.Key() != "" || len(images) > 1 {
+				if started[cluster.Image.String()], sample = true, root; cluster.Image.Key() != "" || len(started) > 1 {
 					return
 				}
 			}
 		}
 	}
 	for leg := range sample.All() {
-		p.traceFor(leg, trace.ForAll)
+		p.traceFor(leg, images.ForAll)
 	}
 }

@@ -4,9 +4,9 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/observe/images"
 	"github.com/matrixvet/matrixvet/internal/read/source"
 	"github.com/matrixvet/matrixvet/internal/read/workflow"
-	"github.com/matrixvet/matrixvet/internal/simulate/trace"
 	"github.com/matrixvet/matrixvet/registry"
 )
 
@@ -15,11 +15,11 @@ import (
 func OfReferences(file *source.File) *Workflow {
 	def := &workflow.Job{Node: &source.Node{Kind: source.Mapping}}
 	job := &Job{Job: def}
-	leg := &Leg{Job: job, Result: &trace.Result{}}
+	leg := &Leg{Job: job, Result: &images.Result{}}
 	job.Legs = []*Leg{leg}
 	for _, line := range value.OfFile(file).Lines() {
 		if line = line.TrimSpace(); line.Len() > 0 && !strings.HasPrefix(line.String(), "#") {
-			image := &Image{Pull: trace.Pull{Ref: line, At: line.At()}, Leg: leg}
+			image := &Image{Pull: images.Pull{Ref: line, At: line.At()}, Leg: leg}
 			image.Reference, image.Invalid = registry.ParseReference(line.String())
 			leg.Images = append(leg.Images, image)
 		}

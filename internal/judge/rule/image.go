@@ -3,8 +3,8 @@ package rule
 import (
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/observe/images"
 	"github.com/matrixvet/matrixvet/internal/read/source"
-	"github.com/matrixvet/matrixvet/internal/simulate/trace"
 )
 
 // imageFinding starts a finding about a range of an image's reference, placed at
@@ -20,13 +20,13 @@ func imageFinding(image *plan.Image, start, end int) Finding {
 		f.Span = part.At
 	}
 	label := "pulled"
-	if image.Route == trace.Inferred {
+	if image.Route == images.Inferred {
 		label = "built from the template"
 	}
 	if image.At.File != nil && !sameLine(image.At, f.Span) {
 		f.Related = []Related{{label, image.At}}
 	}
-	if image.Tolerated || image.Doubt || image.Route == trace.Inferred {
+	if image.Tolerated || image.Doubt || image.Route == images.Inferred {
 		f.Severity = Warning
 	}
 	return f
@@ -37,7 +37,7 @@ func sameLine(a, b source.Span) bool { return a.File == b.File && a.Line() == b.
 // pullFails says what happens when an image cannot be pulled.
 func pullFails(image *plan.Image) string {
 	switch {
-	case image.Route == trace.Inferred:
+	case image.Route == images.Inferred:
 		return "the pull fails if the job runs that code, which cannot be evaluated"
 	case image.Tolerated:
 		return "the pull fails, though the job may go on"

@@ -9,7 +9,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/base/version"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
-	"github.com/matrixvet/matrixvet/internal/simulate/trace"
+	"github.com/matrixvet/matrixvet/internal/observe/images"
 )
 
 var imageMissing = &Rule{
@@ -50,7 +50,7 @@ func (p *pass) missing(image *plan.Image, verdict verify.Verdict) Finding {
 	}
 	f := imageFinding(image, start, end)
 	f.Message, f.Effect = fmt.Sprintf("%s: %v", ref, verdict.Err), pullFails(image)
-	if image.Route == trace.Inferred {
+	if image.Route == images.Inferred {
 		f.Message += fmt.Sprintf("; the name is inferred from %s:%d", image.At.File.Name, image.At.Line())
 	}
 	// Nobody builds an image under the name of an official one.
@@ -72,7 +72,7 @@ func (p *pass) missing(image *plan.Image, verdict verify.Verdict) Finding {
 	if f.Suggestion != verdict.Nearest {
 		f.Advice = fmt.Sprintf("write %s to get %s, %s", f.Suggestion, verdict.Nearest, why(ref.Tag, verdict))
 	}
-	traced := image.Route != trace.Inferred && !image.Doubt && image.MayBeBuilt.File == nil || image.Route == trace.Declared && f.Severity != Warning
+	traced := image.Route != images.Inferred && !image.Doubt && image.MayBeBuilt.File == nil || image.Route == images.Declared && f.Severity != Warning
 	compared, isCompared := image.Compared(edits)
 	switch {
 	case isCompared:

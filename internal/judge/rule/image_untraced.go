@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
-	"github.com/matrixvet/matrixvet/internal/simulate/trace"
+	"github.com/matrixvet/matrixvet/internal/observe/images"
 )
 
 var imageUntraced = &Rule{
@@ -38,9 +38,9 @@ e2e:
 				template := "${{ matrix." + key.path + " }}"
 				switch first := key.versions[0]; {
 				case strings.HasPrefix(first, "v"):
-					template = trace.NodeRepository + ":" + template
+					template = images.NodeRepository + ":" + template
 				case strings.HasPrefix(first, "1"):
-					template = trace.NodeRepository + ":v" + template
+					template = images.NodeRepository + ":v" + template
 				}
 				p.report(job, Finding{
 					Span: key.at, Value: job.ID + " " + key.path,
@@ -66,11 +66,11 @@ func untraced(job *plan.Job, key *versionKey) bool {
 		clusters := clustersOf(top)
 		traced := false
 		for leg := range top.All() {
-			traced = traced || slices.ContainsFunc(leg.Pulls, func(p trace.Pull) bool { return strings.Contains(p.Ref.String(), "node") }) ||
+			traced = traced || slices.ContainsFunc(leg.Pulls, func(p images.Pull) bool { return strings.Contains(p.Ref.String(), "node") }) ||
 				buildsNode(leg)
 		}
 		started = started || traced || len(clusters) > 0
-		lost = lost || !traced && slices.ContainsFunc(clusters, func(c trace.Cluster) bool { return !c.Image.Known() })
+		lost = lost || !traced && slices.ContainsFunc(clusters, func(c images.Cluster) bool { return !c.Image.Known() })
 	}
 	if started {
 		return lost
@@ -80,6 +80,6 @@ func untraced(job *plan.Job, key *versionKey) bool {
 	for _, feed := range feeds[:min(len(feeds), 100)] {
 		about += strings.ToLower(feed.Tool + feed.Value)
 	}
-	return slices.ContainsFunc(feeds, func(f trace.Feed) bool { return f.Unreadable }) &&
+	return slices.ContainsFunc(feeds, func(f images.Feed) bool { return f.Unreadable }) &&
 		!slices.ContainsFunc(otherTools, func(tool string) bool { return strings.Contains(about, tool) })
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/version"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
-	"github.com/matrixvet/matrixvet/internal/simulate/trace"
+	"github.com/matrixvet/matrixvet/internal/observe/images"
 	"github.com/matrixvet/matrixvet/registry"
 )
 
@@ -67,11 +67,11 @@ func (b kindBreak) affects(node version.Version) bool {
 	return node.AtLeast(1, b.minor) || listed && node.AtLeast(1, node.Numbers[1], patch)
 }
 
-func tooOld(cluster trace.Cluster) (Finding, bool) {
+func tooOld(cluster images.Cluster) (Finding, bool) {
 	ref, _ := registry.ParseReference(cluster.Image.String()) // an invalid one has no tag
 	node, _ := version.Parse(ref.Tag)
 	kind, _ := version.Parse(cluster.Kind.String())
-	if ref.Name() != trace.NodeRepository || node.Minor() == "" || kind.Minor() == "" || !cluster.Kind.Known() {
+	if ref.Name() != images.NodeRepository || node.Minor() == "" || kind.Minor() == "" || !cluster.Kind.Known() {
 		return Finding{}, false
 	}
 	for _, b := range kindBreaks {

@@ -5,6 +5,7 @@ package rule
 import (
 	"slices"
 
+	"github.com/matrixvet/matrixvet/internal/ask"
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
@@ -16,7 +17,9 @@ type Rule struct {
 	Severity Severity
 	// Summary is one line; Doc, a few paragraphs of Markdown.
 	Summary, Doc string
-	// Wrong and Right are examples, each the content of a workflow's `jobs`.
+	// Wrong and Right are examples, each the content of a workflow's `jobs`. Other
+	// files may follow, each after a line such as `-- go.mod --`; a name that starts
+	// with https:// is a page that a host serves.
 	Wrong, Right string
 	// Online means that it needs a registry's answer to find everything.
 	Online bool
@@ -27,15 +30,12 @@ type Rule struct {
 }
 
 // All lists the rules in the order of the docs.
-var All = []*Rule{
-	syntax, limitRule, mergedEntry, matrixInvalid, tooManyJobs,
-	imageMissing, imageInvalid, imageUnverified, imageUntraced,
-	versionIgnored, digestMismatch, imagePlatform, kindVersion,
-	strayPunctuation, lossyNumber, duplicateValue, undefinedKey, unsetKey, unusedAxis,
-	deadExclude, strayInclude, overwrittenInclude, deadCondition,
-	runnerLabel, containerOS, artifactName, sharedConcurrency,
-	BadComment, UnusedIgnore,
-}
+var All = slices.Concat(
+	[]*Rule{syntax, limitRule, mergedEntry, matrixInvalid, tooManyJobs},
+	[]*Rule{imageMissing, imageInvalid, imageUnverified, imageUntraced, digestMismatch, imagePlatform, kindVersion},
+	versionRules, toolRules, matrixRules, beyondRules,
+	[]*Rule{BadComment, UnusedIgnore},
+)
 
 // ByID returns a rule, or nil.
 func ByID(id string) *Rule {
@@ -60,6 +60,9 @@ type pass struct {
 	// Jobs hides the workflow's own list, and leaves out those that are tooCostly.
 	Jobs, tooCostly []*plan.Job
 	verdicts        verify.Verdicts
+	answers         ask.Answers
+	// all holds every workflow of the run. Other passes read them at the same time.
+	all []*plan.Workflow
 	// rule is the one that is running.
 	rule, limitRule *Rule
 	findings        []*Finding

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/ask/verify"
+	"github.com/matrixvet/matrixvet/internal/ask"
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/read/source"
@@ -14,9 +14,9 @@ import (
 // Run applies every rule. One cause gives one finding, however many jobs and
 // workflows it reaches, and its consequences give none. Those that silenced
 // picks are dropped before others are merged into them.
-func Run(workflows []*plan.Workflow, verdicts verify.Verdicts, silenced func(*Finding) bool) []*Finding {
+func Run(workflows []*plan.Workflow, answers ask.Answers, silenced func(*Finding) bool) []*Finding {
 	each := plan.InParallel(workflows, func(w *plan.Workflow) []*Finding {
-		p := &pass{Workflow: w, verdicts: verdicts, limitRule: limitRule}
+		p := &pass{Workflow: w, verdicts: answers.Verdicts, answers: answers, all: workflows, limitRule: limitRule}
 		p.admit()
 		for _, p.rule = range All {
 			if p.rule.run != nil && len(p.findings) <= limit.Findings.Max {

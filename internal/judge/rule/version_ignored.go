@@ -7,7 +7,7 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
-	"github.com/matrixvet/matrixvet/internal/simulate/trace"
+	"github.com/matrixvet/matrixvet/internal/observe/images"
 )
 
 var versionIgnored = &Rule{
@@ -64,7 +64,7 @@ e2e:
 }
 
 // commonCluster returns the legs that start a cluster, if all start the same known one.
-func commonCluster(job *plan.Job) (first trace.Cluster, legs []*plan.Leg) {
+func commonCluster(job *plan.Job) (first images.Cluster, legs []*plan.Leg) {
 	common := ""
 	for _, top := range job.Legs {
 		var started []string
@@ -79,8 +79,8 @@ func commonCluster(job *plan.Job) (first trace.Cluster, legs []*plan.Leg) {
 			}
 		}
 		for leg := range top.All() {
-			other := func(p trace.Pull) bool {
-				return p.Route == trace.Commented || p.Route == trace.Handed && p.Ref.Key() != ""
+			other := func(p images.Pull) bool {
+				return p.Route == images.Commented || p.Route == images.Handed && p.Ref.Key() != ""
 			}
 			if slices.ContainsFunc(leg.Pulls, other) || buildsNode(leg) {
 				return first, nil
@@ -97,8 +97,8 @@ func commonCluster(job *plan.Job) (first trace.Cluster, legs []*plan.Leg) {
 	return first, legs
 }
 
-func variesKind(leg *plan.Leg, cluster trace.Cluster) bool {
-	return cluster.Kind.Key() != "" || slices.ContainsFunc(leg.Feeds, func(f trace.Feed) bool { return strings.Contains(strings.ToLower(f.Key), "kind") })
+func variesKind(leg *plan.Leg, cluster images.Cluster) bool {
+	return cluster.Kind.Key() != "" || slices.ContainsFunc(leg.Feeds, func(f images.Feed) bool { return strings.Contains(strings.ToLower(f.Key), "kind") })
 }
 
 func valuesAt(legs []*plan.Leg, path string) []value.Value {

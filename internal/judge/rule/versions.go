@@ -6,8 +6,8 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/observe/images"
 	"github.com/matrixvet/matrixvet/internal/read/source"
-	"github.com/matrixvet/matrixvet/internal/simulate/trace"
 )
 
 // versionKey is a matrix key that holds Kubernetes versions.
@@ -23,7 +23,7 @@ func versionKeys(job *plan.Job) []*versionKey {
 	for _, leg := range job.Legs {
 		leg.Matrix.Leaves(func(v value.Value) {
 			path, text := v.Text.Key(), v.Text.String()
-			if !trace.IsKubernetesVersion(path, text) || len(keys) > 16 {
+			if !images.IsKubernetesVersion(path, text) || len(keys) > 16 {
 				return
 			}
 			i := slices.IndexFunc(keys, func(k *versionKey) bool { return strings.EqualFold(k.path, path) })
@@ -51,9 +51,9 @@ func keyPlace(m *plan.Matrix, path string, first value.Value) source.Span {
 }
 
 // feedsOf lists the tools that get a key's value, or that of its neighbours in one object.
-func feedsOf(job *plan.Job, key *versionKey) []trace.Feed {
+func feedsOf(job *plan.Job, key *versionKey) []images.Feed {
 	root, _, _ := strings.Cut(strings.ToLower(key.path), ".")
-	var feeds []trace.Feed
+	var feeds []images.Feed
 	for _, top := range job.Legs {
 		for leg := range top.All() {
 			for _, feed := range leg.Feeds {
@@ -66,8 +66,8 @@ func feedsOf(job *plan.Job, key *versionKey) []trace.Feed {
 	return feeds
 }
 
-func clustersOf(top *plan.Leg) []trace.Cluster {
-	var clusters []trace.Cluster
+func clustersOf(top *plan.Leg) []images.Cluster {
+	var clusters []images.Cluster
 	for leg := range top.All() {
 		clusters = append(clusters, leg.Clusters...)
 	}

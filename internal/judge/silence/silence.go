@@ -9,9 +9,9 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/suggest"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
+	"github.com/matrixvet/matrixvet/internal/observe/images"
 	"github.com/matrixvet/matrixvet/internal/read/source"
 	"github.com/matrixvet/matrixvet/internal/read/workflow"
-	"github.com/matrixvet/matrixvet/internal/simulate/trace"
 )
 
 // ignore is one rule named in one comment.
@@ -136,7 +136,7 @@ var verbs = []string{"ignore", "image"}
 // namesNothing reports whether an image comment fails in every leg, and not for want of a secret or the like.
 func namesNothing(job *plan.Job, d workflow.Directive) bool {
 	for _, leg := range job.Legs {
-		if leg.Skipped || slices.ContainsFunc(leg.Pulls, func(p trace.Pull) bool { return d.Comment.Contains(p.At) }) {
+		if leg.Skipped || slices.ContainsFunc(leg.Pulls, func(p images.Pull) bool { return d.Comment.Contains(p.At) }) {
 			return false
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/observe/images"
 	"github.com/matrixvet/matrixvet/internal/read/source"
-	"github.com/matrixvet/matrixvet/internal/simulate/trace"
 	"github.com/matrixvet/matrixvet/internal/tell/safe"
 )
 
@@ -17,13 +17,13 @@ type hop struct {
 	Line int    `json:"line"`
 }
 
-var routeEnds = map[trace.Route]string{
-	trace.Declared:  "started by the runner",
-	trace.Commented: "named by a comment",
-	trace.Node:      "pulled by kind",
-	trace.Pulled:    "pulled",
-	trace.Handed:    "given to a program that cannot be read",
-	trace.Inferred:  "inferred from this template",
+var routeEnds = map[images.Route]string{
+	images.Declared:  "started by the runner",
+	images.Commented: "named by a comment",
+	images.Node:      "pulled by kind",
+	images.Pulled:    "pulled",
+	images.Handed:    "given to a program that cannot be read",
+	images.Inferred:  "inferred from this template",
 }
 
 // route lists an image's way: where its value is written, the variables that carry

@@ -1,0 +1,59 @@
+package check
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/matrixvet/matrixvet/internal/ask"
+	"github.com/matrixvet/matrixvet/internal/ask/github"
+	"github.com/matrixvet/matrixvet/internal/ask/releases"
+	"github.com/matrixvet/matrixvet/internal/ask/verify"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/judge/config"
+	"github.com/matrixvet/matrixvet/internal/judge/rule"
+	"github.com/matrixvet/matrixvet/internal/observe/tools"
+)
+
+// ask puts the workflows' questions to the outside, side by side under one deadline.
+func (c *Checker) ask(ctx context.Context, workflows []*plan.Workflow) (answers ask.Answers) {
+	if c.Verifier == nil {
+		return answers
+	}
+	var group sync.WaitGroup
+	group.Go(func() {
+		asking := c.needing(workflows, "image-missing", "image-unverified", "image-platform", "digest-mismatch")
+		answers.Verdicts = c.Verifier.Ask(ctx, verify.QuestionsOf(asking))
+	})
+	c.Verifier.Within(ctx, func(ctx context.Context) {
+		group.Go(func() { answers.Releases = releases.Ask(ctx, c.Web, requestsOf(c.needing(workflows, "tool-missing"))) })
+		if c.Branch.Repository != "" && len(c.needing(workflows, "required-check")) > 0 {
+			answers.Required = github.AskRequired(ctx, c.Web, c.Branch)
+		}
+		group.Wait()
+	})
+	return answers
+}
+
+// needing returns the workflows for which one of the rules is on.
+func (c *Checker) needing(workflows []*plan.Workflow, ids ...string) []*plan.Workflow {
+	return slices.DeleteFunc(slices.Clone(workflows), func(w *plan.Workflow) bool {
+		return !slices.ContainsFunc(ids, func(id string) bool {
+			severity, set := c.configOf(w).Severities[rule.ByID(id)]
+			return !set || severity != config.Off
+		})
+	})
+}
+
+func requestsOf(workflows []*plan.Workflow) (requests []*tools.Request) {
+	for _, w := range workflows {
+		for leg := range w.Legs() {
+			for _, use := range leg.Tools.Uses {
+				if use.Request != nil {
+					requests = append(requests, use.Request)
+				}
+			}
+		}
+	}
+	return requests
+}

@@ -1,0 +1,4 @@
+package rule
+
+// beyondRules find what a matrix breaks outside its own job.
+var beyondRules []*Rule

@@ -1,0 +1,8 @@
+package rule
+
+// matrixRules find matrices that are valid and do not do what they say.
+var matrixRules = []*Rule{
+	strayPunctuation, lossyNumber, duplicateValue, undefinedKey, unsetKey, unusedAxis,
+	deadExclude, strayInclude, overwrittenInclude, deadCondition,
+	runnerLabel, containerOS, artifactName, sharedConcurrency,
+}

@@ -1,0 +1,81 @@
+package images
+
+import (
+	"slices"
+
+	"github.com/matrixvet/matrixvet/internal/base/value"
+)
+
+// kindAction describes an action that starts a kind cluster.
+type kindAction struct {
+	image string
+	// skip is the input that stops the cluster from being made, and starts tells
+	// whether its value lets it be.
+	skip   string
+	starts func(skip string) bool
+	// others are the inputs that put a version to another use.
+	others []string
+	// defaultKinds gives the kind version that each release installs by default.
+	// A floating tag or a commit is unknown.
+	defaultKinds map[string]string
+}
+
+var helmKindAction = kindAction{
+	image: "node_image", others: []string{"kubectl_version"},
+	skip: "install_only", starts: func(skip string) bool { return skip == "" || skip == "false" },
+	defaultKinds: map[string]string{
+		"v1.0.0": "v0.8.1", "v1.1.0": "v0.9.0", "v1.2.0": "v0.11.1", "v1.3.0": "v0.14.0", "v1.4.0": "v0.16.0",
+		"v1.5.0": "v0.17.0", "v1.6.0": "v0.18.0", "v1.7.0": "v0.19.0", "v1.8.0": "v0.20.0", "v1.9.0": "v0.20.0",
+		"v1.10.0": "v0.22.0", "v1.11.0": "v0.24.0", "v1.12.0": "v0.26.0", "v1.13.0": "v0.30.0", "v1.14.0": "v0.31.0",
+	},
+}
+
+var engineerdSetupKind = kindAction{
+	image: "image",
+	skip:  "skipClusterCreation", starts: func(skip string) bool { return skip != "true" },
+	defaultKinds: map[string]string{
+		"v0.1.0": "v0.5.1", "v0.2.0": "v0.6.1", "v0.3.0": "v0.7.0", "v0.4.0": "v0.7.0", "v0.5.0": "v0.7.0",
+		"v0.6.0": "v0.24.0", "v0.6.2": "v0.24.0",
+	},
+}
+
+var containerToolsKindAction = kindAction{
+	image: "node_image", others: []string{"kubectl_version"},
+	starts: func(string) bool { return true },
+	defaultKinds: map[string]string{
+		"v1.0.0": "v0.9.0", "v1.1.0": "v0.9.0", "v1.2.0": "v0.9.0", "v1.3.0": "v0.9.0", "v1.4.0": "v0.10.0",
+		"v1.5.0": "v0.11.1", "v1.6.0": "v0.11.1", "v1.7.0": "v0.11.1", "v2.0.0": "v0.11.1",
+		"v2.0.1": "v0.17.0", "v2.0.2": "v0.17.0", "v2.0.3": "v0.17.0", "v2.0.4": "v0.17.0",
+	},
+}
+
+func (a kindAction) use(r *run, s *step, with value.Value) {
+	name, release := s.Action()
+	version := with.Get("version").Text
+	if known := a.defaultKinds[release]; version.Len() == 0 && known != "" {
+		version = value.Written(known, s.Uses.Inner())
+	} else if version.Len() == 0 {
+		version = value.UnknownText()
+	}
+	r.installKind(version, s.mode)
+	for _, input := range slices.Concat(a.others, []string{"version"}) {
+		r.feed(name+"'s "+input, with.Get(input).Text)
+	}
+	mode, skip := s.mode, with.Get(a.skip).Text
+	if !skip.Known() {
+		mode.Maybe = true
+	} else if !a.starts(skip.String()) {
+		return
+	}
+	cluster, image := Cluster{At: s.Uses.Span, Kind: version}, with.Get(a.image).Text
+	if written := s.With.Get(a.image); written != nil {
+		cluster.At = written.Span.FirstLine()
+	}
+	if with.Kind == value.Unknown {
+		image = with.Text
+	}
+	r.startCluster(cluster, image, r.configFile(workspace, with.Get("config").Text), mode)
+	if image := with.Get("registry_image").Text; with.Get("registry").Text.String() == "true" {
+		r.pull(Pull{Ref: image, Route: Pulled, At: s.Uses.Span, Mode: mode})
+	}
+}

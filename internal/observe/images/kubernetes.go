@@ -1,0 +1,36 @@
+package images
+
+import (
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/base/version"
+)
+
+// IsKubernetesVersion reports whether a named value is a Kubernetes version or a
+// node image. The name must say so too, since Go's versions look the same.
+func IsKubernetesVersion(name, text string) bool {
+	if strings.Contains(text, NodeRepository+":") {
+		return true
+	}
+	if !strings.HasPrefix(text, "1.") && !strings.HasPrefix(text, "v1.") {
+		return false
+	}
+	v, ok := version.Parse(text)
+	if !ok || len(v.Numbers) < 2 || v.Numbers[1] < 11 {
+		return false
+	}
+	name = strings.ToLower(name)
+	last := name[strings.LastIndexByte(name, '.')+1:]
+	if containsAny(last, "kubectl", "kubevirt", "kubeflow", "minikube", "kubebuilder", "kubeconform", "helm", "istio", "cert", "api") || strings.HasPrefix(last, "go") {
+		return false
+	}
+	return containsAny(name, "k8s", "kube", "kind", "cluster", "node")
+}
+
+func (r *run) watch(name string, text value.Text) {
+	r.handing = r.handing || strings.Contains(text.String(), NodeRepository)
+	r.watching = r.watching || IsKubernetesVersion(name, text.String()) ||
+		// Under any name, a matrix value of this form may be one.
+		text.Key() != "" && strings.HasPrefix(text.String(), "v1.")
+}

@@ -1,0 +1,53 @@
+package images
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/simulate/shell"
+)
+
+var (
+	templateExtensions = []string{".j2", ".jinja", ".tmpl", ".tpl", ".template"}
+	// taskFiles lists the files of the task runners that we cannot evaluate.
+	taskFiles = map[string][]string{
+		"npm": {"package.json"}, "yarn": {"package.json"}, "pnpm": {"package.json"},
+		"just": {"justfile", "Justfile", ".justfile"}, "task": {"Taskfile.yml", "Taskfile.yaml"},
+	}
+	templatedImage = regexp.MustCompile(`(?m)^[^#\n]*?((?:[\w.-]+/)*` + NodeRepository + `:v?)(?:\{\{-?\s*\.?(?:[Ee]nv\.)?(\w+)\s*-?\}\}|\$\{(\w+)\}|\$(\w+))(?:["'\s\\]|$)`)
+)
+
+// inferFromTemplates handles the files that a program fills in from its variables:
+// config templates among its arguments, and a task runner's own file.
+func (r *run) inferFromTemplates(c *shell.Command) {
+	var files []string
+	if !slices.Contains([]string{"install", "ci"}, c.Arg(1)) {
+		files = taskFiles[c.Name()]
+	}
+	for _, arg := range c.Args[1:] {
+		if slices.Contains(templateExtensions, path.Ext(arg.String())) {
+			files = append(slices.Clip(files), arg.String())
+		}
+	}
+	for _, file := range files {
+		text, _ := r.Read(c.Path(file))
+		if !strings.Contains(text.String(), NodeRepository) || !r.machine.Spend(text.Len()/8, c.At) {
+			continue
+		}
+		for _, match := range templatedImage.FindAllStringSubmatchIndex(text.String(), 8) {
+			prefix, name := text.Slice(match[2], match[3]), text.String()[max(match[4], match[6], match[8]):max(match[5], match[7], match[9])]
+			tag, set := c.Env.Lookup(name)
+			for _, arg := range c.Args {
+				if strings.HasPrefix(arg.String(), name+"=") {
+					tag, set = arg.From(len(name)+1), true
+				}
+			}
+			if set {
+				r.fallBackOn(value.Concat(prefix, tag.Through("template variable", name, prefix.At())), Inferred, prefix.At(), c.Mode)
+			}
+		}
+	}
+}
