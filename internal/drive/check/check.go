@@ -13,7 +13,6 @@ import (
 	"github.com/matrixvet/matrixvet/internal/judge/config"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/judge/silence"
-	"github.com/matrixvet/matrixvet/internal/read/repo"
 	"github.com/matrixvet/matrixvet/internal/read/source"
 )
 
@@ -26,30 +25,6 @@ type Checker struct {
 	Branch github.Branch
 	// configs is keyed by a repository's Dir, so every revision of it has one config.
 	configs map[string]*config.Config
-}
-
-// Plan plans the repositories' workflows, less what their configs ignore.
-func (c *Checker) Plan(repos []*repo.Repo) ([]*plan.Workflow, error) {
-	if c.configs == nil {
-		c.configs = map[string]*config.Config{}
-	}
-	for _, r := range repos {
-		if c.configs[r.Dir] == nil {
-			loaded, err := config.Load(r)
-			if err != nil {
-				return nil, err
-			}
-			c.configs[r.Dir] = loaded
-		}
-		r.Workflows = slices.DeleteFunc(slices.Clone(r.Workflows), c.configs[r.Dir].IgnoresPath)
-	}
-	workflows, err := plan.Build(repos)
-	for _, w := range workflows {
-		for image := range w.Images() {
-			image.Ignored = c.configOf(w).IgnoresImage(image)
-		}
-	}
-	return workflows, err
 }
 
 func (c *Checker) configOf(w *plan.Workflow) *config.Config {

@@ -11,6 +11,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/version"
 	"github.com/matrixvet/matrixvet/internal/drive/check"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/judge/retag"
 	"github.com/matrixvet/matrixvet/internal/observe/images"
 	"github.com/matrixvet/matrixvet/internal/read/source"
 	"github.com/matrixvet/matrixvet/internal/tell/fix"
@@ -120,21 +121,21 @@ func (u *updater) add(w *plan.Workflow, image *plan.Image, to registry.Reference
 	if part, ok := plan.Blame(image.Ref, tagStart, tagEnd); ok {
 		move.At = part.At
 	}
-	retag := func(start, end int, wanted string) {
+	change := func(start, end int, wanted string) {
 		if image.Ref.String()[start:end] == wanted {
 			return
 		}
-		edits := image.Retag(start, end, wanted)
+		edits := retag.Edits(image.Leg, image.Ref, start, end, wanted)
 		if move.edits = append(move.edits, edits...); len(edits) == 0 {
 			move.Left = "it is not written in one place"
 		}
 	}
-	retag(tagStart, tagEnd, to.Tag)
-	retag(digestStart, digestEnd, to.Digest)
+	change(tagStart, tagEnd, to.Tag)
+	change(digestStart, digestEnd, to.Digest)
 	if u.IgnoresPath(w, move.At.File) {
 		return
 	}
-	if at, ok := image.Compared(move.edits); ok {
+	if at, ok := retag.Compared(image.Leg, image.Ref.Key(), move.edits); ok {
 		move.Left = fmt.Sprintf("%s:%d tests for it", at.File.Name, at.Line())
 	}
 	if to == image.Reference {

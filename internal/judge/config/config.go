@@ -32,6 +32,7 @@ var severities = map[string]rule.Severity{"off": Off, "notice": rule.Notice, "wa
 type Config struct {
 	Severities    map[*rule.Rule]rule.Severity
 	paths, images []string
+	noRemote      bool
 }
 
 // Load reads a repository's config, if it has one.
@@ -97,7 +98,7 @@ func (p *parser) root(n *source.Node) {
 	if version != nil && version.Text != strconv.Itoa(Version) {
 		p.fail(version, "version %s is not known to this matrixvet, which reads version %d; upgrade matrixvet", version.Text, Version)
 	}
-	if p.mapping(n, "key", []string{"version", "rules", "ignore"}); version == nil {
+	if p.mapping(n, "key", []string{"version", "rules", "ignore", "remote"}); version == nil {
 		p.fail(n, "the file needs the line `version: %d`", Version)
 	}
 	for _, pair := range p.mapping(n.Get("rules"), "rule", rule.IDs()) {
@@ -106,6 +107,11 @@ func (p *parser) root(n *source.Node) {
 			p.unknown(pair.Value, "severity", slices.Sorted(maps.Keys(severities)))
 		}
 		p.Severities[rule.ByID(pair.Key.Text)] = severity
+	}
+	if remote := n.Get("remote"); remote != nil {
+		if p.noRemote = strings.EqualFold(remote.Text, "false"); !remote.Is(source.Bool) {
+			p.fail(remote, "remote must be true or false")
+		}
 	}
 	p.mapping(n.Get("ignore"), "key", []string{"paths", "images"})
 	p.paths, p.images = p.patterns(n.Get("ignore").Get("paths")), p.patterns(n.Get("ignore").Get("images"))
@@ -148,3 +154,6 @@ func (c *Config) IgnoresImage(image *plan.Image) bool {
 	return len(c.images) > 0 && (matches(c.images, image.Ref.String()) ||
 		image.Invalid == nil && matches(c.images, ref.Name(), ref.String(), ref.Name()+":"+ref.Tag, ref.Host+"/"+ref.Name(), ref.Host+"/"+ref.Name()+":"+ref.Tag))
 }
+
+// FetchesRemote reports whether other repositories' actions and workflows may be fetched.
+func (c *Config) FetchesRemote() bool { return !c.noRemote }

@@ -9,6 +9,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/base/version"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/judge/retag"
 	"github.com/matrixvet/matrixvet/internal/observe/images"
 )
 
@@ -63,7 +64,7 @@ func (p *pass) missing(image *plan.Image, verdict verify.Verdict) Finding {
 		return f
 	}
 	f.Advice = fmt.Sprintf("use %s, %s", verdict.Nearest, why(ref.Tag, verdict))
-	edits := image.Retag(start, end, verdict.Nearest)
+	edits := retag.Edits(image.Leg, image.Ref, start, end, verdict.Nearest)
 	// Where a matrix value is to blame, text that all jobs share is not the place to fix.
 	if len(edits) == 0 || image.Ref.Key() != "" && !edits[0].Span.Overlaps(f.Span) {
 		return f
@@ -73,7 +74,7 @@ func (p *pass) missing(image *plan.Image, verdict verify.Verdict) Finding {
 		f.Advice = fmt.Sprintf("write %s to get %s, %s", f.Suggestion, verdict.Nearest, why(ref.Tag, verdict))
 	}
 	traced := image.Route != images.Inferred && !image.Doubt && image.MayBeBuilt.File == nil || image.Route == images.Declared && f.Severity != Warning
-	compared, isCompared := image.Compared(edits)
+	compared, isCompared := retag.Compared(image.Leg, image.Ref.Key(), edits)
 	switch {
 	case isCompared:
 		f.Related = append(f.Related, Related{"also to change: the test", compared})

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/matrixvet/matrixvet/internal/judge/rule"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/simulate/expr"
+)
+
+const schema = `{
+  "$schema": "http://json-schema.org/draft-07/schema#",
+  "title": "matrixvet's config file, .github/matrixvet.yaml",
+  "type": "object",
+  "required": ["version"],
+  "additionalProperties": false,
+  "properties": {
+    "version": {"description": "The format's version.", "const": 1},
+    "rules": {
+      "description": "Severities by rule.",
+      "type": ["object", "null"],
+      "additionalProperties": false,
+      "properties": {
+%s
+      }
+    },
+    "ignore": {
+      "type": ["object", "null"],
+      "additionalProperties": false,
+      "properties": {
+        "paths": {"description": "Patterns of files, from the repository's root.", "$ref": "#/definitions/patterns"},
+        "images": {"description": "Patterns of image names, with or without a tag.", "$ref": "#/definitions/patterns"}
+      }
+    }
+  },
+  "definitions": {
+    "severity": {"enum": ["off", "notice", "warning", "error"]},
+    "patterns": {"type": ["array", "null"], "items": {"type": "string"}}
+  }
+}
+`
+
+func TestTheSchemaAgreesWithTheReader(t *testing.T) {
+	var rules []string
+	for _, r := range rule.All {
+		rules = append(rules, fmt.Sprintf(`        %q: {"description": %s, "$ref": "#/definitions/severity"}`, r.ID, must(json.Marshal(r.Summary))))
+	}
+	generated(t, "docs/matrixvet.schema.json", fmt.Sprintf(schema, strings.Join(rules, ",\n")))
+	compiled := jsonschema.NewCompiler().MustCompile("docs/matrixvet.schema.json")
+	for config, valid := range map[string]bool{
+		blocks("docs/configuration.md", "yaml")[1]: true, "version: 1\nrules:": true,
+		"rules: {}": false, "version: 2": false, "version: 1\nmirror: x": false,
+		"version: 1\nrules: {x: off}": false, "version: 1\nrules: {syntax: loud}": false, "version: 1\nignore: {paths: x}": false,
+	} {
+		doc, _ := source.Parse(source.NewFile("config", "config", config))
+		asJSON := new(expr.Evaluator).Node(doc.Root, nil).JSON("").String()
+		schemaErr := compiled.Validate(must(jsonschema.UnmarshalJSON(strings.NewReader(asJSON))))
+		code, _, stderr := matrixvet(t, "--offline", repository(t, workflowPath, "", ".github/matrixvet.yaml", config))
+		if (schemaErr == nil) != valid || (code == 0) != valid {
+			t.Errorf("%q: the schema says %v, and the reader %q", config, schemaErr, stderr)
+		}
+	}
+}
