@@ -1,10 +1,7 @@
 // Package runner knows GitHub's hosted runners by their labels.
 package runner
 
-import (
-	"regexp"
-	"strings"
-)
+import "strings"
 
 // AsOf is the date of the table, which follows the README of
 // actions/runner-images. docs/rules.md says how to refresh it.
@@ -42,45 +39,5 @@ var Retired = map[string]Retirement{
 	"macos-13-xlarge": {"2025-12", "macos-15-xlarge"},
 }
 
-// The values of runner.os and runner.arch.
-const (
-	Linux   = "Linux"
-	Windows = "Windows"
-	MacOS   = "macOS"
-	X64     = "X64"
-	ARM64   = "ARM64"
-)
-
-// Machine is what a job's labels say of its runner. A field is "" where they don't.
-type Machine struct{ OS, Arch string }
-
-var (
-	hostedPattern = regexp.MustCompile(`^(ubuntu|windows|macos|xcode)-(latest|slim|\d[\d.]*)(-(vs\d+|arm|intel|large|xlarge|xl))*$`)
-	systems       = map[string]string{"ubuntu": Linux, "linux": Linux, "windows": Windows, "macos": MacOS, "xcode": MacOS}
-)
-
-// IsHosted reports whether a label has the form of a hosted runner's.
-func IsHosted(label string) bool { return hostedPattern.MatchString(strings.ToLower(label)) }
-
-// Describe reads hosted labels, and those that every self-hosted runner gets.
-func Describe(labels []string) Machine {
-	var m Machine
-	for _, label := range labels {
-		label = strings.ToLower(label)
-		family, _, _ := strings.Cut(label, "-")
-		switch {
-		case label == "arm64" || label == "x64":
-			m.Arch = strings.ToUpper(label)
-		case label == family && systems[label] != "":
-			m.OS = systems[label]
-		case systems[family] == "" || !IsHosted(label):
-		case strings.HasSuffix(label, "-arm"):
-			m = Machine{systems[family], ARM64}
-		case systems[family] == MacOS:
-			m.OS = MacOS
-		default:
-			m = Machine{systems[family], X64}
-		}
-	}
-	return m
-}
+// movingUbuntu gives the release behind each Ubuntu label that does not name one.
+var movingUbuntu = map[string]string{"ubuntu-latest": "24.04", "ubuntu-slim": "24.04"}
