@@ -10,8 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/txtar"
-
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/tell/report"
@@ -28,51 +26,76 @@ func generated(t *testing.T, name, want string) {
 	}
 }
 
-func TestRulesPageIsCurrent(t *testing.T) {
-	page := `<!-- Made from internal/judge/rule by "go test . -update". -->
+const rulesIntroduction = `<!-- Made from internal/judge/rule by "go test . -update". -->
 # Rules
-An error means that the job will fail, or will not test what is written. A warning is very likely a mistake. A
-notice says that something could not be checked. One cause gives one finding, however many jobs it reaches, and
-no rule speaks where the verdict depends on an unknown. The examples are the content of a workflow's ` + "`jobs`" + `.
+Each thing that matrixvet reports is a finding, and each finding comes from one rule. A finding has one of three levels.
+
+- An **error** means that the job will fail, or will not test what is written.
+- A **warning** is very likely a mistake.
+- A **notice** says that something could not be checked.
+
+One cause gives one finding, however many jobs it reaches. No rule reports a fault that depends on a value which
+matrixvet cannot know, such as a secret. [Configuration](configuration.md) shows how to change a rule's level or turn it off.
+
+Each rule below has a wrong example, what matrixvet prints for it, and the example put right. The examples are cut
+down to the lines that matter.
 
 | rule | default | finds |
 | --- | --- | --- |
 `
-	for _, r := range rule.All {
-		page += fmt.Sprintf("| [`%s`](#%s) | %s | %s |\n", r.ID, r.ID, r.Severity, r.Summary)
-	}
-	for _, r := range rule.All {
-		page += "\n" + report.RulePage(r)
-	}
-	generated(t, "docs/rules.md", page)
-}
 
+// The page holds what each wrong example really gives.
 func TestRuleExamples(t *testing.T) {
 	registry := nodeRegistry("library/postgres:17.6", "library/mysql:8.4", "library/mysql:5.7=amd64")
 	mirror := mirrorFlag(t, "docker.io", registry)
-	found := func(example string) (rules []string) {
-		beside := txtar.Parse([]byte(example))
-		example = string(beside.Comment)
-		files, pages := []string{}, map[string]string{}
-		for _, file := range beside.Files {
-			if pages[file.Name] = string(file.Data); !strings.HasPrefix(file.Name, "https://") {
-				files = append(files, file.Name, string(file.Data))
+	check := func(t *testing.T, text string) (rules []string, output string) {
+		// The page shows neither the stand-in's address nor its made-up digests.
+		_, address, _ := strings.Cut(mirror, "://")
+		marks := []string{"the mirror " + address + " of ", ""}
+		example := report.ParseExample(regexp.MustCompile(`sha256:DIGEST-OF-\S+`).ReplaceAllStringFunc(text, func(mark string) string {
+			digest := registry.Add("kindest/node:" + strings.TrimPrefix(mark, "sha256:DIGEST-OF-"))
+			marks = append(marks, digest, mark, strings.Repeat("~", len(digest)-1), strings.Repeat("~", len(mark)-1))
+			return digest
+		}))
+		files, pages := []string{workflowPath, example.Workflow}, map[string]string{}
+		for _, file := range example.Beside {
+			if file.IsPage() {
+				pages[file.Name] = file.Content
+			} else {
+				files = append(files, file.Name, file.Content)
 			}
 		}
-		example = regexp.MustCompile(`sha256:DIGEST-OF-\S+`).ReplaceAllStringFunc(example, func(mark string) string {
-			return registry.Add("kindest/node:" + strings.TrimPrefix(mark, "sha256:DIGEST-OF-"))
-		})
-		files = append(files, workflowPath, "on: pull_request\njobs:"+strings.ReplaceAll(example, "\n", "\n  "))
-		_, all := findings(t, append(website(t, pages), mirror, repository(t, files...))...)
+		t.Chdir(repository(t, files...))
+		flags := append(website(t, pages), mirror)
+		_, all := findings(t, flags...)
 		for _, f := range all {
 			rules = append(rules, f.Rule)
 		}
-		return slices.Compact(rules)
+		_, output, _ = matrixvet(t, flags...)
+		// The totals follow the last empty line.
+		output = output[:strings.LastIndex(output, "\n\n")+1]
+		return slices.Compact(rules), strings.NewReplacer(marks...).Replace(output)
 	}
+	index, pages := rulesIntroduction, ""
+	shown := 0
 	for _, r := range rule.All {
-		if wrong, right := found(r.Wrong), found(r.Right); !slices.Equal(wrong, []string{r.ID}) || right != nil {
-			t.Errorf("%s: the wrong example gives %v, and the right one %v", r.ID, wrong, right)
-		}
+		index += fmt.Sprintf("| [`%s`](#%s) | %s | %s |\n", r.ID, r.ID, r.Severity, r.Summary)
+		t.Run(r.ID, func(t *testing.T) {
+			wrong, output := check(t, r.Wrong)
+			right, _ := check(t, r.Right)
+			if !slices.Equal(wrong, []string{r.ID}) || right != nil {
+				t.Errorf("the wrong example gives %v, and the right one %v", wrong, right)
+			}
+			if strings.Contains(output, "127.0.0.1") {
+				t.Errorf("the output names a stand-in, so the page would differ from run to run:\n%s", output)
+			}
+			pages += "\n" + report.RulePageWith(r, output)
+			shown++
+		})
+	}
+	// With -run, only some of the rules may have been tried.
+	if shown == len(rule.All) {
+		generated(t, "docs/rules.md", index+pages)
 	}
 }
 

@@ -37,7 +37,19 @@ func RulesJSON(w io.Writer, rules []*rule.Rule) {
 }
 
 // RulePage returns a rule's page in Markdown.
-func RulePage(r *rule.Rule) string {
-	return fmt.Sprintf("## %s\n\nDefault: %s. Finds: %s.\n\n%s\n\nWrong:\n\n```yaml\n%s\n```\n\nRight:\n\n```yaml\n%s\n```\n",
-		r.ID, r.Severity, r.Summary, r.Doc, strings.TrimSpace(r.Wrong), strings.TrimSpace(r.Right))
+func RulePage(r *rule.Rule) string { return RulePageWith(r, "") }
+
+// RulePageWith returns a rule's page, with what a check of its wrong example prints.
+func RulePageWith(r *rule.Rule, output string) string {
+	wrong, right := ParseExample(r.Wrong), ParseExample(r.Right)
+	var page strings.Builder
+	fmt.Fprintf(&page, "## %s\n\nWhat it finds: %s. Its default level is %s.\n\n%s\n", r.ID, r.Summary, r.Severity, r.Doc)
+	page.WriteString("\nWrong:\n")
+	wrong.show(&page, Example{})
+	if output != "" {
+		page.WriteString("\nFor that, matrixvet prints:\n\n" + codeBlock("text", output))
+	}
+	page.WriteString("\nRight:\n")
+	right.show(&page, wrong)
+	return page.String()
 }

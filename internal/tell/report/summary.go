@@ -68,12 +68,7 @@ func Fenced(diff string) string {
 	if diff == "" {
 		return ""
 	}
-	longest := 2
-	for run := range strings.FieldsFuncSeq(diff, func(r rune) bool { return r != '`' }) {
-		longest = max(longest, len(run))
-	}
-	fence := strings.Repeat("`", longest+1)
-	return fence + "diff\n" + safe.Lines(diff) + fence + "\n"
+	return codeBlock("diff", safe.Lines(diff))
 }
 
 var linkBreaks = strings.NewReplacer("://", ":<wbr>//", "www.", "www<wbr>.")
