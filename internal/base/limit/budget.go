@@ -3,12 +3,13 @@ package limit
 // Budget counts work against a limit. Counting, unlike a timer, gives the same
 // result on every machine.
 type Budget struct {
+	limit         *Limit
 	left, reserve int
 	seen          map[string]bool
 }
 
 // NewBudget returns a full budget.
-func NewBudget(l *Limit) *Budget { return &Budget{left: l.Max, seen: map[string]bool{}} }
+func NewBudget(l *Limit) *Budget { return &Budget{limit: l, left: l.Max, seen: map[string]bool{}} }
 
 // Reserving sets n aside for TopUp.
 func (b *Budget) Reserving(n int) *Budget {
@@ -40,3 +41,6 @@ func (b *Budget) Left() int { return b.left }
 
 // Forget frees the names that Again has seen.
 func (b *Budget) Forget() { b.seen = map[string]bool{} }
+
+// Limit returns the limit that the budget counts against.
+func (b *Budget) Limit() *Limit { return b.limit }

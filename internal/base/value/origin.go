@@ -22,6 +22,10 @@ type Origin struct {
 	Identity string
 	// Label is how an unknown is written, such as ${{ github.ref }}.
 	Label string
+	// Choice holds the alternatives of an unknown, where they are few.
+	Choice *Choice
+	// Unquoted marks a part that a shell splits into words once it is known.
+	Unquoted bool
 	// Via is the last place that the part passed through.
 	Via *Hop
 }

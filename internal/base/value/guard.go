@@ -1,0 +1,96 @@
+package value
+
+import "github.com/matrixvet/matrixvet/internal/read/source"
+
+// Condition is a question that cannot be decided, so each of its answers is followed.
+// Its address is its identity.
+type Condition struct {
+	At source.Span
+	// Keyed means that a matrix value decides it, in a way that cannot be read.
+	Keyed bool
+	// Repeats means that it asks whether a loop runs. One round stands for many, so
+	// what the round leaves is no alternative.
+	Repeats bool
+}
+
+// Guard lists the undecided conditions above a point of a run, each with the arm
+// taken. It is immutable, and nil means "in every run".
+type Guard struct {
+	Condition *Condition
+	Arm       int
+	Outer     *Guard
+	depth     int
+	keyed     bool
+}
+
+// With returns the guard of one arm of a condition.
+func (g *Guard) With(c *Condition, arm int) *Guard {
+	return &Guard{c, arm, g, g.Depth() + 1, c.Keyed || g.Keyed()}
+}
+
+// Depth counts the conditions.
+func (g *Guard) Depth() int {
+	if g == nil {
+		return 0
+	}
+	return g.depth
+}
+
+// Keyed reports whether a matrix value decides one of the conditions.
+func (g *Guard) Keyed() bool { return g != nil && g.keyed }
+
+// Takes returns the arm that the guard takes of a condition, if it has the condition.
+func (g *Guard) Takes(c *Condition) (arm int, ok bool) {
+	for ; g != nil; g = g.Outer {
+		if g.Condition == c {
+			return g.Arm, true
+		}
+	}
+	return 0, false
+}
+
+// Implies reports whether other holds in every run in which g does. So an earlier
+// event surely precedes a later one if the later one's guard implies its guard.
+func (g *Guard) Implies(other *Guard) bool { return g.impliesAbove(other, common(g, other)) }
+
+func (g *Guard) impliesAbove(other, base *Guard) bool {
+	for ; other.Depth() > base.Depth(); other = other.Outer {
+		if arm, ok := g.Takes(other.Condition); !ok || arm != other.Arm {
+			return false
+		}
+	}
+	return true
+}
+
+// Excludes reports whether the two guards cannot both hold in one run.
+func (g *Guard) Excludes(other *Guard) bool {
+	for shared := common(g, other); other != shared; other = other.Outer {
+		if arm, ok := g.Takes(other.Condition); ok && arm != other.Arm {
+			return true
+		}
+	}
+	return false
+}
+
+// common returns the longest guard from which both were made.
+func common(a, b *Guard) *Guard {
+	for a != b {
+		if a.Depth() < b.Depth() {
+			a, b = b, a
+		}
+		a = a.Outer
+	}
+	return a
+}
+
+// and returns g with the conditions that other has above base.
+func (g *Guard) and(other, base *Guard) *Guard {
+	if other.Depth() <= base.Depth() {
+		return g
+	}
+	g = g.and(other.Outer, base)
+	if _, ok := g.Takes(other.Condition); ok {
+		return g
+	}
+	return g.With(other.Condition, other.Arm)
+}

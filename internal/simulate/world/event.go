@@ -1,0 +1,294 @@
+package world
+
+import (
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/runner"
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/read/workflow"
+)
+
+// Event is one thing that a job does: a *JobStarted, *ActionUsed, *Command,
+// *FileChanged or *NotFollowed. An observer may keep an event, and must not change it.
+type Event interface{ Where() *Site }
+
+// Site is where an event happens, and in what state. For a command or an action,
+// that is the state before it runs.
+type Site struct {
+	// Step is nil for what the job does before its first step.
+	Step *Step
+	At   source.Span
+	Mode
+	Guard *value.Guard
+	Env   Env
+	Disk  Disk
+}
+
+// Where implements Event.
+func (s *Site) Where() *Site { return s }
+
+// Getenv returns a variable, and whether it may be set.
+func (s *Site) Getenv(name string) (value.Text, bool) {
+	text, set := s.Env.Get(name, s.Guard)
+	return text, set != value.No
+}
+
+// Stat returns what is at an absolute path.
+func (s *Site) Stat(name string) File { return s.Disk.Stat(name, s.Guard) }
+
+// Mode is what a failure leads to, and what led here.
+type Mode struct {
+	// Tolerated means that a failure is let pass, or that this runs only after one.
+	Tolerated bool
+	// Handled means that the script does something else after a failure.
+	Handled bool
+	Stack   *Frame
+}
+
+// Frame is one call on the way to an event: an action, script, function or target.
+type Frame struct {
+	Kind, Name string
+	At         source.Span
+	// Args are those of a script.
+	Args   []value.Text
+	Caller *Frame
+}
+
+// Step is a step of the job, or of a composite action, that runs or may run.
+type Step struct {
+	*workflow.Step
+	// Caller is the step that uses the composite action, if this is one of an action's.
+	Caller *Step
+	// Condition is the unknown that decides whether it runs. It is empty where the step
+	// surely runs if the job gets to it.
+	Condition value.Text
+	// AfterFailure means that it runs whenever an earlier step has failed, and only then.
+	AfterFailure bool
+	// Aside means that it runs only with other inputs than the workflow's defaults.
+	Aside bool
+}
+
+// JobStarted is the first event of a job that is not skipped.
+type JobStarted struct {
+	Site
+	Job            *workflow.Job
+	Matrix, Inputs value.Value
+	Labels         []value.Text
+	Runner         runner.Machine
+	Containers     []Container
+	// Notes are the job's `# matrixvet: image` comments, with their expressions evaluated.
+	Notes []Note
+	// Aside means that the job runs only with other inputs than the workflow's defaults.
+	Aside bool
+}
+
+// Container is the job's container, or a service.
+type Container struct {
+	// Key is where `container` or the service's name is written, and At where the image is.
+	Key, At        source.Span
+	Service        bool
+	Image, Options value.Text
+	Credentials    bool
+}
+
+// Note is a comment's text.
+type Note struct {
+	At   source.Span
+	Text value.Text
+}
+
+// Knowledge is how much is known of a program or an action.
+type Knowledge uint8
+
+// The kinds of knowledge.
+const (
+	// Opaque has no model, and cannot be read.
+	Opaque Knowledge = iota
+	// Modelled is in the table of models.
+	Modelled
+	// Followed is a shell script or composite action; its own events come next.
+	Followed
+)
+
+// ActionUsed is a `uses` step, or a job's call of a workflow that cannot be read.
+type ActionUsed struct {
+	Site
+	Uses
+	Knowledge Knowledge
+	// With holds the inputs as they are given. It is null for none, and may be unknown.
+	With value.Value
+	// Metadata is the root of the action's action.yml, or nil where that was not read.
+	Metadata *source.Node
+}
+
+// Uses is a `uses` value, taken apart.
+type Uses struct {
+	// Name is all before the @ in lower case, such as "actions/cache/save" or "./tools".
+	Name                         string
+	Owner, Repository, Path, Ref string
+	// Comment is the version in a comment after it, such as "v5.5.0", or "".
+	Comment string
+}
+
+// Input returns an input's text. It is empty for one that is not given.
+func (a *ActionUsed) Input(name string) value.Text {
+	if a.With.Kind == value.Unknown {
+		return a.With.Text
+	}
+	return a.With.Get(name).Text
+}
+
+// Command is one run of a program. A program that starts others, such as sudo or
+// make, has an event, and so has each of those.
+type Command struct {
+	Site
+	Args           []value.Text
+	Dir            string
+	Stdin          value.Text
+	Stdout, Stderr Stream
+	Knowledge      Knowledge
+}
+
+// Name returns the program's name without its folder.
+func (c *Command) Name() string {
+	name := c.Args[0].String()
+	return name[strings.LastIndexByte(name, '/')+1:]
+}
+
+// OnPath reports whether the program is looked for in PATH, and not named by a path.
+func (c *Command) OnPath() bool { return !strings.ContainsAny(c.Arg(0), "/"+value.Hole) }
+
+// Arg returns an argument's flat string, or "" past the last.
+func (c *Command) Arg(i int) string {
+	if i < len(c.Args) {
+		return c.Args[i].String()
+	}
+	return ""
+}
+
+// With returns a copy of the command with other arguments.
+func (c *Command) With(args []value.Text) *Command {
+	changed := *c
+	changed.Args = args
+	return &changed
+}
+
+// Path makes a file name absolute.
+func (c *Command) Path(name string) string { return Resolve(c.Dir, name) }
+
+// Change is what happened to a path.
+type Change uint8
+
+// The changes.
+const (
+	Written Change = iota
+	Removed
+	// Copied and Moved have the other path in From.
+	Copied
+	Moved
+	// Replaced means that anything at or below the path may have changed.
+	Replaced
+)
+
+// FileChanged is a change to a path, which may be partly unknown. Its Disk shows the change.
+type FileChanged struct {
+	Site
+	Change     Change
+	Path, From string
+	// Content is what is written or appended.
+	Content value.Text
+}
+
+// Reason is why something is not followed.
+type Reason uint8
+
+// The reasons.
+const (
+	// Unparsed is a script or makefile that is not valid.
+	Unparsed Reason = iota
+	// OtherLanguage is a step for a shell that is not sh or bash.
+	OtherLanguage
+	// UnknownCode is a script, makefile or eval whose text cannot be known.
+	UnknownCode
+	// Unsupported is a feature of the shell or make that is not implemented.
+	Unsupported
+	// Remote is a file of another repository; Needs has its address unless it was asked for in vain.
+	Remote
+	// CutShort is a loop or chain that went on past Limit, and was followed as unknown from there.
+	CutShort
+	// PastLimit is input past Limit.
+	PastLimit
+	// Unreached is the rest of a job, after a step that always fails.
+	Unreached
+)
+
+// NotFollowed is something that a job does, or may do, of which there are no events.
+type NotFollowed struct {
+	Site
+	// What names it as a noun phrase, such as "the script hack/up.sh".
+	What   string
+	Reason Reason
+	Limit  *limit.Limit
+	Needs  string
+	// Inputs are the texts that went in, apart from the environment.
+	Inputs []value.Text
+	// Command is the program that would have run it, if there is one.
+	Command *Command
+	// SetsVariables means that any variable may have changed. Files that Inputs name always may.
+	SetsVariables bool
+}
+
+type gapKey struct {
+	at    source.Span
+	what  string
+	limit *limit.Limit
+}
+
+// Skip reports something that is not followed, once for each place.
+func (m *Machine) Skip(gap *NotFollowed) {
+	key := gapKey{gap.At, gap.What, gap.Limit}
+	if gap.Reason == PastLimit {
+		key = gapKey{limit: gap.Limit}
+	}
+	// What went in may differ from one time to the next.
+	if m.reported[key] && gap.Inputs == nil {
+		return
+	}
+	if m.reported == nil {
+		m.reported = map[gapKey]bool{}
+	}
+	m.reported[key] = true
+	m.Emit(gap)
+}
+
+// Exceeded reports that a limit made a value unknown, or ended the work.
+func (m *Machine) Exceeded(l *limit.Limit, at *Site) {
+	if !m.reported[gapKey{limit: l}] {
+		m.Skip(&NotFollowed{Site: *at, What: "what comes here", Reason: PastLimit, Limit: l})
+	}
+}
+
+// Cut reports that something went on past a bound, and is unknown from there.
+func (m *Machine) Cut(what string, l *limit.Limit, at *Site) {
+	m.Skip(&NotFollowed{Site: *at, What: what, Reason: CutShort, Limit: l})
+}
+
+// Enter returns the mode of a call made at a site. It fails, and says so, where
+// the call is part of a cycle. A script may call itself with other arguments, so one
+// repeat is no cycle yet.
+func (m *Machine) Enter(at *Site, kind, name string, args []value.Text) (Mode, bool) {
+	repeats := 0
+	for f := at.Stack; f != nil; f = f.Caller {
+		if f.Name == name && f.Kind == kind {
+			repeats++
+		}
+	}
+	mode := at.Mode
+	mode.Stack = &Frame{kind, name, at.At, args, at.Stack}
+	if repeats >= limit.Recursion.Max {
+		m.Cut("a further call of the "+kind+" "+name, limit.Recursion, at)
+	}
+	return mode, repeats < limit.Recursion.Max
+}

@@ -1,0 +1,89 @@
+package world
+
+import (
+	"path"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/value"
+)
+
+// Resolve makes a file name absolute. One that starts with an unknown stays unknown.
+func Resolve(dir, name string) string {
+	if !strings.HasPrefix(name, "/") && !strings.HasPrefix(name, value.Hole) {
+		name = dir + "/" + name
+	}
+	const longest = 1024
+	if len(name) > longest || strings.Contains(name, value.Hole) && strings.Contains(name, "..") {
+		return value.Hole + "/" + name[max(strings.LastIndexByte(name, '/')+1, len(name)-longest/4):]
+	}
+	return path.Clean(name)
+}
+
+// Below returns the rest of a path that is a folder or lies in it: "" or such as "/a/b".
+func Below(dir, name string) (rest string, ok bool) {
+	rest, ok = strings.CutPrefix(name, dir)
+	return rest, ok && (rest == "" || rest[0] == '/')
+}
+
+// Shown returns a path as the job's author would write it.
+func Shown(name string) string {
+	return strings.ReplaceAll(strings.TrimPrefix(name, Workspace+"/"), value.Hole, "...")
+}
+
+func baseName(name string) string { return name[strings.LastIndexByte(name, '/')+1:] }
+
+// MayBe reports whether a partly unknown string may be the given one.
+func MayBe(pattern, text string) bool {
+	first, pattern, open := strings.Cut(pattern, value.Hole)
+	text, ok := strings.CutPrefix(text, first)
+	if !open || !ok {
+		return ok && text == ""
+	}
+	for {
+		piece, rest, more := strings.Cut(pattern, value.Hole)
+		if !more {
+			return strings.HasSuffix(text, piece)
+		}
+		if _, text, ok = strings.Cut(text, piece); !ok {
+			return false
+		}
+		pattern = rest
+	}
+}
+
+// isVague reports whether so little is known of a path that it may be any file of
+// the repository. A change to such a path is presumed to touch none that matters.
+func isVague(name string) bool {
+	known, _, open := strings.Cut(name, value.Hole)
+	if !open || strings.Trim(baseName(name), value.Hole+".-_") != "" {
+		return false
+	}
+	return strings.HasPrefix(Workspace+"/", known)
+}
+
+// isScript reports whether a file is code that we follow, and not data.
+func isScript(name, content string) bool {
+	switch base := baseName(name); path.Ext(base) {
+	case ".sh", ".bash", ".mk":
+		return true
+	default:
+		return strings.HasPrefix(content, "#!") || strings.Contains(strings.ToLower(base), "makefile") || strings.HasPrefix(base, "action.y")
+	}
+}
+
+// mentions reports whether a text has a file's name as a whole word.
+func mentions(text, name string) bool {
+	inWord := func(i int) bool {
+		return i >= 0 && i < len(text) && (text[i] == '_' || text[i] == '-' || text[i] >= '0' && text[i] <= '9' || text[i]|0x20 >= 'a' && text[i]|0x20 <= 'z')
+	}
+	for at := 0; name != ""; at++ {
+		i := strings.Index(text[at:], name)
+		if i < 0 {
+			return false
+		}
+		if at += i; !inWord(at-1) && !inWord(at+len(name)) {
+			return true
+		}
+	}
+	return false
+}
