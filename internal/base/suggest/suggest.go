@@ -11,12 +11,28 @@ import (
 // Longer text is no name, and comparing it is quadratic.
 const maxLength = 100
 
-// Distance counts the edits between two names, ignoring case.
+// Distance counts the edits between two names, ignoring case. Two names that differ
+// only by a pair of swapped letters are one edit apart.
 func Distance(a, b string) int {
 	if len(a) > maxLength || len(b) > maxLength {
 		return maxLength
 	}
-	return levenshtein.ComputeDistance(strings.ToLower(a), strings.ToLower(b))
+	if a, b = strings.ToLower(a), strings.ToLower(b); swapped(a, b) {
+		return 1
+	}
+	return levenshtein.ComputeDistance(a, b)
+}
+
+func swapped(a, b string) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	for i := range len(a) - 1 {
+		if a[i] != b[i] {
+			return a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:]
+		}
+	}
+	return false
 }
 
 // Nearest returns the candidate that name narrowly misses, or "". A miss is a few

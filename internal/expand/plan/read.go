@@ -37,9 +37,23 @@ func (r Read) Touches(path string) bool {
 // IsLabel reports whether the value only names the job or a step.
 func (r Read) IsLabel() bool { return r.Key == "name" && (r.Parent == "" || r.Parent == "steps") }
 
+// IsSetupVersion reports whether the value stands in the version input of a setup action.
+func (r Read) IsSetupVersion() bool { return r.Parent == "with" && versionInput.MatchString(r.Key) }
+
 // IsGuarded reports whether the value is tested, or has a fallback, so that it may be empty.
 func (r Read) IsGuarded() bool {
 	return r.Key == "if" || r.Read.Parent != nil && (r.Read.Parent.Op != expr.Call || r.Read.Parent.Name != "format")
+}
+
+// HasFallback reports whether something else stands in for an empty value, as in
+// `matrix.x || 'y'` and `matrix.x && 'a' || 'b'`. In a condition, only a literal does.
+func (r Read) HasFallback() bool {
+	parent := r.Read.Parent
+	if parent == nil || parent.Op != expr.Or && parent.Op != expr.And {
+		return false
+	}
+	last := parent.Args[len(parent.Args)-1]
+	return last != r.Expr && (r.Key != "if" || parent.Op == expr.Or && last.Op == expr.Literal)
 }
 
 // Reads lists where the job's own keys read the matrix.

@@ -108,7 +108,11 @@ func (d deadStep) finding() (Finding, bool) {
 			values = append(values, valuesAt(d.job.Legs, key)...)
 			disabled = disabled || commentedOut(d.job, keys[len(keys)-1].Value.Text.String()) && !slices.ContainsFunc(values, func(v value.Value) bool { return v.Kind != value.Null })
 		} else if e.Op == expr.Literal {
-			literals, disabled = append(literals, e), disabled || commentedOut(d.job, e.Value.Text.String())
+			literals, disabled = append(literals, e), disabled || commentedOut(d.job, e.Value.Text.String()) || commentedOut(d.job, e.Source())
+		} else if e.Op == expr.Call && len(e.Args) == 2 && e.Args[1].Op == expr.Literal {
+			// startsWith and its kin test for a part of a value.
+			part := e.Args[1].Value.Text.String()
+			disabled = disabled || part != "" && slices.ContainsFunc(switchedOff(d.job), func(text string) bool { return strings.Contains(text, part) })
 		}
 		return !isPath
 	})
@@ -131,7 +135,7 @@ func (d deadStep) finding() (Finding, bool) {
 func (d deadStep) advise(f *Finding, key string, literal *expr.Expr, values []value.Value, boolAsText bool) {
 	values = slices.DeleteFunc(values, func(v value.Value) bool { return v.Kind == value.Null })
 	if len(values) > 0 {
-		f.Advice = fmt.Sprintf("matrix.%s is %s; test for one of those, or remove the step", key, strings.Replace(List(shown(values)), " and ", " or ", 1))
+		f.Advice = fmt.Sprintf("matrix.%s is %s; test for one of those, or remove the step", key, either(shown(values)))
 	}
 	if boolAsText {
 		f.Span, f.Suggestion = literal.Span(), literal.Value.Text.String()

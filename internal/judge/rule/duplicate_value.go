@@ -46,6 +46,9 @@ test:
 					added = append(added, leg.AddedBy())
 				}
 			}
+			if len(added) > 2 && len(added) == len(job.Legs) && !slices.ContainsFunc(added, func(v value.Value) bool { return canonical(v) != canonical(added[0]) }) {
+				continue
+			}
 			p.duplicates(job, added, job.Matrix.Node.Get("include"), "include adds the job ", func(value.Value) []*plan.Leg { return nil })
 		}
 	},

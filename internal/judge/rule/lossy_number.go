@@ -38,12 +38,17 @@ test:
 			for _, leg := range job.Legs {
 				leg.Matrix.Leaves(func(v value.Value) {
 					at, printed := v.Where(), v.Text.String()
-					if v.Kind != value.Number || at.Text() == printed || !trailingZero.MatchString(at.Text()) {
+					if v.Kind != value.Number || at.Text() == printed {
 						return
 					}
 					severity, done := judged[at]
+					isVersion := trailingZero.MatchString(at.Text())
 					if !done {
-						severity = lossSeverity(job, leg, v)
+						if isVersion {
+							severity = lossSeverity(job, leg, v)
+						} else if isIdentifier(job, v) {
+							severity = Warning
+						}
 						judged[at] = severity
 					}
 					if severity == 0 {
@@ -52,6 +57,9 @@ test:
 					f := Finding{
 						Span: at, Severity: severity, Message: fmt.Sprintf("%s is read as the number %s", at.Text(), printed),
 						Effect: fmt.Sprintf("the job asks for %s %s, so %s may never be tested", v.Text.Key(), printed, at.Text()), Advice: "put it in quotes",
+					}
+					if !isVersion {
+						f.Effect = fmt.Sprintf("the job gets %s in place of %s", printed, at.Text())
 					}
 					// In JSON, the right quotes depend on what is around it.
 					if job.Matrix.Node.Span.Contains(at) && isOwnScalar(job.Matrix.Node, at) {
@@ -71,6 +79,32 @@ var (
 	// These read a bare major as its .0, or have no other minor.
 	majorIsEnough = regexp.MustCompile(`(?i)php-version|dotnet|java|jdk|node|mongo|xcode`)
 )
+
+var (
+	digitsOrExponent = regexp.MustCompile(`^\d+([eE]\d+)?$`)
+	// A round quantity, such as 1e6 or 250e3.
+	roundQuantity  = regexp.MustCompile(`^[1-9]\d{0,2}[eE]\d{1,2}$|^[1-9]0+[eE]\d$`)
+	hexadecimal    = regexp.MustCompile(`^[\da-fA-F]+$`)
+	identifierName = regexp.MustCompile(`(?i)(^|[^a-z])(sha|hash|commit|ref|rev|revision|digest|build|id|tag|version)s?($|[^a-z])`)
+)
+
+// isIdentifier reports whether a number that prints in another way is a name, such
+// as a commit's hash, that the job uses. A quantity means the same either way.
+func isIdentifier(job *plan.Job, v value.Value) bool {
+	key, written := v.Text.Key(), v.Where().Text()
+	if !digitsOrExponent.MatchString(written) || !slices.ContainsFunc(job.Reads(), func(r plan.Read) bool { return r.Touches(key) && !r.IsLabel() && r.Key != "if" }) {
+		return false
+	}
+	amongHashes := slices.ContainsFunc(valuesAt(job.Legs, key), func(other value.Value) bool {
+		text := other.Text.String()
+		return other.Kind == value.String && len(text) == len(written) && hexadecimal.MatchString(text) && strings.ContainsAny(text, "abcdfABCDF")
+	})
+	if !strings.ContainsAny(written, "eE") {
+		const shortHash = 7
+		return len(written) >= shortHash && (amongHashes || identifierName.MatchString(key))
+	}
+	return amongHashes || identifierName.MatchString(key) || !roundQuantity.MatchString(written)
+}
 
 func isOwnScalar(root *source.Node, at source.Span) (found bool) {
 	root.Scalars(func(n *source.Node) { found = found || n.Span == at })

@@ -42,6 +42,7 @@ e2e:
 			for _, merge := range job.Matrix.Merges {
 				p.report(job, mergeFinding(job, merge), legsWith(job.Actual, merge.Axis.Key, merge.Node.Text)...)
 			}
+			p.mergedIncludes(job)
 		}
 	},
 }

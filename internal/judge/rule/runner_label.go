@@ -41,7 +41,10 @@ test:
 			f := Finding{Value: name, causes: placesOf(value.OfText(label)), Effect: "the job waits for a runner that never comes"}
 			meant := misspeltLabel(name)
 			if retired, ok := runner.Retired[name]; ok {
-				meant, f.Message, f.Advice = retired.Successor, fmt.Sprintf("GitHub retired %s (%s)", name, retired.Month), "use "+retired.Successor
+				meant, f.Message, f.Advice = retired.Successor, "GitHub has retired the runner "+name, "use "+retired.Successor+" instead"
+				if retired.Date != "" {
+					f.Message += fmt.Sprintf(" (its end was announced for %s)", retired.Date)
+				}
 			} else if meant != "" {
 				f.Message, f.Advice = fmt.Sprintf("%s is not a GitHub-hosted runner", quote(label.String())), fmt.Sprintf("did you mean %s?", meant)
 			} else {

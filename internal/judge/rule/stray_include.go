@@ -1,11 +1,13 @@
 package rule
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/base/version"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 )
 
@@ -40,7 +42,7 @@ test:
 				if !leg.Combination.Added || !job.Settled() {
 					continue
 				}
-				if f, ok := strayEntry(job, leg.AddedBy()); ok {
+				if f, ok := strayEntry(leg); ok {
 					p.report(job, f, leg)
 				}
 			}
@@ -61,40 +63,102 @@ func keysOf(fields []value.Field) []string {
 	return keys
 }
 
-func strayEntry(job *plan.Job, entry value.Value) (Finding, bool) {
-	m := job.Matrix
-	var lacking []string
-	for _, axis := range m.Axes {
-		needs := func(r plan.Read) bool {
-			return len(r.Keys) > 0 && r.Touches(axis.Key) && !r.IsLabel() && !r.IsGuarded()
-		}
-		// An axis that lists an empty value is one that a job can do without.
-		if _, given := entry.Lookup(axis.Key); !given && slices.ContainsFunc(job.Reads(), needs) && !slices.Contains(shown(axis.Values), "") {
-			lacking = append(lacking, axis.Key)
-		}
-	}
-	if lacking == nil {
+// strayEntry judges the include entry that made a leg.
+func strayEntry(leg *plan.Leg) (Finding, bool) {
+	m, entry := leg.Job.Matrix, leg.AddedBy()
+	extras, missed := extrasOf(m, entry), missedAxes(m, entry)
+	if len(extras) == 0 || len(missed) == 0 {
 		return Finding{}, false
 	}
-	extras := extrasOf(m, entry)
-	for _, field := range entry.Fields {
-		axis := m.Axis(field.Key)
-		if axis == nil || len(extras) == 0 || axis.Has(field.Value) {
+	var lacking []string
+	most := unread
+	for _, axis := range m.Axes {
+		// An axis that lists an empty value is one that a job can do without.
+		if has(entry, axis.Key) || slices.Contains(shown(axis.Values), "") {
 			continue
 		}
-		nearest, text := nearestValue(field.Value, axis), field.Value.Text.String()
+		if need, _ := needOf(leg, axis.Key); need > unread {
+			lacking = append(lacking, axis.Key)
+			if !mayBeEmpty(leg.Job, axis.Key, axis.Values) {
+				most = max(most, need)
+			}
+		}
+	}
+	for _, field := range missed {
+		axis, text := m.Axis(field.Key), field.Value.Text.String()
+		meant := respelling(field.Value, axis)
+		if nearest := nearestValue(field.Value, axis); lacking != nil && (len(text) <= len(nearest)+1 || !strings.HasPrefix(text, nearest)) {
+			meant = cmp.Or(meant, nearest, sameSeries(field.Value, axis))
+		}
 		// Where the near value has an entry of its own, this one is a further job.
 		served := func(other value.Value) bool {
-			return other.Get(field.Key).Text.String() == nearest && other.Get(extras[0].Key).Kind != value.Null
+			return other.Get(field.Key).Text.String() == meant && other.Get(extras[0].Key).Kind != value.Null
 		}
-		if nearest == "" || len(text) > len(nearest)+1 && strings.HasPrefix(text, nearest) || slices.ContainsFunc(m.Include, served) {
+		if meant == "" || slices.ContainsFunc(m.Include, served) || lacking == nil && len(missed) > 1 {
 			continue
 		}
-		return Finding{
-			Span: field.Value.Where(), Suggestion: nearest, Advice: fmt.Sprintf("did you mean %s?", nearest), causes: placesOf(append(slices.Clip(axis.Values), field.Value)...),
-			Message: fmt.Sprintf("this include matches no job: %s has no value %s", axis.Key, text),
-			Effect:  fmt.Sprintf("the %s jobs do not get %s, and GitHub adds a job with no %s", nearest, List(keysOf(extras)), List(lacking)),
-		}, true
+		f := strayFinding(m, field)
+		f.Suggestion, f.Advice = inPlaceOf(field.Value, meant), fmt.Sprintf("did you mean %s?", meant)
+		f.Effect = fmt.Sprintf("the %s jobs do not get %s, and GitHub adds %s", meant, List(keysOf(extras)), jobWithout(lacking))
+		return f, true
+	}
+	// With no sign that the value was dropped, a job that cannot start is unset-key's to report.
+	dropped := extendsLikeOthers(m, entry) || slices.ContainsFunc(missed, func(f value.Field) bool { return looksDropped(leg.Job, f) })
+	if dropped && most > unread || most == required && unsetLabel(leg) == "" && !lacksImageKey(leg) {
+		f := strayFinding(m, missed[0])
+		f.Effect, f.Advice = "GitHub turns the entry into "+jobWithout(lacking), "remove the entry, or give it "+List(lacking)+" if you want that job"
+		return f, true
 	}
 	return Finding{}, false
+}
+
+// missedAxes returns the fields of an entry that give an axis a value that it does not list.
+func missedAxes(m *plan.Matrix, entry value.Value) []value.Field {
+	return slices.DeleteFunc(slices.Clone(entry.Fields), func(f value.Field) bool {
+		axis := m.Axis(f.Key)
+		return axis == nil || axis.Has(f.Value)
+	})
+}
+
+func strayFinding(m *plan.Matrix, missed value.Field) Finding {
+	axis := m.Axis(missed.Key)
+	return Finding{
+		Span: missed.Value.Where().FirstLine(), causes: placesOf(append(slices.Clip(axis.Values), missed.Value)...),
+		Message: fmt.Sprintf("this include matches no job, because %s has no value %s", axis.Key, value.Show(missed.Value)),
+	}
+}
+
+func jobWithout(keys []string) string {
+	if keys == nil {
+		return "one more job"
+	}
+	return "a job with no " + either(keys)
+}
+
+func lacksImageKey(leg *plan.Leg) bool {
+	return slices.ContainsFunc(leg.AllImages(), func(image *plan.Image) bool { return image.UnsetKey() != "" })
+}
+
+// extendsLikeOthers reports whether an entry that names the same axes, and sets one
+// of the same keys, extends jobs. The two are then rows of one table.
+func extendsLikeOthers(m *plan.Matrix, entry value.Value) bool {
+	extras := extrasOf(m, entry)
+	for i, other := range m.Include {
+		if len(m.Expansion.Extended[i]) > 0 &&
+			!slices.ContainsFunc(m.Axes, func(a *plan.Axis) bool { return has(entry, a.Key) != has(other, a.Key) }) &&
+			slices.ContainsFunc(extras, func(f value.Field) bool { return has(other, f.Key) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// looksDropped reports whether a value is commented out, or is a version older than
+// all that its axis lists.
+func looksDropped(job *plan.Job, field value.Field) bool {
+	own, isVersion := version.Parse(field.Value.Text.String())
+	return commentedOut(job, field.Value.Where().Text()) || isVersion && !slices.ContainsFunc(job.Matrix.Axis(field.Key).Values, func(v value.Value) bool {
+		other, ok := version.Parse(v.Text.String())
+		return ok && other.Compare(own) <= 0
+	}) && slices.ContainsFunc(job.Matrix.Axis(field.Key).Values, isVersionValue)
 }

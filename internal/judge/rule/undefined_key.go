@@ -10,6 +10,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/simulate/expr"
 )
 
 var undefinedKey = &Rule{
@@ -119,7 +120,11 @@ func (u undefined) finding() (Finding, bool) {
 	nearest := suggest.Nearest(name, u.siblings)
 	// Beside a key that is read too, a longer name is another option and no slip.
 	slip := nearest != "" && (suggest.Distance(name, nearest) <= 2 || !u.isRead(nearest))
-	optional := read.IsGuarded() && read.Key != "if" || read.Key == "continue-on-error" || u.job.Matrix != nil && optionsName.MatchString(name)
+	if read.HasFallback() {
+		nearest = suggest.Nearest(name, u.forgotten(name))
+		slip = nearest != ""
+	}
+	optional := read.HasFallback() || read.IsGuarded() && read.Key != "if" || read.Key == "continue-on-error" || u.job.Matrix != nil && optionsName.MatchString(name)
 	if optional && !slip || commentedOut(u.job, name) {
 		return Finding{}, false
 	}
@@ -131,6 +136,10 @@ func (u undefined) finding() (Finding, bool) {
 	switch {
 	case u.job.Matrix == nil:
 		f.Message, f.Advice = fmt.Sprintf("the job %s has no matrix, so matrix.%s is not defined", u.job.ID, read.Path()), "write the value itself, or give the job a matrix"
+	case !slip && u.depth == 0 && misspeltInclude(u.job.Matrix, name) != nil:
+		axis := misspeltInclude(u.job.Matrix, name)
+		f.Related = []Related{{"the entries are listed", axis.At}}
+		f.Advice = fmt.Sprintf("GitHub takes %s for an axis; did you mean include?", axis.Key)
 	case len(u.siblings) == 0:
 		f.Advice = "read the value itself, which has no keys"
 	case slip:
@@ -148,6 +157,38 @@ func (u undefined) finding() (Finding, bool) {
 		f.Severity = Error
 	}
 	return f, true
+}
+
+// forgotten lists the sibling keys that the job never reads. A fallback is deliberate
+// unless it hides a slip for one of them.
+func (u undefined) forgotten(name string) []string {
+	if len(u.siblings) == 0 {
+		return nil
+	}
+	parent := plan.Read{Read: expr.Read{Keys: u.read.Keys[:u.depth]}}.Path()
+	reads := readsWithActions(u.job)
+	return slices.DeleteFunc(slices.Clone(u.siblings), func(sibling string) bool {
+		if suggest.Nearest(name, []string{sibling}) == "" {
+			return true
+		}
+		// A key that names the job or picks its include has a purpose of its own.
+		distant := suggest.Distance(name, sibling) > 2
+		if axis := u.job.Matrix.Axis(sibling); distant && u.depth == 0 && axis != nil && steersInclude(u.job.Matrix, axis) {
+			return true
+		}
+		path := strings.TrimPrefix(parent+"."+sibling, ".")
+		return slices.ContainsFunc(reads, func(r plan.Read) bool { return r.Touches(path) && (distant || !r.IsLabel()) })
+	})
+}
+
+// misspeltInclude returns an axis such as `includes` whose entries have the key.
+func misspeltInclude(m *plan.Matrix, key string) *plan.Axis {
+	for _, axis := range m.Axes {
+		if suggest.Distance(axis.Key, "include") <= 2 && slices.ContainsFunc(axis.Values, func(v value.Value) bool { return has(v, key) }) {
+			return axis
+		}
+	}
+	return nil
 }
 
 // isRead reports whether the job does something with a sibling key.

@@ -35,14 +35,18 @@ build:
         - {target: darwin, runner: macos-latest}`,
 	run: func(p *pass) {
 		for _, job := range p.matrices() {
+			// A job that cannot start, or whose image was asked about, needs no second word.
+			judged := map[*plan.Leg]bool{}
 			for _, leg := range job.Legs {
 				if leg.Combination.Uncertain || leg.Skipped {
 					continue
 				}
 				if key := unsetLabel(leg); key != "" {
+					judged[leg] = true
 					p.unset(leg, key, Finding{Span: job.Node.Get("runs-on").Span, Effect: fmt.Sprintf("runs-on is then %s, so the job cannot start", quote(leg.Labels[0].String()))})
 				}
 				for _, image := range leg.AllImages() {
+					judged[leg] = judged[leg] || image.UnsetKey() != ""
 					if status := p.verdicts.Of(image).Status; image.UnsetKey() != "" && (status == verify.Invalid || status == verify.Missing) {
 						f := imageFinding(image, 0, 0)
 						f.Span, f.Related, f.Effect = image.At, nil, fmt.Sprintf("the image is then %s: %s", quote(image.Ref.String()), pullFails(image))
@@ -50,8 +54,22 @@ build:
 					}
 				}
 			}
+			if job.Settled() {
+				p.valuesWithoutInclude(job, judged)
+				p.entriesWithoutKey(job, judged)
+			}
 		}
 	},
+}
+
+// includedIn returns where the include entries that extend a leg are written.
+func includedIn(leg *plan.Leg) (entries []source.Span) {
+	for _, cell := range leg.Combination.Cells {
+		if cell.Included {
+			entries = append(entries, leg.Job.Matrix.Include[cell.Entry].At)
+		}
+	}
+	return slices.Compact(entries)
 }
 
 // unsetLabel returns the key for want of which a leg has no runner.
@@ -87,6 +105,8 @@ func (p *pass) unset(leg *plan.Leg, key string, f Finding) {
 	if leg.Combination.Added {
 		entry := leg.AddedBy().At
 		f.Related, f.causes = []Related{{"that job is added", entry}}, []source.Span{entry}
+	} else {
+		f.causes = includedIn(leg)
 	}
 	p.report(job, f, leg)
 }

@@ -35,31 +35,37 @@ test:
   steps:
     - run: cargo test`,
 	run: func(p *pass) {
+		readers := p.includeReaders()
 		for _, job := range p.matrices() {
+			p.unusedColumn(job, readers[job])
 			for _, axis := range job.Matrix.Axes {
 				if len(axis.Values) < 2 || !p.unused(job, axis) {
 					continue
 				}
-				f := Finding{
-					Span: axis.At, Value: job.ID + " " + axis.Key, causes: []source.Span{axis.At},
-					Message: fmt.Sprintf("nothing in the job uses matrix.%s", axis.Key),
-					Effect:  fmt.Sprintf("the jobs for %s all do the same work", List(shown(axis.Values))),
-					Advice:  fmt.Sprintf("use ${{ matrix.%s }} where the value is needed, or remove the axis", axis.Key),
-				}
-				if runsOn := job.Node.Get("runs-on"); listsRunners(axis) && runsOn.IsScalar() {
-					f.Effect = fmt.Sprintf("the jobs for %s all run on %s", List(shown(axis.Values)), runsOn.Text)
-					f.Advice = fmt.Sprintf("write `runs-on: ${{ matrix.%s }}`", axis.Key)
-				}
-				// A misspelt read is the cause, and undefined-key reports it.
-				for _, read := range job.Reads() {
-					if len(read.Keys) > 0 && !read.IsLabel() {
-						f.causes = append(f.causes, read.Expr.Span())
-					}
-				}
-				p.report(job, f, job.Legs...)
+				p.report(job, unusedFinding(job, axis, shown(axis.Values), nil), job.Legs...)
 			}
 		}
 	},
+}
+
+func unusedFinding(job *plan.Job, axis *plan.Axis, values []string, causes []source.Span) Finding {
+	f := Finding{
+		Span: axis.At, Value: job.ID + " " + axis.Key, causes: append(causes, axis.At),
+		Message: fmt.Sprintf("nothing in the job uses matrix.%s", axis.Key),
+		Effect:  fmt.Sprintf("the jobs for %s all do the same work", List(values)),
+		Advice:  fmt.Sprintf("use ${{ matrix.%s }} where the value is needed, or remove %s from the matrix", axis.Key, axis.Key),
+	}
+	if runsOn := job.Node.Get("runs-on"); listsRunners(axis) && runsOn.IsScalar() {
+		f.Effect = fmt.Sprintf("the jobs for %s all run on %s", List(values), runsOn.Text)
+		f.Advice = fmt.Sprintf("write `runs-on: ${{ matrix.%s }}`", axis.Key)
+	}
+	// A misspelt read is the cause, and undefined-key reports it.
+	for _, read := range job.Reads() {
+		if len(read.Keys) > 0 && !read.IsLabel() {
+			f.causes = append(f.causes, read.Expr.Span())
+		}
+	}
+	return f
 }
 
 func (p *pass) unused(job *plan.Job, axis *plan.Axis) bool {
@@ -70,18 +76,10 @@ func (p *pass) unused(job *plan.Job, axis *plan.Axis) bool {
 			return r.Touches(key) && !r.IsLabel()
 		})
 	}
-	if uses(axis.Key) || !job.Settled() || isCounter(axis) || isPlaceholder(job) || strings.Contains(job.Node.Span.Text(), "job-index") {
+	if uses(axis.Key) || isCounter(axis) || !worksByItsValues(job) {
 		return false
 	}
-	seen := map[*source.Node]bool{}
-	for _, leg := range job.Legs {
-		for _, action := range leg.Composites {
-			if !seen[action] {
-				seen[action], reads = true, append(slices.Clip(reads), job.ReadsIn(action)...)
-			}
-		}
-	}
-	if uses(axis.Key) || labelled && !listsRunners(axis) && !setsVersionItself(job, axis) {
+	if reads = readsWithActions(job); uses(axis.Key) || labelled && !listsRunners(axis) && !setsVersionItself(job, axis) {
 		return false
 	}
 	// Through include and exclude, the axis may still decide the keys that are used.
@@ -105,6 +103,66 @@ func (p *pass) unused(job *plan.Job, axis *plan.Axis) bool {
 		}
 	}
 	return false
+}
+
+// worksByItsValues reports whether two jobs with the same values do the same real work.
+func worksByItsValues(job *plan.Job) bool {
+	return job.Settled() && !isPlaceholder(job) && !strings.Contains(job.Node.Span.Text(), "job-index")
+}
+
+var noteName = regexp.MustCompile(`(?i)(name|label|title|desc|description|notes?|comment|why|reason|id)$|^(build|job)$`)
+
+// unusedColumn judges the keys of include entries as axes: it reports the one that
+// was meant to tell apart some jobs that do the same work.
+func (p *pass) unusedColumn(job *plan.Job, reads []plan.Read) {
+	if len(job.Matrix.Include) < 2 || !worksByItsValues(job) {
+		return
+	}
+	var suspects []*column
+	used := map[string]bool{}
+	for _, c := range columnsOf(job.Matrix) {
+		if used[strings.ToLower(c.Key)] = isUsed(reads, c.Key); used[strings.ToLower(c.Key)] || len(c.Values) < 2 {
+			continue
+		}
+		// Runner labels are unused-key's to report.
+		if !listsRunners(&c.Axis) && !isCounter(&c.Axis) && !noteName.MatchString(c.Key) && (!isRead(reads, c.Key) || setsVersionItself(job, &c.Axis)) {
+			suspects = append(suspects, c)
+		}
+	}
+	if suspects == nil {
+		return
+	}
+	// twin holds, for each entry that makes a job, the first one that does the same work.
+	twin, first := map[int]*plan.Leg{}, map[string]*plan.Leg{}
+	for _, leg := range job.Legs {
+		if !leg.Combination.Added {
+			continue
+		}
+		work := canonical(value.OfFields(slices.DeleteFunc(slices.Clone(leg.Matrix.Fields), func(f value.Field) bool {
+			return !used[strings.ToLower(f.Key)] && job.Matrix.Axis(f.Key) == nil
+		})...))
+		if first[work] == nil {
+			first[work] = leg
+		}
+		twin[leg.Combination.Cells[0].Entry] = first[work]
+	}
+	if i := slices.IndexFunc(suspects, func(c *column) bool { return versionName.MatchString(c.Key) }); i > 0 {
+		suspects[0], suspects[i] = suspects[i], suspects[0]
+	}
+	for _, c := range suspects {
+		alike := map[*plan.Leg][]value.Value{}
+		for i, entry := range c.entries {
+			if leg := twin[entry]; leg != nil {
+				alike[leg] = append(alike[leg], c.Values[i])
+			}
+		}
+		for _, leg := range job.Legs {
+			if values := shown(alike[leg]); len(values) > 1 {
+				p.report(job, unusedFinding(job, &c.Axis, values, slices.Concat(c.keys, placesOf(c.Values...))), job.Legs...)
+				return
+			}
+		}
+	}
 }
 
 func steersInclude(m *plan.Matrix, axis *plan.Axis) bool {

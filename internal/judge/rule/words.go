@@ -2,13 +2,11 @@ package rule
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/read/source"
 )
 
@@ -71,32 +69,11 @@ func placesOf(values ...value.Value) []source.Span {
 	return spans
 }
 
-// commentedOut reports whether a comment in the job's matrix holds the word. It
-// has then been switched off for now, and what goes with it is left on purpose.
-func commentedOut(job *plan.Job, word string) bool {
-	if job.Matrix == nil || word == "" || len(word) > 100 {
-		return false
+// either joins a few items with commas and "or", and counts the rest.
+func either(items []string) string {
+	text := List(items)
+	if at := strings.LastIndex(text, " and "); at >= 0 && len(items) > 1 {
+		return text[:at] + " or " + text[at+len(" and "):]
 	}
-	start, end := job.Matrix.Key.Span.End, len(job.Workflow.File.Text)
-	for _, pair := range job.Node.Pairs {
-		if pair.Key.Span.Start > start {
-			end = min(end, pair.Key.Span.Start)
-		}
-	}
-	comments := job.Workflow.Comments
-	first, _ := slices.BinarySearchFunc(comments, start, func(c source.Span, at int) int { return c.Start - at })
-	for _, comment := range comments[first:min(len(comments), first+200)] {
-		if comment.Start > min(end, job.Node.Span.End+2000) {
-			break
-		}
-		if yamlComment.MatchString(comment.Text()) && slices.Contains(strings.FieldsFunc(comment.Text(), isPunctuation), word) {
-			return true
-		}
-	}
-	return false
+	return text
 }
-
-// yamlComment tells YAML that is commented out from prose.
-var yamlComment = regexp.MustCompile(`^#+\s*(-\s|[\w-]+:\s|[{\["',]|\S+\s*$|\S+,)`)
-
-func isPunctuation(r rune) bool { return strings.ContainsRune(" \t#,:[]{}'\"", r) }

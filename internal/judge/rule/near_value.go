@@ -1,0 +1,93 @@
+package rule
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/runner"
+	"github.com/matrixvet/matrixvet/internal/base/suggest"
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/base/version"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+)
+
+// nearestValue returns the value of an axis that v narrowly misses: a slip in
+// spelling, or the same system under another runner label. Another version is no miss.
+func nearestValue(v value.Value, axis *plan.Axis) string {
+	text := v.Text.String()
+	if v.Kind != value.String {
+		return ""
+	}
+	if system := runner.Describe([]string{text}); system.OS != "" {
+		return onlyValue(axis, func(other string) bool {
+			return runner.IsHosted(other) && runner.Describe([]string{other}).OS == system.OS
+		})
+	}
+	nearest := suggest.Nearest(text, shown(axis.Values))
+	if digitsOf(nearest) != digitsOf(text) {
+		return ""
+	}
+	return nearest
+}
+
+// respelling returns the value of an axis that says what v says in another way, as
+// 9.x does for 9, v1.2 for 1.2 and py3_12 for py3-12.
+func respelling(v value.Value, axis *plan.Axis) string {
+	if !v.IsScalar() {
+		return ""
+	}
+	// As it is written, since 3.10 prints as 3.1.
+	own := plainSpelling(v.Text.String())
+	if v.Kind == value.Number {
+		own = plainSpelling(v.Where().Text())
+	}
+	return onlyValue(axis, func(other string) bool { return plainSpelling(other) == own })
+}
+
+var separators = strings.NewReplacer("-", "", "_", "", " ", "")
+
+func plainSpelling(text string) string {
+	text = strings.ToLower(text)
+	if v, ok := version.Parse(text); ok {
+		text = strings.TrimPrefix(text, v.Prefix)
+		for strings.HasSuffix(text, ".x") || strings.HasSuffix(text, ".*") {
+			text = text[:len(text)-2]
+		}
+		return text
+	}
+	return separators.Replace(text)
+}
+
+// sameSeries returns the one version of an axis that v is a part of or takes in, as
+// 1.22 does 1.22.5.
+func sameSeries(v value.Value, axis *plan.Axis) string {
+	own, isVersion := version.Parse(v.Text.String())
+	return onlyValue(axis, func(text string) bool {
+		other, ok := version.Parse(text)
+		return isVersion && ok && own.Variant == other.Variant && (own.Within(other.Numbers) || other.Within(own.Numbers))
+	})
+}
+
+func onlyValue(axis *plan.Axis, fits func(string) bool) string {
+	if found := slices.DeleteFunc(shown(axis.Values), func(text string) bool { return !fits(text) }); len(found) == 1 {
+		return found[0]
+	}
+	return ""
+}
+
+// inPlaceOf returns text as it must be written where v stands.
+func inPlaceOf(v value.Value, text string) string {
+	if at := v.Where(); at.File == nil || strings.HasSuffix(at.File.Text[:at.Start], "'") || strings.HasSuffix(at.File.Text[:at.Start], `"`) {
+		return text
+	}
+	return plan.Scalar(text)
+}
+
+func isVersionValue(v value.Value) bool {
+	_, ok := version.Parse(v.Text.String())
+	return ok
+}
+
+func digitsOf(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r < '0' || r > '9' }), "")
+}
