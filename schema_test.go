@@ -21,12 +21,20 @@ const schema = `{
   "additionalProperties": false,
   "properties": {
     "version": {"description": "The format's version.", "const": 1},
-    "rules": {
-      "description": "Severities by rule.",
-      "type": ["object", "null"],
-      "additionalProperties": false,
-      "properties": {
-%s
+    "fail-on": {"description": "The lowest level of finding that fails a run, unless a flag or an Action input says otherwise.", "enum": ["error", "warning", "never"]},
+    "remote": {"description": "Whether other repositories' actions and workflows are fetched and followed.", "type": "boolean", "default": true},
+    "rules": {"$ref": "#/definitions/rules"},
+    "overrides": {
+      "description": "Levels of rules for some files only. The last entry that fits a file wins.",
+      "type": ["array", "null"],
+      "items": {
+        "type": "object",
+        "required": ["paths", "rules"],
+        "additionalProperties": false,
+        "properties": {
+          "paths": {"allOf": [{"$ref": "#/definitions/patterns"}, {"type": "array", "minItems": 1}]},
+          "rules": {"allOf": [{"$ref": "#/definitions/rules"}, {"type": "object", "minProperties": 1}]}
+        }
       }
     },
     "ignore": {
@@ -39,6 +47,14 @@ const schema = `{
     }
   },
   "definitions": {
+    "rules": {
+      "description": "The level of each rule's findings.",
+      "type": ["object", "null"],
+      "additionalProperties": false,
+      "properties": {
+%s
+      }
+    },
     "severity": {"enum": ["off", "notice", "warning", "error"]},
     "patterns": {"type": ["array", "null"], "items": {"type": "string"}}
   }
@@ -54,6 +70,9 @@ func TestTheSchemaAgreesWithTheReader(t *testing.T) {
 	compiled := jsonschema.NewCompiler().MustCompile("docs/matrixvet.schema.json")
 	for config, valid := range map[string]bool{
 		blocks("docs/configuration.md", "yaml")[1]: true, "version: 1\nrules:": true,
+		"version: 1\nfail-on: warning\nremote: false\noverrides: [{paths: [a], rules: {syntax: off}}]": true,
+		"version: 1\nfail-on: notice": false, "version: 1\nremote: never": false, "version: 1\noverrides: [{paths: [a]}]": false,
+		"version: 1\noverrides: [{paths: [], rules: {syntax: off}}]": false,
 		"rules: {}": false, "version: 2": false, "version: 1\nmirror: x": false,
 		"version: 1\nrules: {x: off}": false, "version: 1\nrules: {syntax: loud}": false, "version: 1\nignore: {paths: x}": false,
 	} {

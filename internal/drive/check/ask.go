@@ -10,10 +10,12 @@ import (
 	"github.com/matrixvet/matrixvet/internal/ask/releases"
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
-	"github.com/matrixvet/matrixvet/internal/judge/config"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/observe/tools"
 )
+
+// imageRules are those that need a registry's answers.
+var imageRules = []string{"image-missing", "image-unverified", "image-platform", "digest-mismatch"}
 
 // ask puts the workflows' questions to the outside, side by side under one deadline.
 func (c *Checker) ask(ctx context.Context, workflows []*plan.Workflow) (answers ask.Answers) {
@@ -22,7 +24,7 @@ func (c *Checker) ask(ctx context.Context, workflows []*plan.Workflow) (answers 
 	}
 	var group sync.WaitGroup
 	group.Go(func() {
-		asking := c.needing(workflows, "image-missing", "image-unverified", "image-platform", "digest-mismatch")
+		asking := c.needing(workflows, imageRules...)
 		answers.Verdicts = c.Verifier.Ask(ctx, verify.QuestionsOf(asking))
 	})
 	c.Verifier.Within(ctx, func(ctx context.Context) {
@@ -39,8 +41,7 @@ func (c *Checker) ask(ctx context.Context, workflows []*plan.Workflow) (answers 
 func (c *Checker) needing(workflows []*plan.Workflow, ids ...string) []*plan.Workflow {
 	return slices.DeleteFunc(slices.Clone(workflows), func(w *plan.Workflow) bool {
 		return !slices.ContainsFunc(ids, func(id string) bool {
-			severity, set := c.configOf(w).Severities[rule.ByID(id)]
-			return !set || severity != config.Off
+			return !c.configOf(w).IsOff(rule.ByID(id), w.File.Path)
 		})
 	})
 }

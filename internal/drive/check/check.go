@@ -2,17 +2,16 @@
 package check
 
 import (
+	"cmp"
 	"context"
-	"slices"
+	"os"
 
-	"github.com/matrixvet/matrixvet/internal/ask"
 	"github.com/matrixvet/matrixvet/internal/ask/github"
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
 	"github.com/matrixvet/matrixvet/internal/ask/web"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/judge/config"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
-	"github.com/matrixvet/matrixvet/internal/judge/silence"
 	"github.com/matrixvet/matrixvet/internal/read/source"
 )
 
@@ -44,26 +43,25 @@ func (c *Checker) Check(ctx context.Context, workflows []*plan.Workflow) *Result
 	return c.Judge(workflows, c.ask(ctx, workflows))
 }
 
-// Judge applies the rules, the comments and the configs, with the answers given.
-func (c *Checker) Judge(workflows []*plan.Workflow, answers ask.Answers) *Result {
-	r := &Result{Workflows: workflows, Answers: answers, Images: imagesOf(workflows, answers.Verdicts)}
-	var comments silence.Comments
-	byFile := make(map[*source.File]*plan.Workflow, len(workflows))
-	for _, w := range workflows {
-		byFile[w.File] = w
+// FailOn returns the lowest severity that the configs let fail a run. Of several, the strictest counts.
+func (c *Checker) FailOn() (lowest rule.Severity) {
+	for _, own := range c.configs {
+		level := cmp.Or(own.FailOn, rule.Error)
+		lowest = min(cmp.Or(lowest, level), level)
 	}
-	r.Findings = rule.Run(workflows, answers, comments.Silences)
-	answered := r.CountImages(verify.Unverified, verify.Skipped) == 0
-	for _, w := range workflows {
-		r.Findings = append(r.Findings, comments.Problems(w, answered)...)
+	return cmp.Or(lowest, rule.Error)
+}
+
+// Reads reports whether a path on disk leads to a file that planning has read.
+func (c *Checker) Reads(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil {
+		return false
 	}
-	r.Findings = slices.DeleteFunc(r.Findings, func(f *rule.Finding) bool {
-		w := byFile[f.Workflow]
-		if severity, set := c.configOf(w).Severities[f.Rule]; set {
-			f.Severity = severity
+	for _, own := range c.configs {
+		if own.Repo.HasRead(info) {
+			return true
 		}
-		return f.Severity == config.Off || c.IgnoresPath(w, f.Span.File)
-	})
-	rule.Sort(r.Findings)
-	return r
+	}
+	return false
 }

@@ -16,12 +16,17 @@ import (
 type Result struct {
 	Workflows []*plan.Workflow
 	Findings  []*rule.Finding
+	// Silenced holds the findings that a comment or the config has silenced.
+	Silenced []*rule.Finding
 	ask.Answers
 	// Images lists each image once, sorted.
 	Images []Image
-	// Compared means that Changes and each finding's Old are set.
+	// Tools lists each tool version once for each platform, sorted.
+	Tools []Tool
+	// Comparison is nil unless there is an earlier revision to compare the jobs with.
+	*compare.Comparison
+	// Compared means that the findings were compared too, so that each one's Old is set.
 	Compared bool
-	Changes  []compare.Change
 	// Fixes are the changes that --fix makes, and Written says whether it has.
 	Fixes   []fix.Change
 	Written bool

@@ -97,7 +97,7 @@ func (r *run) start(ctx context.Context, args []string) (err error) {
 	}
 	switch {
 	case r.help:
-		fmt.Fprintf(r.out, usage, new(options).flags().FlagUsages())
+		fmt.Fprint(r.out, helpOf(r.command))
 	case r.version:
 		fmt.Fprintln(r.out, "matrixvet", r.Version)
 	default:
@@ -135,11 +135,25 @@ func (r *run) reportOptions() report.Options {
 	}
 }
 
+// guardOutput keeps a slip such as `--output ci.yml` from destroying what is being checked.
+func (r *run) guardOutput() error {
+	if r.output != "" && r.checker.Reads(r.output) {
+		return fmt.Errorf("--output would overwrite %s, which is being checked; name another file", r.output)
+	}
+	return nil
+}
+
+// failsFrom returns the lowest severity that fails the run.
+func (r *run) failsFrom() rule.Severity { return cmp.Or(r.threshold, r.checker.FailOn()) }
+
 // emit sends a result to standard output, or to the file that --output names.
 func (r *run) emit(write func(io.Writer)) error {
 	if r.output == "" {
 		write(r.out)
 		return nil
+	}
+	if err := r.guardOutput(); err != nil {
+		return err
 	}
 	file, err := os.Create(r.output)
 	if err != nil {

@@ -31,7 +31,7 @@ func (r *run) check(ctx context.Context) error {
 		return err
 	}
 	if !r.diff {
-		return r.finish(result)
+		return r.conclude(result)
 	}
 	if err := r.emitPatch(fix.Patch(result.Fixes)); err != nil {
 		return err
@@ -44,6 +44,9 @@ func (r *run) check(ctx context.Context) error {
 func (r *run) result(ctx context.Context, wantPatch bool) (*check.Result, error) {
 	plans, err := r.load(ctx)
 	if err != nil {
+		return nil, err
+	}
+	if err := r.guardOutput(); err != nil {
 		return nil, err
 	}
 	r.connect()
@@ -60,10 +63,12 @@ func (r *run) result(ctx context.Context, wantPatch bool) (*check.Result, error)
 			result, fixed.Written = fixed, true
 		}
 	}
-	if r.against != "" {
-		// Only images that are still in use can matter, and those are answered.
-		compare.MarkOld(result.Findings, r.checker.Judge(plans.earlier, result.Answers).Findings)
-		result.Compared, result.Changes = true, compare.Matrices(result.Workflows, plans.earlier)
+	switch {
+	case r.against == "":
+	case r.summaryOnly:
+		result.Comparison = compare.Workflows(result.Workflows, plans.earlier)
+	default:
+		r.checker.Compare(result, plans.earlier)
 	}
 	return result, nil
 }
@@ -85,8 +90,17 @@ func (r *run) finish(result *check.Result) error {
 	return r.verdict(result)
 }
 
+// conclude is finish for a person, who sees the last line even where the report goes to a file.
+func (r *run) conclude(result *check.Result) error {
+	err := r.finish(result)
+	if r.output != "" && (err == nil || errors.Is(err, errFindings)) {
+		fmt.Fprintln(r.Stderr, report.LastLine(result))
+	}
+	return err
+}
+
 func (r *run) verdict(result *check.Result) error {
-	if result.Fails(r.threshold) {
+	if result.Fails(r.failsFrom()) {
 		return errFindings
 	}
 	return nil
@@ -103,21 +117,40 @@ func (r *run) jobs(ctx context.Context) error {
 			fmt.Fprintln(r.Stderr, safe.Text(fmt.Sprintf("matrixvet: not all listed: %s:%d: %v", e.At.File.Name, e.At.Line(), e.Limit)))
 		}
 	}
-	var changes []compare.Change
+	if err := r.knownJobs(slices.Concat(plans.now, plans.earlier)); err != nil {
+		return err
+	}
+	var comparison *compare.Comparison
 	if r.against != "" {
-		changes = compare.Matrices(plans.now, plans.earlier)
+		comparison = compare.Workflows(plans.now, plans.earlier, r.onlyJobs...)
 	}
 	err = r.emit(func(w io.Writer) {
 		switch {
 		case r.format == "json":
-			report.JobsJSON(w, plans.now, changes, r.explain)
-		case changes != nil:
-			report.Changes(w, changes)
+			report.JobsJSON(w, plans.now, comparison, r.explain, r.onlyJobs...)
+		case comparison != nil:
+			report.Comparison(w, comparison)
 		default:
-			report.Jobs(w, plans.now, r.explain)
+			report.Jobs(w, plans.now, r.explain, r.onlyJobs...)
 		}
 	})
 	return cmp.Or(err, broken)
+}
+
+// knownJobs fails for a --job that names no job.
+func (r *run) knownJobs(workflows []*plan.Workflow) error {
+	var ids []string
+	for _, w := range workflows {
+		for _, job := range w.Jobs {
+			ids = append(ids, job.ID)
+		}
+	}
+	for _, wanted := range r.onlyJobs {
+		if !slices.ContainsFunc(ids, func(id string) bool { return strings.EqualFold(id, wanted) }) {
+			return fmt.Errorf("no job has the id %q%s", wanted, cmp.Or(suggest.DidYouMean(wanted, ids), "; a job's id is its key under `jobs:`"))
+		}
+	}
+	return nil
 }
 
 // unparsed names the workflows that a command had to leave out. They are findings.
@@ -126,7 +159,7 @@ func (r *run) unparsed(workflows []*plan.Workflow, verb string) (err error) {
 		if w.Err == nil {
 			continue
 		}
-		if fmt.Fprintln(r.Stderr, safe.Text("matrixvet: not "+verb+": "+w.Err.Error())); r.threshold <= rule.Error {
+		if fmt.Fprintln(r.Stderr, safe.Text("matrixvet: not "+verb+": "+w.Err.Error())); r.failsFrom() <= rule.Error {
 			err = errFindings
 		}
 	}
@@ -150,7 +183,7 @@ func (r *run) images(ctx context.Context) error {
 	}
 	r.connect()
 	list := plan.OfReferences(source.NewFile(name, name, strings.Join(lines, "\n")))
-	return r.finish(r.checker.Check(ctx, []*plan.Workflow{list}))
+	return r.conclude(r.checker.Check(ctx, []*plan.Workflow{list}))
 }
 
 func (r *run) update(ctx context.Context) error {
@@ -161,6 +194,9 @@ func (r *run) update(ctx context.Context) error {
 func (r *run) runUpdate(ctx context.Context) (*update.Result, error) {
 	plans, err := r.load(ctx)
 	if err != nil {
+		return nil, err
+	}
+	if err := r.guardOutput(); err != nil {
 		return nil, err
 	}
 	broken := r.unparsed(plans.now, "updated")

@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/matrixvet/matrixvet/internal/base/suggest"
+	"github.com/matrixvet/matrixvet/internal/judge/config"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/tell/report"
 	"github.com/matrixvet/matrixvet/registry"
@@ -28,34 +30,42 @@ type options struct {
 	offline, fix, diff, explain, help, version bool
 	repository, branch                         string
 	timeout                                    time.Duration
-	mirrors, allowHosts                        []string
+	mirrors, allowHosts, onlyJobs              []string
 
 	// token is the Action's input. No flag sets it, since others can read a command line.
-	token     string
+	token string
+	// summaryOnly makes a comparison describe the jobs, and leave the findings as they are.
+	summaryOnly bool
+	// threshold is 0 where --fail-on is not given, so that the config decides.
 	threshold rule.Severity
 	registry  registry.Options
 }
 
-var thresholds = map[string]rule.Severity{"error": rule.Error, "warning": rule.Warning, "never": rule.Error + 1}
+var (
+	repositoryName = regexp.MustCompile(`^[A-Za-z0-9][\w-]*/[\w.-]*[\w-][\w.-]*$`)
+	// What git check-ref-format refuses in a branch's name.
+	notInBranch = regexp.MustCompile(`[\x00-\x20\x7f~^:?*[\\]|\.\.|//|@\{|(^|/)\.|\.lock(/|$)|^[-/]|[/.]$`)
+)
 
 func (o *options) flags() *pflag.FlagSet {
 	f := pflag.NewFlagSet("matrixvet", pflag.ContinueOnError)
 	f.SortFlags = false
 	f.SetOutput(io.Discard)
-	f.StringVar(&o.format, "format", "text", "print as `FORMAT`: text, json, github or sarif")
+	f.StringVar(&o.format, "format", "text", "print the report as `FORMAT`: text, json, github or sarif")
 	f.StringVar(&o.output, "output", "", "write the report to `FILE`")
-	f.StringVar(&o.failOn, "fail-on", "error", "exit 1 from this `LEVEL` up: error, warning or never")
-	f.StringVar(&o.against, "against", "", "compare with a git revision or a folder, `BASE`; only new findings fail")
-	f.BoolVar(&o.fix, "fix", false, "apply the safe fixes")
-	f.BoolVar(&o.diff, "diff", false, "print the fixes as a patch, and write nothing")
-	f.BoolVar(&o.offline, "offline", false, "ask no registry; all else is checked")
-	f.StringArrayVar(&o.mirrors, "mirror", nil, "ask URL as if it were HOST, given as `HOST=URL`; repeatable")
-	f.StringArrayVar(&o.allowHosts, "allow-host", nil, "let `HOST` have a private address; repeatable")
-	f.DurationVar(&o.timeout, "timeout", 30*time.Second, "`DURATION` for all registry work together")
-	f.StringVar(&o.repository, "repository", "", "ask GitHub which checks `OWNER/NAME` requires")
-	f.StringVar(&o.branch, "branch", "", "with --repository: the `BRANCH` to ask about, if not the default one")
-	f.BoolVar(&o.explain, "explain", false, "with jobs: print each image's route")
-	f.StringVar(&o.stdinName, "stdin-filename", "", "with -: the `PATH` that standard input stands for")
+	f.StringVar(&o.failOn, "fail-on", "", "fail on findings of this `LEVEL` or worse: error (the default), warning or never")
+	f.StringVar(&o.against, "against", "", "compare with `BASE`, a git revision or a folder; only new findings fail")
+	f.BoolVar(&o.fix, "fix", false, "apply the fixes that are safe")
+	f.BoolVar(&o.diff, "diff", false, "print the edits as a patch, and change no file")
+	f.BoolVar(&o.offline, "offline", false, "use no network, and check all that needs none")
+	f.StringArrayVar(&o.mirrors, "mirror", nil, "send the requests for a host to another address, given as `HOST=URL`; may be repeated")
+	f.StringArrayVar(&o.allowHosts, "allow-host", nil, "allow the registry `HOST` to have a private address; may be repeated")
+	f.DurationVar(&o.timeout, "timeout", 30*time.Second, "wait at most this `DURATION` for all requests together")
+	f.StringVar(&o.repository, "repository", "", "ask GitHub which status checks the repository `OWNER/NAME` requires")
+	f.StringVar(&o.branch, "branch", "", "with --repository, ask about this `BRANCH` and not the default one")
+	f.StringArrayVar(&o.onlyJobs, "job", nil, "list only the job with this `ID`; may be repeated")
+	f.BoolVar(&o.explain, "explain", false, "with jobs, show how each image was found and what could not be followed")
+	f.StringVar(&o.stdinName, "stdin-filename", "", "with -, treat standard input as the file at `PATH`")
 	f.BoolVar(&o.version, "version", false, "print the version")
 	f.BoolVarP(&o.help, "help", "h", false, "print this help")
 	return f
@@ -83,7 +93,7 @@ func parse(args []string) (*options, error) {
 	}
 	var misplaced error
 	flags.Visit(func(f *pflag.Flag) {
-		if slices.Contains(commands[o.command].refuses, f.Name) {
+		if slices.Contains(commands[o.command].refuses, f.Name) || f.Name == "job" && o.command != "jobs" {
 			misplaced = fmt.Errorf("--%s does not go with %s", f.Name, cmp.Or(o.command, "a check; it is for `matrixvet jobs`"))
 		}
 	})
@@ -102,8 +112,8 @@ func (o *options) validate() error {
 	if formats == nil {
 		formats = slices.Sorted(maps.Keys(report.Formats))
 	}
-	o.threshold = thresholds[o.failOn]
-	errs := []error{oneOf("--format", o.format, formats), oneOf("--fail-on", o.failOn, []string{"error", "warning", "never"})}
+	o.threshold = config.Thresholds[o.failOn]
+	errs := []error{oneOf("--format", o.format, formats), oneOf("--fail-on", cmp.Or(o.failOn, "error"), []string{"error", "warning", "never"})}
 	refuse := func(wrong bool, message string) {
 		if wrong {
 			errs = append(errs, errors.New(message))
@@ -115,6 +125,10 @@ func (o *options) validate() error {
 	refuse(stdin && (o.fix || o.command == "update" && !o.diff), "standard input cannot be written to; use --diff")
 	refuse(!stdin && o.stdinName != "", "--stdin-filename needs - as a path")
 	refuse(o.command == "update" && o.offline, "update needs the registry, so it does not go with --offline")
+	refuse(o.repository != "" && !repositoryName.MatchString(o.repository), "--repository takes OWNER/NAME, such as octo-org/octo-repo")
+	refuse(o.branch != "" && o.repository == "", "--branch needs --repository, to say whose branch it is")
+	refuse(notInBranch.MatchString(o.branch), fmt.Sprintf("--branch is %q, which git does not allow as a branch's name", o.branch))
+	o.branch = strings.TrimPrefix(o.branch, "refs/heads/")
 	o.registry.AllowHosts, o.registry.Mirrors = o.allowHosts, map[string]*url.URL{}
 	for _, mirror := range o.mirrors {
 		host, address, _ := strings.Cut(mirror, "=")

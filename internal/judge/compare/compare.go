@@ -1,105 +1,76 @@
-// Package compare tells what changed between two revisions' plans and findings.
+// Package compare tells what changed between two revisions' jobs and findings.
 package compare
 
 import (
 	"slices"
 
-	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
-	"github.com/matrixvet/matrixvet/internal/judge/rule"
 )
 
-// MarkOld marks the findings that the earlier revision has too. They are matched
-// by rule and value, so moving a line or renaming a file makes nothing new, but
-// one more of the same is.
-func MarkOld(findings, earlier []*rule.Finding) {
-	type key struct {
-		rule             *rule.Rule
-		value, file, job string
-	}
-	// The closest matches are paired first, so the new one is the right one.
-	keys := []func(*rule.Finding) key{
-		func(f *rule.Finding) key { return key{f.Rule, f.Value, f.Span.File.Name, f.Job} },
-		func(f *rule.Finding) key { return key{f.Rule, f.Value, f.Span.File.Name, ""} },
-		func(f *rule.Finding) key { return key{f.Rule, f.Value, "", ""} },
-	}
-	for _, keyOf := range keys {
-		unmatched := map[key][]*rule.Finding{}
-		for _, f := range findings {
-			if !f.Old {
-				unmatched[keyOf(f)] = append(unmatched[keyOf(f)], f)
-			}
-		}
-		earlier = slices.DeleteFunc(slices.Clone(earlier), func(old *rule.Finding) bool {
-			same := unmatched[keyOf(old)]
-			// A change that makes a fault worse is to blame for it.
-			matched := len(same) > 0 && same[0].Severity <= old.Severity
-			if matched {
-				same[0].Old, unmatched[keyOf(old)] = true, same[1:]
-			}
-			return matched
-		})
-	}
+// Comparison is what a change does to the jobs that run.
+type Comparison struct {
+	// Dropped lists what no job tests any more.
+	Dropped []Dropped
+	// Changes lists the matrices that differ.
+	Changes []Change
+	// AddedChecks and RemovedChecks are names of status checks.
+	AddedChecks, RemovedChecks []string
+	// NotCompared says, in a clause each, where the jobs are not known.
+	NotCompared []string
+	// JobsBefore and JobsNow count the jobs of all matrices.
+	JobsBefore, JobsNow int
 }
 
-// Change is how one matrix differs.
-type Change struct {
-	File, Job                  string
-	AddedJobs, RemovedJobs     []string
-	AddedValues, RemovedValues []Value
-}
-
-// Value is one value of one key.
-type Value struct{ Key, Text string }
-
-type matrixID struct{ file, job string }
-
-// Matrices lists the matrices whose jobs or values differ, as GitHub runs them.
-func Matrices(workflows, earlier []*plan.Workflow) []Change {
-	var order []matrixID
-	index := func(workflows []*plan.Workflow) map[matrixID]*plan.Job {
-		jobs := map[matrixID]*plan.Job{}
-		for _, w := range workflows {
-			for _, job := range w.Jobs {
-				if id := (matrixID{w.File.Name, job.ID}); job.Matrix != nil {
-					jobs[id], order = job, append(order, id)
-				}
-			}
-		}
-		return jobs
-	}
-	now, before := index(workflows), index(earlier)
-	changes := []Change{}
-	seen := map[matrixID]bool{}
-	for _, id := range order {
-		if seen[id] {
+// Workflows compares the jobs of two revisions, as GitHub runs them. Given
+// the ids of some jobs, it speaks of those alone.
+func Workflows(now, earlier []*plan.Workflow, only ...string) *Comparison {
+	c := &Comparison{}
+	now, earlier = c.readable(now, earlier)
+	budget := limit.NewBudget(limit.Pairing)
+	newJobs, oldJobs := groupsOf(now), groupsOf(earlier)
+	var examined []*group
+	for _, p := range pairGroups(newJobs, oldJobs, budget) {
+		if len(only) > 0 && !slices.ContainsFunc(only, p.now.hasID) && !slices.ContainsFunc(only, p.old.hasID) {
 			continue
 		}
-		seen[id] = true
-		newNames, newValues := contents(now[id])
-		oldNames, oldValues := contents(before[id])
-		c := Change{id.file, id.job, without(newNames, oldNames), without(oldNames, newNames), without(newValues, oldValues), without(oldValues, newValues)}
-		if len(c.AddedJobs)+len(c.RemovedJobs)+len(c.AddedValues)+len(c.RemovedValues) > 0 {
-			changes = append(changes, c)
+		c.JobsNow, c.JobsBefore = c.JobsNow+len(p.now.all()), c.JobsBefore+len(p.old.all())
+		if p.now.unknown() && !p.same() {
+			c.NotCompared = append(c.NotCompared, p.now.file+": "+p.now.id+" has jobs that are not known before it runs")
+		} else if p.old != nil {
+			examined = append(examined, p.old)
+		}
+		if change := p.change(budget); !change.empty() {
+			c.Changes = append(c.Changes, change)
 		}
 	}
-	return changes
+	if budget.Left() < 0 {
+		c.NotCompared = append(c.NotCompared, "some changed jobs are counted as added and removed: the work is "+limit.Pairing.Error())
+	}
+	c.Dropped = dropped(newJobs, examined)
+	findMentions(c.Dropped, now)
+	return c
 }
 
-func contents(job *plan.Job) (names []string, values []Value) {
-	if job == nil {
-		return nil, nil
-	}
-	seen := map[Value]bool{}
-	for _, leg := range job.Actual {
-		names = append(names, leg.Name)
-		for _, field := range leg.Matrix.Fields {
-			if v := (Value{field.Key, value.Show(field.Value)}); !seen[v] {
-				seen[v], values = true, append(values, v)
-			}
+// readable leaves out the files that no longer parse, since what they run is not known.
+func (c *Comparison) readable(now, earlier []*plan.Workflow) (_, _ []*plan.Workflow) {
+	broken := map[string]bool{}
+	for _, w := range now {
+		if w.Err != nil {
+			broken[w.File.Name] = true
+			c.NotCompared = append(c.NotCompared, w.File.Name+" could not be parsed")
 		}
 	}
-	return names, values
+	isBroken := func(w *plan.Workflow) bool { return broken[w.File.Name] }
+	return slices.DeleteFunc(slices.Clone(now), isBroken), slices.DeleteFunc(slices.Clone(earlier), isBroken)
+}
+
+// Count returns how many jobs were added, removed and changed in all.
+func (c *Comparison) Count() (added, removed, changed int) {
+	for _, change := range c.Changes {
+		added, removed, changed = added+len(change.Started), removed+len(change.Stopped), changed+change.Edited
+	}
+	return added, removed, changed
 }
 
 // without removes one item for each in others.
@@ -111,5 +82,15 @@ func without[T comparable](items, others []T) []T {
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool {
 		counts[item]--
 		return counts[item] >= 0
+	})
+}
+
+// distinct keeps the first of each item.
+func distinct[T comparable](items []T) []T {
+	seen := map[T]bool{}
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool {
+		repeated := seen[item]
+		seen[item] = true
+		return repeated
 	})
 }

@@ -3,157 +3,116 @@
 package config
 
 import (
-	"fmt"
-	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/matrixvet/matrixvet/internal/base/suggest"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
 	"github.com/matrixvet/matrixvet/internal/read/source"
 )
 
-// Version is the format's version.
-const Version = 1
-
-var names = []string{".github/matrixvet.yaml", ".github/matrixvet.yml"}
-
 // Off is the severity of a rule that is switched off.
 const Off rule.Severity = 0
 
-var severities = map[string]rule.Severity{"off": Off, "notice": rule.Notice, "warning": rule.Warning, "error": rule.Error}
+// Thresholds maps each value of fail-on to the lowest severity that fails a run.
+var Thresholds = map[string]rule.Severity{"error": rule.Error, "warning": rule.Warning, "never": rule.Error + 1}
 
 // Config is one repository's settings. The zero Config changes nothing.
 type Config struct {
-	Severities    map[*rule.Rule]rule.Severity
-	paths, images []string
+	// Repo is the repository that it was loaded from.
+	Repo *repo.Repo
+	// FailOn is the lowest severity that fails a run, or 0 where the file does not say.
+	FailOn rule.Severity
+
+	rules         settings
+	overrides     []override
+	paths, images patterns
 	noRemote      bool
 }
 
-// Load reads a repository's config, if it has one.
-func Load(r *repo.Repo) (*Config, error) {
-	i := slices.IndexFunc(names, r.Exists)
-	if i < 0 {
-		return &Config{}, nil
-	}
-	if slices.ContainsFunc(names[i+1:], r.Exists) {
-		return nil, fmt.Errorf("there are both %s and %s; keep one", r.Name(names[0]), r.Name(names[1]))
-	}
-	file, err := r.File(names[i])
-	if err != nil {
-		return nil, err
-	}
-	doc, broken := r.Parse(file)
-	if broken != nil {
-		return nil, broken
-	}
-	p := parser{Config: &Config{Severities: map[*rule.Rule]rule.Severity{}}}
-	if doc.Root != nil {
-		p.root(doc.Root)
-	}
-	return p.Config, p.err
+type settings map[*rule.Rule]Setting
+
+// Setting is a severity that the config gives a rule.
+type Setting struct {
+	Severity rule.Severity
+	At       source.Span
 }
 
-// parser keeps the first error.
-type parser struct {
-	*Config
-	err error
+// override holds settings for some paths.
+type override struct {
+	paths patterns
+	rules settings
 }
 
-func (p *parser) fail(at *source.Node, format string, args ...any) {
-	if p.err == nil {
-		p.err = &source.Error{Span: at.Span, Message: fmt.Sprintf(format, args...)}
-	}
-}
-
-func (p *parser) unknown(at *source.Node, what string, known []string) {
-	hint := suggest.DidYouMean(at.Text, known)
-	if hint == "" && len(known) < 5 {
-		hint = "; write one of " + strings.Join(known, ", ")
-	}
-	p.fail(at, "unknown %s %q%s", what, at.Text, hint)
-}
-
-// mapping returns the pairs of a mapping whose keys are all known.
-func (p *parser) mapping(n *source.Node, what string, known []string) []source.Pair {
-	if n != nil && n.Kind != source.Mapping && n.Kind != source.Null {
-		p.fail(n, "expected a mapping here, such as `%s: ...`", known[0])
-	}
-	for _, pair := range n.Entries() {
-		if !slices.Contains(known, pair.Key.Text) {
-			p.unknown(pair.Key, what, known)
+// Setting returns what the config says of a rule at any of the paths. The last override that fits wins.
+func (c *Config) Setting(r *rule.Rule, paths ...string) (Setting, bool) {
+	for _, o := range slices.Backward(c.overrides) {
+		if setting, set := o.rules[r]; set && slices.ContainsFunc(paths, o.paths.holdPath) {
+			return setting, true
 		}
 	}
-	return n.Entries()
+	setting, set := c.rules[r]
+	return setting, set
 }
 
-func (p *parser) root(n *source.Node) {
-	// The version comes first: a later format may have keys that we don't know.
-	version := n.Get("version")
-	if version != nil && version.Text != strconv.Itoa(Version) {
-		p.fail(version, "version %s is not known to this matrixvet, which reads version %d; upgrade matrixvet", version.Text, Version)
-	}
-	if p.mapping(n, "key", []string{"version", "rules", "ignore", "remote"}); version == nil {
-		p.fail(n, "the file needs the line `version: %d`", Version)
-	}
-	for _, pair := range p.mapping(n.Get("rules"), "rule", rule.IDs()) {
-		severity, ok := severities[pair.Value.Text]
-		if !ok {
-			p.unknown(pair.Value, "severity", slices.Sorted(maps.Keys(severities)))
-		}
-		p.Severities[rule.ByID(pair.Key.Text)] = severity
-	}
-	if remote := n.Get("remote"); remote != nil {
-		if p.noRemote = strings.EqualFold(remote.Text, "false"); !remote.Is(source.Bool) {
-			p.fail(remote, "remote must be true or false")
-		}
-	}
-	p.mapping(n.Get("ignore"), "key", []string{"paths", "images"})
-	p.paths, p.images = p.patterns(n.Get("ignore").Get("paths")), p.patterns(n.Get("ignore").Get("images"))
-}
-
-func (p *parser) patterns(list *source.Node) []string {
-	if list != nil && list.Kind != source.Sequence && list.Kind != source.Null {
-		p.fail(list, "expected a list here; start each pattern with a dash")
-	}
-	var patterns []string
-	for _, n := range list.List() {
-		// Braces multiply the work of matching, and a pull request can write them.
-		if !n.Is(source.String) || !doublestar.ValidatePattern(n.Text) || len(n.Text) > 256 || strings.Count(n.Text, "{") > 3 {
-			p.fail(n, "%q is not a valid pattern", n.Text)
-		}
-		patterns = append(patterns, strings.TrimPrefix(n.Text, "./"))
-	}
-	return patterns
-}
-
-func matches(patterns []string, names ...string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return doublestar.MatchUnvalidated(pattern, name) })
-	})
-}
-
-// IgnoresPath reports whether a path from the root, or a folder above it, is ignored.
-func (c *Config) IgnoresPath(name string) bool {
-	for i := range name {
-		if name[i] == '/' && matches(c.paths, name[:i], name[:i+1]) {
-			return true
-		}
-	}
-	return matches(c.paths, name)
-}
-
-// IgnoresImage reports whether an image is ignored, by its name or its whole reference.
-func (c *Config) IgnoresImage(image *plan.Image) bool {
-	ref := image.Reference
-	return len(c.images) > 0 && (matches(c.images, image.Ref.String()) ||
-		image.Invalid == nil && matches(c.images, ref.Name(), ref.String(), ref.Name()+":"+ref.Tag, ref.Host+"/"+ref.Name(), ref.Host+"/"+ref.Name()+":"+ref.Tag))
+// IsOff reports whether a rule is switched off for a workflow.
+func (c *Config) IsOff(r *rule.Rule, path string) bool {
+	setting, set := c.Setting(r, path)
+	return set && setting.Severity == Off
 }
 
 // FetchesRemote reports whether other repositories' actions and workflows may be fetched.
 func (c *Config) FetchesRemote() bool { return !c.noRemote }
+
+// IgnoresPath reports whether a path from the root, or a folder above it, is ignored.
+func (c *Config) IgnoresPath(name string) bool { return c.paths.holdPath(name) }
+
+// IgnoresImage reports whether an image is ignored, by its name or its whole reference.
+func (c *Config) IgnoresImage(image *plan.Image) bool {
+	return slices.ContainsFunc(c.images, func(p pattern) bool { return p.fitsImage(image) })
+}
+
+// Apply gives a finding the severity that the config sets, or silences it.
+func (c *Config) Apply(f *rule.Finding) {
+	setting, set := c.Setting(f.Rule, f.Workflow.Path, f.Span.File.Path)
+	switch i := slices.IndexFunc(c.paths, func(p pattern) bool { return p.holdsPath(f.Span.File.Path) }); {
+	case set && setting.Severity == Off:
+		f.Silenced = &rule.Silence{By: rule.ByConfig, At: setting.At, Reason: "the config turns " + f.Rule.ID + " off"}
+	case i >= 0:
+		f.Silenced = &rule.Silence{By: rule.ByConfig, At: c.paths[i].at, Reason: "the config ignores " + c.paths[i].text}
+	case set:
+		f.Severity = setting.Severity
+	}
+}
+
+type pattern struct {
+	text string
+	at   source.Span
+}
+
+type patterns []pattern
+
+func (p pattern) fits(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return doublestar.MatchUnvalidated(p.text, name) })
+}
+
+func (p pattern) holdsPath(name string) bool {
+	for i := range name {
+		if name[i] == '/' && p.fits(name[:i], name[:i+1]) {
+			return true
+		}
+	}
+	return p.fits(name)
+}
+
+func (all patterns) holdPath(name string) bool {
+	return slices.ContainsFunc(all, func(p pattern) bool { return p.holdsPath(name) })
+}
+
+func (p pattern) fitsImage(image *plan.Image) bool {
+	ref := image.Reference
+	return p.fits(image.Ref.String()) ||
+		image.Invalid == nil && p.fits(ref.Name(), ref.String(), ref.Name()+":"+ref.Tag, ref.Host+"/"+ref.Name(), ref.Host+"/"+ref.Name()+":"+ref.Tag)
+}

@@ -41,6 +41,10 @@ type Finding struct {
 	Value string
 	// Old means that the revision compared against has it too.
 	Old bool
+	// Silenced is set where the user has asked not to hear of it.
+	Silenced *Silence
+	// Withheld says why a fix was taken away: what else it would change.
+	Withheld string
 
 	// causes are the places of the values that it rests on.
 	causes []source.Span
@@ -49,6 +53,24 @@ type Finding struct {
 	// variant tells apart the findings of one rule at one span.
 	variant string
 }
+
+// Silence says what silenced a finding.
+type Silence struct {
+	By Silencer
+	// At is the rule's name in the comment, or the config's line.
+	At source.Span
+	// Reason is "" for a comment that gives none.
+	Reason string
+}
+
+// Silencer is a way to silence a finding.
+type Silencer string
+
+// The silencers.
+const (
+	ByComment Silencer = "comment"
+	ByConfig  Silencer = "config"
+)
 
 // Related is another place that explains a finding.
 type Related struct {

@@ -25,11 +25,14 @@ func Run(workflows []*plan.Workflow, answers ask.Answers, silenced func(*Finding
 		}
 		return withoutConsequences(p.findings)
 	})
+	return Merge(slices.DeleteFunc(slices.Concat(each...), silenced))
+}
+
+// Merge makes one finding of those that have one cause, and sorts them by place.
+func Merge(findings []*Finding) []*Finding {
 	all := &pass{}
-	for _, f := range slices.Concat(each...) {
-		if !silenced(f) {
-			all.add(f)
-		}
+	for _, f := range findings {
+		all.add(f)
 	}
 	Sort(all.findings)
 	return all.findings

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/read/source"
@@ -11,7 +12,7 @@ type Directive struct {
 	Comment, Verb, Argument source.Span
 }
 
-const marker = "matrixvet:"
+var marker = regexp.MustCompile(`#[ \t]*matrixvet:[ \t]*`)
 
 // Directives picks the comments that speak to us. One may follow another remark,
 // as in `# v1.2 # matrixvet: ignore x`.
@@ -19,11 +20,11 @@ func Directives(comments []source.Span) []Directive {
 	var directives []Directive
 	for _, comment := range comments {
 		text := strings.TrimRight(comment.Text(), " \t")
-		at := strings.Index(text, marker)
-		if at < 0 || !strings.HasSuffix(strings.TrimRight(text[:at], " \t"), "#") {
+		found := marker.FindStringIndex(text)
+		if found == nil {
 			continue
 		}
-		start := len(text) - len(strings.TrimLeft(text[at+len(marker):], " \t"))
+		start := found[1]
 		end := start + strings.IndexAny(text[start:]+" ", " \t")
 		rest := len(text) - len(strings.TrimLeft(text[end:], " \t"))
 		directives = append(directives, Directive{comment.Sub(0, len(text)), comment.Sub(start, end), comment.Sub(rest, len(text))})

@@ -34,5 +34,8 @@ func annotations(w io.Writer, r *check.Result, o Options) {
 		annotate := map[rule.Severity]func(string, ...any){rule.Error: a.Errorf, rule.Warning: a.Warningf, rule.Notice: a.Noticef}[f.Severity]
 		annotate("%s", strings.Join(lines, "\n"))
 	}
+	if r.Comparison != nil {
+		Comparison(w, r.Comparison)
+	}
 	fmt.Fprintln(w, tally(r))
 }

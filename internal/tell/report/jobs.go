@@ -1,12 +1,14 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/ask/releases"
+	"github.com/matrixvet/matrixvet/internal/drive/check"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/judge/compare"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
@@ -20,21 +22,28 @@ type listing struct {
 	legs []*plan.Leg
 }
 
-// listings returns each matrix, and each job without one that pulls a checked image.
+// listings returns each matrix, and each job without one that has an image or a tool version.
 func listings(workflows []*plan.Workflow) []listing {
 	var all []listing
 	for _, w := range workflows {
 		for _, job := range w.Jobs {
-			// A leg with no values and no images says nothing.
-			legs := slices.DeleteFunc(slices.Clone(job.Actual), func(l *plan.Leg) bool {
-				return len(l.Matrix.Fields) == 0 && (job.Matrix == nil || job.Matrix.Dynamic) && len(l.AllImages()) == 0
-			})
+			legs := tellingLegs(job, false)
 			if job.Matrix != nil || len(legs) > 0 {
 				all = append(all, listing{w.File.Name, job, legs})
 			}
 		}
 	}
 	return all
+}
+
+// tellingLegs leaves out a leg with no values, images or tools, unless it is known to be a job and is asked for.
+func tellingLegs(job *plan.Job, asked bool) []*plan.Leg {
+	if job.Matrix == nil && asked || job.Matrix != nil && !job.Matrix.Dynamic {
+		return job.Actual
+	}
+	return slices.DeleteFunc(slices.Clone(job.Actual), func(l *plan.Leg) bool {
+		return len(l.Matrix.Fields)+len(l.AllImages())+len(toolNames(l)) == 0
+	})
 }
 
 func (l listing) dynamic() bool { return l.Matrix != nil && l.Matrix.Dynamic }
@@ -47,7 +56,7 @@ func (l listing) size() string {
 	case l.dynamic():
 		return rule.Count(len(l.legs), "job") + " known, partly computed at run time"
 	case len(l.legs) == 0:
-		return "not expanded; a check says why"
+		return "not expanded; run matrixvet to see why"
 	}
 	return rule.Count(len(l.legs), "job")
 }
@@ -70,55 +79,120 @@ func imageNames(leg *plan.Leg) []string {
 	return names
 }
 
-// Jobs prints a table for each matrix; with explain, also each image's route.
-func Jobs(w io.Writer, workflows []*plan.Workflow, explain bool) {
-	all := listings(workflows)
+// chosen returns the jobs with some ids, or all that are worth listing if none is given.
+func chosen(workflows []*plan.Workflow, only []string) (all []listing) {
+	if len(only) == 0 {
+		return listings(workflows)
+	}
+	for _, w := range workflows {
+		for _, job := range w.Jobs {
+			if slices.ContainsFunc(only, func(id string) bool { return strings.EqualFold(id, job.ID) }) {
+				all = append(all, listing{w.File.Name, job, tellingLegs(job, true)})
+			}
+		}
+	}
+	return all
+}
+
+// Jobs prints a table for each matrix, and a total. With explain, it adds each image's
+// route and what was not followed. Given the ids of some jobs, it lists only those.
+func Jobs(w io.Writer, workflows []*plan.Workflow, explain bool, only ...string) {
+	all := chosen(workflows, only)
 	if len(all) == 0 {
 		parsed := slices.DeleteFunc(slices.Clone(workflows), func(w *plan.Workflow) bool { return w.Err != nil })
-		fmt.Fprintf(w, "No matrix or image in the %s that could be read.\n", rule.Count(len(parsed), "workflow"))
+		fmt.Fprintf(w, "No matrix, image or tool version was found in the %s that could be read.\n", rule.Count(len(parsed), "workflow"))
+		return
 	}
-	for i, l := range all {
-		if i > 0 {
-			fmt.Fprintln(w)
-		}
+	for _, l := range all {
 		fmt.Fprintln(w, safe.Line(fmt.Sprintf("%s: %s (%s)", l.file, l.ID, l.size())))
 		if len(l.legs) > 0 {
-			table(w, "  ", l.rows())
+			rows, hidden := l.rows()
+			if table(w, "  ", rows); hidden > 0 {
+				fmt.Fprintf(w, "  The table leaves out %s, which --format json shows.\n", rule.Count(hidden, "more column"))
+			}
 		}
 		if explain {
 			explainImages(w, l)
 		}
+		fmt.Fprintln(w)
 	}
+	fmt.Fprintln(w, total(all))
 }
 
-func (l listing) rows() [][]string {
-	const mostKeys, mostValue = 8, 40
+func total(all []listing) string {
+	var jobs, matrices, single, dynamic int
+	for _, l := range all {
+		if l.Matrix == nil {
+			single++
+			continue
+		}
+		if jobs, matrices = jobs+len(l.legs), matrices+1; l.dynamic() {
+			dynamic++
+		}
+	}
+	line := fmt.Sprintf("Total: %s in %s", rule.Count(jobs, "job"), rule.Count(matrices, "matrix"))
+	if single > 0 {
+		line += fmt.Sprintf(", and %s without a matrix", rule.Count(single, "job"))
+	}
+	if dynamic > 0 {
+		line += fmt.Sprintf(". %s may have more jobs at run time", rule.Count(dynamic, "matrix"))
+	}
+	return line + "."
+}
+
+// rows returns the table, and the number of keys that it has no room for.
+func (l listing) rows() (rows [][]string, hidden int) {
+	const mostKeys, mostValue = 12, 40
 	var keys []string
-	pulls := false
-	for _, leg := range l.legs {
-		pulls = pulls || len(leg.AllImages()) > 0
-		for _, field := range leg.Matrix.Fields {
-			if len(keys) < mostKeys && !slices.ContainsFunc(keys, func(key string) bool { return strings.EqualFold(key, field.Key) }) {
-				keys = append(keys, field.Key)
+	seen, cells := map[string]bool{}, make([]map[string]string, len(l.legs))
+	for i, leg := range l.legs {
+		cells[i] = map[string]string{}
+		for _, v := range compare.Values(leg.Matrix) {
+			key := strings.ToLower(v.Key)
+			if cells[i][key] = cmp.Or(shorten(v.Text, mostValue), `""`); !seen[key] {
+				seen[key], keys = true, append(keys, v.Key)
 			}
 		}
 	}
-	rows := [][]string{append([]string{"JOB"}, keys...)}
-	if pulls {
-		rows[0] = append(rows[0], "IMAGES")
-	}
-	for _, leg := range l.legs {
-		row := []string{leg.Name}
-		for _, key := range keys {
-			cell := "-"
-			if v, ok := leg.Matrix.Lookup(key); ok {
-				cell = shorten(value.Show(v), mostValue)
-			}
-			row = append(row, cell)
+	rows = make([][]string, 1+len(l.legs))
+	column := func(title string, cell func(i int, leg *plan.Leg) string) {
+		texts := make([]string, len(l.legs))
+		for i, leg := range l.legs {
+			texts[i] = cell(i, leg)
 		}
-		rows = append(rows, append(row, strings.Join(imageNames(leg), ", ")))
+		if cmp.Or(texts...) == "" {
+			return
+		}
+		rows[0] = append(rows[0], title)
+		for i, text := range texts {
+			rows[i+1] = append(rows[i+1], cmp.Or(text, "-"))
+		}
 	}
-	return rows
+	column("JOB", func(_ int, leg *plan.Leg) string { return leg.Name })
+	column("RUNNER", func(_ int, leg *plan.Leg) string { return strings.Join(runners(leg), "; ") })
+	for _, key := range keys[:min(len(keys), mostKeys)] {
+		column(key, func(i int, _ *plan.Leg) string { return cells[i][strings.ToLower(key)] })
+	}
+	column("TOOLS", func(_ int, leg *plan.Leg) string { return strings.Join(toolNames(leg), ", ") })
+	column("IMAGES", func(_ int, leg *plan.Leg) string { return strings.Join(imageNames(leg), ", ") })
+	return rows, max(0, len(keys)-mostKeys)
+}
+
+// runners names a job's runner, or those of the workflow that it calls.
+func runners(root *plan.Leg) (names []string) {
+	for leg := range root.All() {
+		if name := compare.Runner(leg); name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func toolNames(leg *plan.Leg) (names []string) {
+	for _, tool := range check.ToolsOf(leg, releases.Answers{}) {
+		names = append(names, tool.String())
+	}
+	return slices.Compact(names)
 }
 
 // table aligns by display width, which text/tabwriter does not.
@@ -139,37 +213,4 @@ func table(w io.Writer, indent string, rows [][]string) {
 		}
 		fmt.Fprintln(w, indent+strings.TrimRight(line.String(), " "))
 	}
-}
-
-// Changes prints the jobs and values that were added and removed.
-func Changes(w io.Writer, changes []compare.Change) {
-	if len(changes) == 0 {
-		fmt.Fprintln(w, "No matrix gains or loses a job.")
-	}
-	for i, c := range changes {
-		if i > 0 {
-			fmt.Fprintln(w)
-		}
-		fmt.Fprintln(w, safe.Line(fmt.Sprintf("%s: %s (%s added, %d removed)", c.File, c.Job, rule.Count(len(c.AddedJobs), "job"), len(c.RemovedJobs))))
-		for _, line := range changeLines(c) {
-			fmt.Fprintln(w, "  "+safe.Text(line))
-		}
-	}
-}
-
-func changeLines(c compare.Change) []string {
-	var lines []string
-	for _, name := range c.AddedJobs {
-		lines = append(lines, "+ job "+name)
-	}
-	for _, name := range c.RemovedJobs {
-		lines = append(lines, "- job "+name)
-	}
-	for _, v := range c.AddedValues {
-		lines = append(lines, "+ "+v.Key+": "+shorten(v.Text, 200))
-	}
-	for _, v := range c.RemovedValues {
-		lines = append(lines, "- "+v.Key+": "+shorten(v.Text, 200))
-	}
-	return lines
 }

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"io"
 
+	"github.com/matrixvet/matrixvet/internal/ask/releases"
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/drive/check"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/judge/compare"
 )
@@ -12,7 +14,7 @@ import (
 type jsonMatrices struct {
 	Version  int          `json:"version"`
 	Matrices []jsonMatrix `json:"matrices"`
-	Changes  []jsonChange `json:"changes,omitzero"`
+	jsonComparison
 }
 
 type jsonMatrix struct {
@@ -24,8 +26,10 @@ type jsonMatrix struct {
 
 type jsonJob struct {
 	Name   string          `json:"name"`
+	Runner []string        `json:"runner"`
 	Values json.RawMessage `json:"values"`
 	Images []string        `json:"images"`
+	Tools  []jsonTool      `json:"tools"`
 	Routes []jsonRoute     `json:"routes,omitzero"`
 }
 
@@ -34,27 +38,17 @@ type jsonRoute struct {
 	Hops  []hop  `json:"hops"`
 }
 
-type jsonChange struct {
-	File          string      `json:"file"`
-	Job           string      `json:"job"`
-	AddedJobs     []string    `json:"addedJobs"`
-	RemovedJobs   []string    `json:"removedJobs"`
-	AddedValues   []jsonValue `json:"addedValues"`
-	RemovedValues []jsonValue `json:"removedValues"`
-}
-
-type jsonValue struct {
-	Key  string `json:"key"`
-	Text string `json:"value"`
-}
-
-// JobsJSON prints the matrices as JSON, with the changes unless those are nil.
-func JobsJSON(w io.Writer, workflows []*plan.Workflow, changes []compare.Change, explain bool) {
-	doc := jsonMatrices{Version: jsonVersion, Matrices: []jsonMatrix{}}
-	for _, l := range listings(workflows) {
+// JobsJSON prints the matrices as JSON, with the comparison unless that is nil.
+func JobsJSON(w io.Writer, workflows []*plan.Workflow, c *compare.Comparison, explain bool, only ...string) {
+	doc := jsonMatrices{Version: jsonVersion, Matrices: []jsonMatrix{}, jsonComparison: comparisonJSON(c)}
+	for _, l := range chosen(workflows, only) {
 		m := jsonMatrix{l.file, l.ID, l.dynamic(), []jsonJob{}}
 		for _, leg := range l.legs {
-			job := jsonJob{Name: leg.Name, Values: json.RawMessage("{}"), Images: imageNames(leg)}
+			job := jsonJob{Name: leg.Name, Values: json.RawMessage("{}"), Runner: labelsOf(leg), Images: imageNames(leg), Tools: []jsonTool{}}
+			for _, tool := range check.ToolsOf(leg, releases.Answers{}) {
+				tool.Status = ""
+				job.Tools = append(job.Tools, jsonTool(tool))
+			}
 			if values := displayed(leg.Matrix).JSON(""); values.Known() {
 				job.Values = json.RawMessage(values.String())
 			}
@@ -68,21 +62,15 @@ func JobsJSON(w io.Writer, workflows []*plan.Workflow, changes []compare.Change,
 		}
 		doc.Matrices = append(doc.Matrices, m)
 	}
-	if changes != nil {
-		doc.Changes = []jsonChange{}
-	}
-	for _, c := range changes {
-		doc.Changes = append(doc.Changes, jsonChange{c.File, c.Job, orEmpty(c.AddedJobs), orEmpty(c.RemovedJobs), jsonValues(c.AddedValues), jsonValues(c.RemovedValues)})
-	}
 	writeJSON(w, doc)
 }
 
-func jsonValues(values []compare.Value) []jsonValue {
-	converted := make([]jsonValue, len(values))
-	for i, v := range values {
-		converted[i] = jsonValue(v)
+func labelsOf(leg *plan.Leg) []string {
+	labels := make([]string, len(leg.Labels))
+	for i, label := range leg.Labels {
+		labels[i] = label.Display()
 	}
-	return converted
+	return labels
 }
 
 // displayed returns a value with each unknown as its ${{ }} text.

@@ -10,9 +10,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/matrixvet/matrixvet/internal/ask/verify"
 	"github.com/matrixvet/matrixvet/internal/drive/check"
-	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/read/source"
 )
 
@@ -49,35 +47,6 @@ func place(s source.Span, within *source.File) string {
 		return fmt.Sprintf("line %d", s.Line())
 	}
 	return fmt.Sprintf("%s:%d", s.File.Name, s.Line())
-}
-
-// tally is the last line of a report. It never lets what was not checked pass as fine.
-func tally(r *check.Result) string {
-	t := r.Totals()
-	var counts []string
-	for _, c := range []struct {
-		n    int
-		noun string
-	}{{t.Errors, "error"}, {t.Warnings, "warning"}, {t.Notices, "notice"}} {
-		if c.n > 0 {
-			counts = append(counts, rule.Count(c.n, c.noun))
-		}
-	}
-	line := "No findings"
-	if counts != nil {
-		line = rule.List(counts)
-	}
-	if t.Files > 0 {
-		line += " in " + rule.Count(t.Files, "workflow")
-	}
-	if r.Compared && counts != nil {
-		line += fmt.Sprintf(" (%d new)", len(r.Findings)-t.Old)
-	}
-	line += ". " + rule.Count(r.CountImages(verify.Found, verify.Missing), "image") + " verified"
-	if missing := r.CountImages(verify.Missing); missing > 0 {
-		line += fmt.Sprintf(" (%d missing)", missing)
-	}
-	return fmt.Sprintf("%s; %s and %s not verified.", line, rule.Count(r.CountImages(verify.Unverified, verify.Skipped), "image"), rule.Count(t.Dynamic, "dynamic matrix"))
 }
 
 // writeJSON prints a document in which no text can act on a terminal or a runner.

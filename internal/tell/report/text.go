@@ -32,6 +32,10 @@ func text(w io.Writer, r *check.Result, o Options) {
 		o.finding(w, f)
 		fmt.Fprintln(w)
 	}
+	if r.Comparison != nil {
+		Comparison(w, r.Comparison)
+		fmt.Fprintln(w)
+	}
 	t := r.Totals()
 	if t.Files == 0 {
 		for _, image := range r.Images {
@@ -88,6 +92,9 @@ func notes(f *rule.Finding) []string {
 	}
 	if f.Advice != "" {
 		lines = append(lines, "fix: "+f.Advice)
+	}
+	if f.Withheld != "" {
+		lines = append(lines, "--fix leaves this to you, because "+f.Withheld)
 	}
 	return lines
 }

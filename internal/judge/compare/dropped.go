@@ -1,0 +1,194 @@
+package compare
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/version"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+)
+
+// Dropped is something that a matrix tested, and that no job tests now.
+type Dropped struct {
+	// Subject is a tool such as "Go", or else the matrix key. It is "" for a runner or a system.
+	Subject, Value string
+	// Systems is set where the value is still tested, but no longer on these.
+	Systems []string
+	// StillNamed lists lines that name a dropped version.
+	StillNamed []source.Span
+}
+
+// String returns a phrase such as "Go 1.23 on Windows".
+func (d Dropped) String() string {
+	text := strings.TrimSpace(d.Subject + " " + d.Value)
+	if len(d.Systems) > 0 {
+		text += " on " + strings.Join(d.Systems, " or ")
+	}
+	return text
+}
+
+var (
+	toolNames = map[string]string{
+		"go": "Go", "golang": "Go", "python": "Python", "py": "Python", "node": "Node", "nodejs": "Node", "java": "Java", "jdk": "Java",
+		"ruby": "Ruby", "rust": "Rust", "php": "PHP", "k8s": "Kubernetes", "kube": "Kubernetes", "kubernetes": "Kubernetes",
+	}
+	versionSuffix = regexp.MustCompile(`(.)[-_.]?(?:versions?|ver)$`)
+	// Values such as 3.9, v1.33.1, 20.x and pypy3.10.
+	versionLike = regexp.MustCompile(`^v?\d+(\.|$)|\d\.\d`)
+)
+
+// subjectOf names a key so that go, go-version and setup.go are one subject.
+func subjectOf(key string) string {
+	key = versionSuffix.ReplaceAllString(strings.ToLower(key), "$1")
+	last := key[strings.LastIndexByte(key, '.')+1:]
+	return cmp.Or(toolNames[last], last)
+}
+
+// tested is a value on a system. Either may be left empty, to stand for any.
+type tested struct{ subject, value, system string }
+
+// unknownSystem is that of a runner whose labels do not tell.
+const unknownSystem = "?"
+
+// coverage is all that one revision's jobs test.
+type coverage map[tested]bool
+
+func coverageOf(groups []*group) coverage {
+	c := coverage{}
+	for _, g := range groups {
+		for _, r := range g.runs {
+			for _, system := range r.systems() {
+				c.add(r, cmp.Or(system, unknownSystem))
+			}
+		}
+	}
+	return c
+}
+
+func (c coverage) add(r *run, system string) {
+	c[tested{system: system}] = true
+	note := func(subject, text string) {
+		c[tested{subject, plain(text), ""}], c[tested{subject, plain(text), system}] = true, true
+	}
+	for _, label := range r.Labels {
+		note("", label.String())
+	}
+	for _, v := range r.values {
+		if note(subjectOf(v.Key), v.Text); r.isLabel(v) {
+			note("", v.Text)
+		}
+	}
+	// A job with no matrix may test the version too.
+	for _, use := range r.Tools.Uses {
+		note(subjectOf(use.Tool), use.Asked.String())
+	}
+}
+
+// plain drops what does not change a version's meaning, so that v1.23 and 1.23.x are one.
+func plain(text string) string {
+	if v, ok := version.Parse(text); ok && v.Variant == "" {
+		return strings.TrimSuffix(strings.TrimSuffix(text[len(v.Prefix):], ".x"), ".*")
+	}
+	return text
+}
+
+// losses collects what the earlier jobs tested and the present ones do not.
+type losses struct {
+	now   coverage
+	found []Dropped
+	index map[tested]int
+}
+
+func dropped(now, earlier []*group) []Dropped {
+	l := losses{now: coverageOf(now), index: map[tested]int{}}
+	for _, g := range earlier {
+		for _, old := range g.runs {
+			l.examine(g, old)
+		}
+	}
+	slices.SortStableFunc(l.found, func(a, b Dropped) int { return min(1, len(a.Systems)) - min(1, len(b.Systems)) })
+	return l.found
+}
+
+func (l *losses) examine(g *group, old *run) {
+	systems := slices.DeleteFunc(old.systems(), func(system string) bool {
+		// On a runner of unknown kind, the job may still have the same system.
+		return system == "" || old.successor != nil && slices.Contains(old.successor.systems(), "")
+	})
+	lostSystem, said := false, false
+	systems = slices.DeleteFunc(systems, func(system string) bool {
+		gone := !l.now[tested{system: system}]
+		if gone {
+			lostSystem, said = true, true
+			l.add("", system, "")
+		}
+		return gone
+	})
+	var others []Value
+	for _, v := range old.values {
+		subject := subjectOf(v.Key)
+		switch isVersion := versionLike.MatchString(v.Text); {
+		case !isTestable(subject, v.Text) || old.keepsMinor(v):
+		case old.isLabel(v):
+			if old.successor == nil && !lostSystem && !l.now[tested{"", plain(v.Text), ""}] {
+				said = true
+				l.add("", v.Text, "")
+			}
+		case l.now[tested{subject, plain(v.Text), ""}]:
+			for _, system := range systems {
+				if isVersion && !l.now[tested{subject, plain(v.Text), system}] {
+					said = true
+					l.add(subject, v.Text, system)
+				}
+			}
+		case old.successor != nil && !old.successor.has(v.Key):
+			// The job runs on without the key, so the value may have moved into its steps.
+		case isVersion || g.job.Matrix.Axis(v.Key) != nil:
+			said = true
+			l.add(subject, v.Text, "")
+		default:
+			others = append(others, v)
+		}
+	}
+	// An include entry has many values that only go with its main one, which comes first.
+	if !said && old.successor == nil && others != nil {
+		l.add(subjectOf(others[0].Key), others[0].Text, "")
+	}
+}
+
+// isTestable leaves out names, switches, shard numbers, checksums and what is not known.
+func isTestable(subject, text string) bool {
+	return !slices.Contains([]string{"name", "title", "shard", "index"}, subject) && !slices.Contains([]string{"", "true", "false"}, text) &&
+		!strings.Contains(text, "${{") && !strings.HasPrefix(text, "sha256:")
+}
+
+func (r *run) has(key string) bool {
+	_, found := r.get(key)
+	return found
+}
+
+var minorInText = regexp.MustCompile(`^.*?\d+\.\d+`)
+
+// keepsMinor reports whether the job only moved on to another patch of a value, on the same system.
+func (r *run) keepsMinor(v Value) bool {
+	if r.successor == nil {
+		return false
+	}
+	next, _ := r.successor.get(v.Key)
+	minor := minorInText.FindString(plain(v.Text))
+	return next != v.Text && minor != "" && minor == minorInText.FindString(plain(next))
+}
+
+func (l *losses) add(subject, text, system string) {
+	key := tested{subject: subject, value: plain(text)}
+	i, seen := l.index[key]
+	if !seen {
+		i, l.index[key] = len(l.found), len(l.found)
+		l.found = append(l.found, Dropped{Subject: subject, Value: text})
+	}
+	if system != "" && !slices.Contains(l.found[i].Systems, system) {
+		l.found[i].Systems = append(l.found[i].Systems, system)
+	}
+}
