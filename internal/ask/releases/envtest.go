@@ -1,0 +1,72 @@
+package releases
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+)
+
+var envtestReleases = list{
+	name:    "the list of envtest releases",
+	address: "https://raw.githubusercontent.com/kubernetes-sigs/controller-tools/HEAD/envtest-releases.yaml",
+	parse:   parseEnvtest,
+}
+
+var (
+	envtestSelector = regexp.MustCompile(`^(<=?|~)?\d+\.\d+(\.(\d+|x|\*))?!?$`)
+	// A pre-release's archive does not fit, and setup-envtest passes over it too.
+	envtestArchive = regexp.MustCompile(`^envtest-v(\d+\.\d+\.\d+)-(\w+)-(\w+)\.tar\.gz$`)
+)
+
+func searchEnvtest(q question) search {
+	// Earlier releases read a storage bucket, and a container's image may hold the binaries.
+	if q.release.before(0, 19) || q.inContainer || q.version == "latest-on-disk" || strings.Contains(q.system+q.architecture, "*") {
+		return search{}
+	}
+	wanted := versionRange{invalid: true}
+	if q.version == "latest" {
+		wanted = parseRange("*")
+	} else if envtestSelector.MatchString(q.version) {
+		wanted = parseRange(strings.TrimSuffix(q.version, "!"))
+	}
+	system, arch := q.platform()
+	platform := platformName(cmp.Or(q.system, renamed(system, goSystems)), cmp.Or(q.architecture, renamed(arch, goArchitectures)))
+	return search{
+		places:     []place{{list: envtestReleases, platforms: []string{platform}, has: anyEntry(wanted.holdsEntry)}},
+		unreadable: wanted.invalid, unsure: wanted.constraint == nil && !wanted.invalid,
+	}
+}
+
+func parseEnvtest(body []byte) (entries []entry, err error) {
+	var index struct {
+		Releases map[string]map[string]struct {
+			Link string `yaml:"selfLink"`
+		}
+	}
+	if err := yaml.Unmarshal(body, &index); err != nil {
+		return nil, err
+	}
+	var whole, broken int
+	for _, archives := range index.Releases {
+		if len(archives) == 0 {
+			return nil, errMalformed
+		}
+		for name, archive := range archives {
+			if strings.HasSuffix(archive.Link, ".tar.gz") {
+				whole++
+			} else {
+				broken++
+			}
+			if parts := envtestArchive.FindStringSubmatch(name); parts != nil {
+				entries = append(entries, entry{version: parts[1], platforms: []string{platformName(parts[2], parts[3])}})
+			}
+		}
+	}
+	// The start of a YAML file is valid too, but its last address is seldom whole.
+	if whole > 0 && broken > 0 {
+		return nil, errMalformed
+	}
+	return entries, nil
+}

@@ -1,0 +1,50 @@
+package releases
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/runner"
+)
+
+var (
+	freeThreadedVersion = regexp.MustCompile(`^(\d+\.\d+(?:\.\d+)?)t$|^(\d+\.\d+)t(-dev)$`)
+	devVersion          = regexp.MustCompile(`^(\d+\.\d+)-dev$`)
+	minorVersion        = regexp.MustCompile(`^\d+\.\d+$`)
+	pythonPrerelease    = regexp.MustCompile(`(\d+\.\d+\.\d+)(a|b|rc)(\d*)`)
+)
+
+func searchPython(q question) search {
+	switch lower := strings.ToLower(q.version); {
+	// Version 1 reads the tool cache only, and a container's system is not known.
+	case q.release.before(2), q.inContainer, strings.HasPrefix(lower, "graalpy"):
+		return search{}
+	case strings.HasPrefix(lower, "pypy"):
+		return searchPyPy(q)
+	}
+	system, arch := q.platform()
+	text := q.version
+	if !q.release.before(5, 5) {
+		if text = freeThreadedVersion.ReplaceAllString(text, "$1$2$3"); text != q.version || q.freeThreaded {
+			arch += "-freethreaded"
+		}
+	}
+	switch series, isDev := strings.CutSuffix(text, "-dev"); {
+	case isDev && q.release.before(4):
+		text = ">= " + series + ".0-a0"
+	case devVersion.MatchString(text), minorVersion.MatchString(text) && q.allowsPrereleases():
+		text = "~" + series + ".0-0"
+	}
+	wanted := parseRange(pythonPrerelease.ReplaceAllString(text, "$1-$2$3"))
+	platforms := []string{platformName(system, arch)}
+	if system == linux {
+		ubuntu := runner.UbuntuRelease([]string{q.label})
+		if ubuntu == "" {
+			return search{}
+		}
+		platforms = append(platforms, platformName(system+ubuntu, arch))
+	}
+	return q.searchFor(wanted, place{list: manifest("python"), platforms: platforms, has: anyEntry(wanted.holdsEntry)})
+}
+
+func (q question) allowsPrereleases() bool { return q.prereleases && !q.release.before(4, 6) }
