@@ -9,8 +9,10 @@ import (
 
 var containerOS = &Rule{
 	ID: "container-os", Severity: Error,
-	Summary: "a container or service on a macOS or Windows job",
-	Doc:     "Job containers, services and `docker://` steps need Linux. An image that comes out empty starts nothing, which is the way to have one on Linux only.",
+	Summary: "a container or service in a job whose runner cannot start one",
+	Doc: "GitHub runs job containers, services and `docker://` steps on Linux only. A job that asks for one on macOS or Windows fails.\n\n" +
+		"The `ubuntu-slim` runner has no Docker daemon, so it cannot start them either. That is reported as a warning.\n\n" +
+		"An image that comes out empty starts nothing. You can use that to have a container in the Linux jobs only, as the example shows.",
 	Wrong: `
 test:
   runs-on: ${{ matrix.os }}

@@ -14,9 +14,10 @@ import (
 
 var deadCondition = &Rule{
 	ID: "dead-condition", Severity: Warning,
-	Summary: "an `if` on a matrix value that is false in every job",
-	Doc: "The step never runs, which goes unnoticed because a skipped step is green. It happens when a value is renamed or dropped, and when a boolean is compared with `'true'`.\n\n" +
-		"Only the matrix is taken as known. A switch that is off in every job (`debug: [false]`) is left alone, and so is a test for a value that is commented out in the matrix.",
+	Summary: "a step whose `if` is false in every job of the matrix",
+	Doc: "Such a step never runs, and nobody notices because a skipped step does not fail. It happens when a matrix value is renamed or dropped. It also happens when the value `true` is compared with the text `'true'`.\n\n" +
+		"The rule speaks only where the matrix alone makes the condition false. It leaves alone a switch that is off in every job, such as `debug: [false]`.\n\n" +
+		"It also leaves alone a test for a value that is commented out in the matrix, as in `# - windows-2025`. A sentence in a comment that only mentions the value does not count.",
 	Wrong: `
 test:
   runs-on: ${{ matrix.os }}
@@ -108,15 +109,23 @@ func (d deadStep) finding() (Finding, bool) {
 			values = append(values, valuesAt(d.job.Legs, key)...)
 			disabled = disabled || commentedOut(d.job, keys[len(keys)-1].Value.Text.String()) && !slices.ContainsFunc(values, func(v value.Value) bool { return v.Kind != value.Null })
 		} else if e.Op == expr.Literal {
-			literals, disabled = append(literals, e), disabled || commentedOut(d.job, e.Value.Text.String()) || commentedOut(d.job, e.Source())
+			literals, disabled = append(literals, e), disabled || commentedOut(d.job, e.Value.Text.String()) || e.Value.Kind == value.Number && commentedOut(d.job, e.Source())
 		} else if e.Op == expr.Call && len(e.Args) == 2 && e.Args[1].Op == expr.Literal {
 			// startsWith and its kin test for a part of a value.
 			part := e.Args[1].Value.Text.String()
-			disabled = disabled || part != "" && slices.ContainsFunc(switchedOff(d.job), func(text string) bool { return strings.Contains(text, part) })
+			disabled = disabled || part != "" && slices.ContainsFunc(switchedOff(d.job, part), func(text string) bool { return strings.Contains(text, part) })
 		}
 		return !isPath
 	})
 	f.causes = append(f.causes, placesOf(values...)...)
+	// An entry may hold the value under a misspelt key, which unused-key reports.
+	for _, entry := range d.job.Matrix.Include {
+		if slices.ContainsFunc(entry.Fields, func(field value.Field) bool {
+			return slices.ContainsFunc(literals, func(e *expr.Expr) bool { return e.Value.Text.String() == field.Value.Text.String() })
+		}) {
+			f.causes = append(f.causes, entry.At)
+		}
+	}
 	isText := func(e *expr.Expr) bool { return e.Value.Kind == value.String }
 	isSwitch := !slices.ContainsFunc(values, func(v value.Value) bool {
 		return v.Text.Len() > 0 && v.Text.String() != "false" && v.Text.String() != values[0].Text.String()
@@ -135,11 +144,11 @@ func (d deadStep) finding() (Finding, bool) {
 func (d deadStep) advise(f *Finding, key string, literal *expr.Expr, values []value.Value, boolAsText bool) {
 	values = slices.DeleteFunc(values, func(v value.Value) bool { return v.Kind == value.Null })
 	if len(values) > 0 {
-		f.Advice = fmt.Sprintf("matrix.%s is %s; test for one of those, or remove the step", key, either(shown(values)))
+		f.Advice = fmt.Sprintf("test for a value that matrix.%s has (%s), or remove the step", key, either(shown(values)))
 	}
 	if boolAsText {
 		f.Span, f.Suggestion = literal.Span(), literal.Value.Text.String()
-		f.Advice = fmt.Sprintf("a boolean never equals a string; write %s without quotes", f.Suggestion)
+		f.Advice = fmt.Sprintf("write %s without quotes, because a boolean never equals a string", f.Suggestion)
 	} else if nearest := nearestValue(literal.Value, &plan.Axis{Values: values}); nearest != "" && literal.Value.Where().Text() == literal.Value.Text.String() {
 		f.Span, f.Suggestion, f.Advice = literal.Value.Where(), nearest, fmt.Sprintf("did you mean %s?", nearest)
 	}

@@ -13,9 +13,12 @@ import (
 
 var deadExclude = &Rule{
 	ID: "dead-exclude", Severity: Warning,
-	Summary: "an `exclude` that removes nothing",
-	Doc: "`exclude` compares whole values, is applied before `include`, and does not read a list as \"any of these\". When an axis value is renamed, the job that was meant to be left out comes back. " +
-		"An entry or axis that is computed is left alone, and so is a value that is commented out in the matrix.",
+	Summary: "an `exclude` entry that removes no job",
+	Doc: "When a value is renamed and its `exclude` entry is not, the job that you meant to leave out comes back. An entry also removes nothing in these cases:\n\n" +
+		"- It gives only a part of a value. GitHub compares whole values.\n" +
+		"- It gives a list of values. GitHub does not read that as \"any of these\".\n" +
+		"- It aims at a job that `include` adds. GitHub applies `exclude` first.\n\n" +
+		"The rule leaves an entry alone if its value is commented out in the matrix. It also does so if the entry or the list of values comes from an expression.",
 	Wrong: `
 build:
   runs-on: ${{ matrix.os }}
@@ -70,15 +73,15 @@ func idleExclude(job *plan.Job, entry value.Value) (Finding, bool) {
 		}
 		f := Finding{
 			Span: field.Value.Where().FirstLine(), Value: canonical(entry), causes: placesOf(append(slices.Clip(axis.Values), field.Value)...),
-			Message: fmt.Sprintf("this exclude removes nothing: %s has no value %s", axis.Key, value.Show(field.Value)),
+			Message: fmt.Sprintf("this exclude removes nothing, because %s has no value %s", axis.Key, value.Show(field.Value)),
 			Effect:  "every combination that it was meant to remove still runs", Advice: "remove the entry, or name " + either(shown(axis.Values)),
 		}
 		inInclude := func(e value.Value) bool { return expr.Equal(e.Get(field.Key), field.Value) == value.Yes }
 		switch nearest := cmp.Or(respelling(field.Value, axis), nearestValue(field.Value, axis)); {
 		case field.Value.Kind == value.Array:
-			f.Advice = `write one entry for each value; a list here does not mean "any of these"`
+			f.Advice = `write one entry for each value, because a list here does not mean "any of these"`
 		case slices.ContainsFunc(m.Include, inInclude):
-			f.Effect, f.Advice = "exclude is applied before include, so it cannot remove a job that include adds", "remove that job from include"
+			f.Effect, f.Advice = "GitHub applies exclude before include, so it cannot remove a job that include adds", "remove that job from include"
 		case nearest != "":
 			f.Suggestion, f.Advice = inPlaceOf(field.Value, nearest), fmt.Sprintf("did you mean %s?", nearest)
 		}

@@ -13,9 +13,9 @@ import (
 
 var duplicateValue = &Rule{
 	ID: "duplicate-value", Severity: Warning,
-	Summary: "the same value or job twice",
-	Doc: "GitHub runs a repeated value twice. Most often a line was copied for the next version and never edited, so that version is not tested. " +
-		"An axis of three or more equal values is taken to be a deliberate repeat, and values that come from expressions are left alone.",
+	Summary: "a value or an `include` entry that is listed twice",
+	Doc: "GitHub runs the same job twice when a value is listed twice. Most often, a line was copied for the next version and never edited. That version is then not tested.\n\n" +
+		"A list of three or more values that are all the same is taken to be a deliberate repeat. Values that come from expressions are left alone too.",
 	Wrong: `
 test:
   strategy:

@@ -14,10 +14,11 @@ import (
 
 var lossyNumber = &Rule{
 	ID: "lossy-number", Severity: Error, Cause: true,
-	Summary: "a version such as `3.10` read as the number `3.1`",
-	Doc: "An unquoted version with one dot is a number, and a number loses its trailing zeros. Quoting the expression that reads it does not bring them back.\n\n" +
-		"`3.10` is an error where it is used as a version. `3.0` becomes `3`, which many tools take to mean the newest 3.x; that is reported only where it reaches an image tag or a setup action, " +
-		"and is a warning unless the matrix also lists a later 3.x. Quantities such as `scale: 1.0` are left alone. `--fix` adds the quotes.",
+	Summary: "a value such as `3.10` that YAML reads as a number and changes",
+	Doc: "YAML reads a version with one dot and no quotes as a number, and a number loses the zeros at its end. So `3.10` reaches the job as `3.1`. Quotes around the expression that reads it do not bring the zero back. This is an error where the job uses the value as a version.\n\n" +
+		"In the same way `3.0` becomes `3`, which many tools take to mean the newest 3.x. That is reported only where the value reaches an image tag or a setup action. It is an error if the matrix also lists a later 3.x, and otherwise a warning.\n\n" +
+		"A commit hash can look like a number too. YAML reads `7120e15` as a number with an exponent, and drops the first zero of `0412377`. These are warnings.\n\n" +
+		"Quantities such as `scale: 1.0` and `rows: 1e6` are left alone. `--fix` adds the quotes.",
 	Wrong: `
 test:
   strategy:
@@ -55,7 +56,7 @@ test:
 						return
 					}
 					f := Finding{
-						Span: at, Severity: severity, Message: fmt.Sprintf("%s is read as the number %s", at.Text(), printed),
+						Span: at, Severity: severity, Message: fmt.Sprintf("YAML reads %s as the number %s", at.Text(), printed),
 						Effect: fmt.Sprintf("the job asks for %s %s, so %s may never be tested", v.Text.Key(), printed, at.Text()), Advice: "put it in quotes",
 					}
 					if !isVersion {

@@ -8,8 +8,12 @@ import (
 var matrixInvalid = &Rule{
 	ID: "matrix-invalid", Severity: Error,
 	Summary: "a matrix that GitHub rejects",
-	Doc: "An axis must be a list with at least one value, `include` and `exclude` must be lists of mappings, and `exclude` can name only axes. " +
-		"`fail-fast` and `max-parallel` belong beside `matrix`, not inside it. A job's own `if` is evaluated before the matrix and cannot read it.",
+	Doc: "GitHub does not run a job whose matrix has the wrong shape. These are its demands:\n\n" +
+		"- Each key of the matrix, other than `include` and `exclude`, holds a list of at least one value. Such a key is called an axis.\n" +
+		"- `include` and `exclude` each hold a list of entries, and an entry is made of keys with values.\n" +
+		"- An `exclude` entry names only axes.\n" +
+		"- `fail-fast` and `max-parallel` stand beside `matrix`, not inside it.\n" +
+		"- The job's own `if` does not read the matrix, because GitHub decides it before the matrix is expanded.",
 	Wrong: `
 test:
   runs-on: ${{ matrix.os }}
@@ -25,13 +29,13 @@ test:
     matrix:
       os: [ubuntu-latest, macos-latest]`,
 	run: func(p *pass) {
-		const effect = "GitHub rejects it, so the job never runs"
+		const effect = "GitHub rejects the matrix, so the job never runs"
 		for _, job := range p.Jobs {
 			for _, read := range job.Reads() {
 				if read.Section == "if" && read.Expr != nil {
 					p.report(job, Finding{
 						Span: read.Expr.Span(), Message: "a job's own `if` cannot read " + read.Expr.Source(), Effect: "GitHub rejects the workflow, so none of its jobs runs",
-						Advice: "move the test to the steps, or use exclude",
+						Advice: "move the condition to the steps, or leave the jobs out with exclude",
 					})
 				}
 			}

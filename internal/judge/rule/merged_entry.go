@@ -11,15 +11,16 @@ import (
 
 var mergedEntry = &Rule{
 	ID: "merged-entry", Severity: Error, Cause: true,
-	Summary: "two entries read as one",
-	Doc: "A missing comma, a missing or over-indented dash, or a comma inside one item makes YAML read two entries as one. " +
-		"The workflow stays valid, and neither value gets its job.\n\n" +
-		"A space alone is no evidence, since most values that hold one are meant so. The rule needs one of these:\n\n" +
-		"- an unquoted entry that crosses a line break, where the others stand one to a line;\n" +
-		"- parts that are each a version, a number or a runner label, as the other entries are;\n" +
-		"- an entry that makes an invalid image where each of its parts makes a valid one, or two words in a setup action's version.\n\n" +
-		"A quoted list such as `\"py311,py312\"` is taken as meant, unless it picks a runner, an image or a setup action's version. " +
-		"The parts are then checked as the entries they were meant to be. `--fix` separates them.",
+	Summary: "two entries of a matrix list that YAML reads as one",
+	Doc: "A missing comma or dash makes YAML read two values as one. So does a dash that is indented too far, or a comma inside quotes. The workflow stays valid, but neither value gets its job.\n\n" +
+		"Most values that hold a space are meant that way, so a space alone is not reported. The rule needs one of these signs:\n\n" +
+		"- The value has no quotes and runs over two lines, while the other values stand one to a line.\n" +
+		"- Each part of the value is a version, a number or a runner label, as the other values are.\n" +
+		"- The value makes an invalid image name, while each of its parts would make a valid one.\n" +
+		"- The value has two words, and a setup action takes it as its version.\n\n" +
+		"A quoted list such as `\"py311,py312\"` is left alone, unless it picks a runner, an image or a setup action's version.\n\n" +
+		"matrixvet goes on to check each part as a value of its own. `--fix` separates the parts.\n\n" +
+		"An `include` entry stands for one job, so a list of versions or runners inside it does not make more jobs. That is reported as a warning, and you have to split the entry yourself.",
 	Wrong: `
 e2e:
   strategy:

@@ -10,9 +10,9 @@ import (
 
 var overwrittenInclude = &Rule{
 	ID: "overwritten-include", Severity: Warning,
-	Summary: "`include` entries meant as separate jobs that collapse into one",
-	Doc: "Entries that match the same jobs do not add jobs: each overwrites the keys of the one before, and only the last is tested. " +
-		"A general entry followed by a narrower one is the usual way to set a default, and is left alone.",
+	Summary: "`include` entries that were meant as separate jobs and overwrite each other",
+	Doc: "An `include` entry that matches existing jobs adds its keys to them and makes no new job. If two entries match the same jobs, the later one overwrites the keys of the earlier one. Only the last is tested.\n\n" +
+		"A general entry followed by a narrower one is the usual way to set a default, so that is left alone.",
 	Wrong: `
 build:
   runs-on: ${{ matrix.os }}
@@ -65,9 +65,9 @@ func overwritten(m *plan.Matrix, entry, winner value.Value) (Finding, bool) {
 		if kept, ok := winner.Lookup(field.Key); ok && canonical(kept) != canonical(field.Value) {
 			return Finding{
 				Span: field.Value.Where().FirstLine(), Value: canonical(entry), Related: []Related{{"overwritten", kept.Where()}},
-				Message: fmt.Sprintf("%s: %s is overwritten by a later include for the same jobs", field.Key, value.Show(field.Value)),
-				Effect:  fmt.Sprintf("no job is added for it, and those jobs all get %s", value.Show(kept)),
-				Advice:  fmt.Sprintf("make %s an axis, or list every job under include with no axes", field.Key),
+				Message: fmt.Sprintf("a later include for the same jobs overwrites `%s: %s`", field.Key, value.Show(field.Value)),
+				Effect:  fmt.Sprintf("GitHub adds no job for it, and those jobs all get %s", value.Show(kept)),
+				Advice:  fmt.Sprintf("list the values of %s in the matrix itself, or write every job as an include entry", field.Key),
 			}, true
 		}
 	}

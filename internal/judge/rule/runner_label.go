@@ -13,9 +13,10 @@ import (
 
 var runnerLabel = &Rule{
 	ID: "runner-label", Severity: Warning,
-	Summary: "a retired or misspelt GitHub-hosted label",
-	Doc: "A job with such a label waits for a runner that never comes. A label that matrixvet merely does not know is fine, and so is any job with more than one label or a runner group.\n\n" +
-		"The table is as of " + runner.AsOf + ". To refresh it, compare `internal/base/runner/labels.go` with the README of `actions/runner-images`, move the labels that have left it to `Retired`, and set `AsOf`.",
+	Summary: "a label of a GitHub-hosted runner that is retired or misspelt",
+	Doc: "A job with such a label waits for a runner that never comes.\n\n" +
+		"A label that matrixvet does not know is left alone, since it may be that of your own runner. So is a job that has more than one label or names a runner group.\n\n" +
+		"The labels are those that the README of `actions/runner-images` listed on " + runner.AsOf + ", without those whose announced end has passed. The dates in findings come from GitHub's announcements.",
 	Wrong: `
 test:
   runs-on: ${{ matrix.os }}

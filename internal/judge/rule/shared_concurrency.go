@@ -12,9 +12,9 @@ import (
 
 var sharedConcurrency = &Rule{
 	ID: "shared-concurrency", Severity: Warning,
-	Summary: "jobs of one matrix share a concurrency group and cancel each other",
-	Doc: "A group holds one running job and one waiting; a newcomer cancels the one that waits. So three jobs in a group lose one, and with `cancel-in-progress` two do. " +
-		"The rule takes `max-parallel` and `queue: max` into account.",
+	Summary: "jobs of one matrix that share a concurrency group and cancel each other",
+	Doc: "A concurrency group holds one running job and one waiting job. A third job cancels the one that waits. With `cancel-in-progress`, a second job already cancels the first.\n\n" +
+		"The rule says nothing where `max-parallel` keeps the jobs from meeting, or where `queue: max` lets them all wait.",
 	Wrong: `
 deploy:
   concurrency: rollout

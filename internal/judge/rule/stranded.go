@@ -82,6 +82,10 @@ func (p *pass) stranded(job *plan.Job, earlier []*plan.Job) {
 				lacking = append(lacking, field.Key)
 			}
 		}
+		// Taking a value off one of several axes is the way to keep just its whole entries.
+		if lacking == nil && len(m.Axes) > 1 {
+			continue
+		}
 		f := Finding{
 			Span: entry.At.FirstLine(), Value: canonical(entry),
 			Message: "this include used to extend a job, but exclude now removes that job",

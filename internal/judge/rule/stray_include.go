@@ -13,9 +13,14 @@ import (
 
 var strayInclude = &Rule{
 	ID: "stray-include", Severity: Warning, Cause: true,
-	Summary: "an `include` that narrowly misses its job and makes a half-defined one",
-	Doc: "An entry that matches no combination becomes a job of its own. The rule reports one that has a near miss of an axis value, adds keys, and leaves out another axis that the job uses: " +
-		"the jobs it was meant for lose those keys, and the new job lacks that axis.",
+	Summary: "an `include` entry that was meant to extend a job and makes a job of its own",
+	Doc: "An axis is a key of the matrix with a list of values. An `include` entry adds its other keys to the jobs that have its axis values. If no job has them, GitHub turns the entry into a new job, which lacks every axis that the entry does not name.\n\n" +
+		"The rule reports such an entry in these cases:\n\n" +
+		"- Its value is only another spelling of a value of the axis, such as `9` for `9.x`.\n" +
+		"- Its value is nearly one of the axis, and the new job lacks an axis that it reads.\n" +
+		"- Its value seems to have been dropped from the axis, and the new job lacks an axis that it reads.\n" +
+		"- It is the only entry that makes a job, and that job lacks an axis where it cannot be empty, such as for a setup action's version.\n\n" +
+		"With `--against`, the rule also reports an entry that extended a job in the earlier revision and makes a job of its own now. It leaves the entry alone if the matrix has several axes and the new job lacks nothing.",
 	Wrong: `
 test:
   strategy:
@@ -88,7 +93,10 @@ func strayEntry(leg *plan.Leg) (Finding, bool) {
 		axis, text := m.Axis(field.Key), field.Value.Text.String()
 		meant := respelling(field.Value, axis)
 		if nearest := nearestValue(field.Value, axis); lacking != nil && (len(text) <= len(nearest)+1 || !strings.HasPrefix(text, nearest)) {
-			meant = cmp.Or(meant, nearest, sameSeries(field.Value, axis))
+			meant = cmp.Or(meant, nearest)
+		}
+		if most > unread {
+			meant = cmp.Or(meant, sameSeries(field.Value, axis))
 		}
 		// Where the near value has an entry of its own, this one is a further job.
 		served := func(other value.Value) bool {
@@ -102,9 +110,11 @@ func strayEntry(leg *plan.Leg) (Finding, bool) {
 		f.Effect = fmt.Sprintf("the %s jobs do not get %s, and GitHub adds %s", meant, List(keysOf(extras)), jobWithout(lacking))
 		return f, true
 	}
-	// With no sign that the value was dropped, a job that cannot start is unset-key's to report.
-	dropped := extendsLikeOthers(m, entry) || slices.ContainsFunc(missed, func(f value.Field) bool { return looksDropped(leg.Job, f) })
-	if dropped && most > unread || most == required && unsetLabel(leg) == "" && !lacksImageKey(leg) {
+	dropped := len(missed) == 1 && extendsLikeOthers(m, entry) || !slices.ContainsFunc(missed, func(f value.Field) bool { return !looksDropped(leg.Job, f) })
+	// With no sign that a value was dropped, several added jobs are the matrix's style,
+	// and one that cannot start is unset-key's to report.
+	alone := !slices.ContainsFunc(leg.Job.Legs, func(l *plan.Leg) bool { return l != leg && l.Combination.Added })
+	if dropped && most > unread || alone && len(missed) == 1 && most == required && unsetLabel(leg) == "" && !lacksImageKey(leg) {
 		f := strayFinding(m, missed[0])
 		f.Effect, f.Advice = "GitHub turns the entry into "+jobWithout(lacking), "remove the entry, or give it "+List(lacking)+" if you want that job"
 		return f, true

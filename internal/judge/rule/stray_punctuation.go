@@ -15,8 +15,9 @@ import (
 var strayPunctuation = &Rule{
 	ID: "stray-punctuation", Severity: Error, Cause: true,
 	Summary: "a comma, quote or bracket that became part of a value",
-	Doc: "In a list with dashes, a trailing comma is not a separator, and a quote that was never opened is not a quote: both stay in the value. " +
-		"The rule looks at values of one word. A trailing comma counts on a version or a runner label, or where other values of the key have none. `--fix` removes the character.",
+	Doc: "In a list that is written with dashes, a comma after a value does not separate anything. YAML keeps it as part of the value. The same goes for a closing quote or bracket that was never opened.\n\n" +
+		"The rule looks only at values of one word. It reports a comma after a version or a runner label. After any other word, it reports a comma only if some value of the same key has none.\n\n" +
+		"`--fix` removes the character.",
 	Wrong: `
 test:
   strategy:
@@ -71,6 +72,16 @@ func scalarsByKey(n *source.Node, key string, visit func(key string, n *source.N
 	}
 }
 
+func punctuationName(extra string) string {
+	switch {
+	case strings.ContainsAny(extra, `'"”’`):
+		return "quote"
+	case strings.Contains(extra, "]"):
+		return "bracket"
+	}
+	return "comma"
+}
+
 var strayPattern = regexp.MustCompile(`^([“‘]?)(\w[\w./:@+*-]*?)(['"”’]?[,\]]?,?)$`)
 
 // stray judges one value. usual means that other values of its key have no comma.
@@ -94,7 +105,7 @@ func stray(n *source.Node, usual bool) (Finding, bool) {
 	}
 	return Finding{
 		Span: n.Inner(), Suggestion: suggestion, Fix: []source.Edit{{Span: n.Inner(), New: suggestion}},
-		Message: fmt.Sprintf("stray %s in the value %s", extra, quote(n.Text)),
+		Message: fmt.Sprintf("the value %s has a stray %s", quote(n.Text), punctuationName(extra)),
 		Effect:  fmt.Sprintf("YAML keeps it as part of the value, so the job gets %s and not %s", quote(n.Text), quote(word)),
 		Advice:  "write " + suggestion,
 	}, true

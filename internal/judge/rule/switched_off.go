@@ -12,15 +12,16 @@ import (
 // commentedOut reports whether a key or value stands in a matrix entry that is commented
 // out. It has then been switched off for now, and what goes with it is left on purpose.
 func commentedOut(job *plan.Job, word string) bool {
-	return word != "" && slices.ContainsFunc(switchedOff(job), func(text string) bool { return strings.EqualFold(text, word) })
+	return word != "" && slices.Contains(switchedOff(job, word), word)
 }
 
-// switchedOff lists the keys and values in the comments of a job's matrix that read as entries.
-func switchedOff(job *plan.Job) (scalars []string) {
+// switchedOff lists the keys and values in the comments of a job's matrix that hold some
+// text and read as entries.
+func switchedOff(job *plan.Job, holding string) (scalars []string) {
 	if job.Matrix == nil {
 		return nil
 	}
-	const mostComments, longestComment, farthest = 200, 500, 2000
+	const mostComments, mostRead, farthest = 200, 4000, 2000
 	start, end := job.Matrix.Key.Span.End, job.Node.Span.End+farthest
 	for _, pair := range job.Node.Pairs {
 		if pair.Key.Span.Start > start {
@@ -34,8 +35,10 @@ func switchedOff(job *plan.Job) (scalars []string) {
 	}
 	comments := job.Workflow.Comments
 	first, _ := slices.BinarySearchFunc(comments, start, func(c source.Span, at int) int { return c.Start - at })
+	read := 0
 	for _, comment := range comments[first:min(len(comments), first+mostComments)] {
-		if comment.Start <= end && comment.Len() <= longestComment {
+		if comment.Start <= end && read+comment.Len() <= mostRead && strings.Contains(comment.Text(), holding) {
+			read += comment.Len()
 			scalars = append(scalars, entryIn(comment.Text(), isKey)...)
 		}
 	}

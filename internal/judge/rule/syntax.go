@@ -6,9 +6,9 @@ import (
 
 var syntax = &Rule{
 	ID: "syntax", Severity: Error,
-	Summary: "YAML that GitHub rejects",
-	Doc: "GitHub runs no job of a file that it cannot parse. Where the cause is a missing comma, the message says so and `--fix` inserts it. " +
-		"A key that matrixvet does not know is never a finding, and neither is a file that is empty or holds only comments.",
+	Summary: "a workflow file that is not valid YAML",
+	Doc: "GitHub runs no job of a file that it cannot read. Where the cause is a missing comma, the message says so and `--fix` inserts the comma.\n\n" +
+		"The rule does not check the names of keys. It also accepts a file that is empty or holds only comments.",
 	Wrong: `
 test:
   strategy:

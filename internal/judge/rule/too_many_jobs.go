@@ -10,8 +10,8 @@ import (
 
 var tooManyJobs = &Rule{
 	ID: "too-many-jobs", Severity: Error,
-	Summary: "more than 256 jobs",
-	Doc:     "GitHub runs at most 256 jobs for one matrix. They are counted after `exclude`, and with the jobs that `include` adds.",
+	Summary: "a matrix that makes more than 256 jobs",
+	Doc:     "GitHub allows at most 256 jobs for one matrix, and runs none of them if there are more. The count leaves out the jobs that `exclude` removes, and takes in the jobs that `include` adds.",
 	Wrong: `
 test:
   strategy:
@@ -38,9 +38,9 @@ test:
 			for _, axis := range job.Matrix.Axes[:min(len(job.Matrix.Axes), 12)] {
 				sizes = append(sizes, fmt.Sprintf("%d %s", len(axis.Values), axis.Key))
 			}
-			f := Finding{Span: job.Matrix.Key.Span, Value: job.ID, Message: tooMany.Error(), Effect: "GitHub runs none of them", Advice: "exclude some, or split the job in two"}
+			f := Finding{Span: job.Matrix.Key.Span, Value: job.ID, Message: tooMany.Error(), Effect: "GitHub runs none of them", Advice: "exclude some combinations, or split the job in two"}
 			if len(sizes) > 1 {
-				f.Effect += "; the axes are " + strings.Join(sizes, " x ")
+				f.Effect += ". The matrix multiplies " + strings.Join(sizes, " x ")
 			}
 			p.report(job, f)
 		}

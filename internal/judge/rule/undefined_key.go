@@ -10,16 +10,18 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/read/source"
-	"github.com/matrixvet/matrixvet/internal/simulate/expr"
 )
 
 var undefinedKey = &Rule{
 	ID: "undefined-key", Severity: Error, Cause: true,
-	Summary: "`matrix.x` that no job defines",
-	Doc: "GitHub reads a key that does not exist as empty, so a setup action quietly installs its default version. " +
-		"It is an error where the key narrowly misses a real one, or picks a runner, an image or a version; elsewhere, where empty may be harmless, it is a warning.\n\n" +
-		"A key with a fallback (`matrix.x || 'y'`), or with a name such as `extra-args`, is an option that no job takes, and is reported only as a near miss. " +
-		"A key that is commented out in the matrix is left alone, and so is any key where the matrix is not fully known.",
+	Summary: "a use of `matrix.x` where no job has the key `x`",
+	Doc: "GitHub reads a key that does not exist as empty. A setup action then installs its default version and says nothing.\n\n" +
+		"The finding is an error where the name is nearly that of a real key, or where the value picks a runner, an image or a version. Elsewhere an empty value may do no harm, so it is a warning.\n\n" +
+		"The rule leaves these uses alone:\n\n" +
+		"- The key has a fallback, as in `matrix.x || 'y'`. This is reported only if the matrix has a similar key that nothing reads.\n" +
+		"- The key is named like an option, such as `extra-args`, and does not look like a misspelling.\n" +
+		"- The key stands in a matrix entry that is commented out.\n" +
+		"- Some of the matrix's keys are computed while the workflow runs.",
 	Wrong: `
 test:
   strategy:
@@ -112,14 +114,14 @@ func lookUp(job *plan.Job, read plan.Read) *undefined {
 	return nil
 }
 
-var optionsName = regexp.MustCompile(`(?i)(flags|args|arguments|opts|options)$|^extra`)
+var optionsName = regexp.MustCompile(`(?i)(flags|args|arguments|opts|options)\d*$|^extra`)
 
 func (u undefined) finding() (Finding, bool) {
 	read, key := u.read, u.read.Keys[u.depth]
 	name := key.Value.Text.String()
 	nearest := suggest.Nearest(name, u.siblings)
-	// Beside a key that is read too, a longer name is another option and no slip.
-	slip := nearest != "" && (suggest.Distance(name, nearest) <= 2 || !u.isRead(nearest))
+	// Beside a key that is read too, a longer name is another option and no slip, as lflags is beside cflags.
+	slip := nearest != "" && (suggest.Distance(name, nearest) <= 2 && (!optionsName.MatchString(name) || isSlip(name, nearest)) || !u.isRead(nearest))
 	if read.HasFallback() {
 		nearest = suggest.Nearest(name, u.forgotten(name))
 		slip = nearest != ""
@@ -131,7 +133,7 @@ func (u undefined) finding() (Finding, bool) {
 	f := Finding{
 		Span: read.Expr.Span(), Severity: Warning, Value: read.Path(),
 		Message: fmt.Sprintf("no job defines matrix.%s", read.Path()), Effect: "GitHub reads it as empty in every job",
-		Advice: "define it, or remove this use; the keys here are " + List(u.siblings),
+		Advice: "define the key or remove this use. The keys here are " + List(u.siblings),
 	}
 	switch {
 	case u.job.Matrix == nil:
@@ -139,11 +141,15 @@ func (u undefined) finding() (Finding, bool) {
 	case !slip && u.depth == 0 && misspeltInclude(u.job.Matrix, name) != nil:
 		axis := misspeltInclude(u.job.Matrix, name)
 		f.Related = []Related{{"the entries are listed", axis.At}}
-		f.Advice = fmt.Sprintf("GitHub takes %s for an axis; did you mean include?", axis.Key)
+		f.Advice = fmt.Sprintf("GitHub takes %s for an ordinary key. Did you mean include?", axis.Key)
 	case len(u.siblings) == 0:
-		f.Advice = "read the value itself, which has no keys"
+		f.Advice = "leave the last key off, because the value before it has no keys"
 	case slip:
 		f.Advice = fmt.Sprintf("did you mean %s?", nearest)
+		if read.HasFallback() {
+			f.Effect = fmt.Sprintf("every job takes the fallback, and nothing reads the similar key %s", nearest)
+			f.Advice += " If that is the misspelt one, correct it in the matrix"
+		}
 		if at := key.Span(); at.Text() == name {
 			f.Span, f.Suggestion = at, nearest
 		}
@@ -165,19 +171,20 @@ func (u undefined) forgotten(name string) []string {
 	if len(u.siblings) == 0 {
 		return nil
 	}
-	parent := plan.Read{Read: expr.Read{Keys: u.read.Keys[:u.depth]}}.Path()
-	reads := readsWithActions(u.job)
+	used, named := map[string]bool{}, map[string]bool{}
+	for _, r := range readsWithActions(u.job) {
+		switch {
+		case len(r.Keys) > u.depth:
+			key := strings.ToLower(r.Keys[u.depth].Value.Text.String())
+			used[key], named[key] = used[key] || !r.IsLabel(), true
+		case !r.IsLabel() && r.Touches(u.read.Path()):
+			return nil
+		}
+	}
 	return slices.DeleteFunc(slices.Clone(u.siblings), func(sibling string) bool {
-		if suggest.Nearest(name, []string{sibling}) == "" {
-			return true
-		}
 		// A key that names the job or picks its include has a purpose of its own.
-		distant := suggest.Distance(name, sibling) > 2
-		if axis := u.job.Matrix.Axis(sibling); distant && u.depth == 0 && axis != nil && steersInclude(u.job.Matrix, axis) {
-			return true
-		}
-		path := strings.TrimPrefix(parent+"."+sibling, ".")
-		return slices.ContainsFunc(reads, func(r plan.Read) bool { return r.Touches(path) && (distant || !r.IsLabel()) })
+		axis, key := u.job.Matrix.Axis(sibling), strings.ToLower(sibling)
+		return used[key] || (named[key] || axis != nil && steersInclude(u.job.Matrix, axis)) && suggest.Distance(name, sibling) > 2
 	})
 }
 

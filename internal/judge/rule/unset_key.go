@@ -13,9 +13,13 @@ import (
 
 var unsetKey = &Rule{
 	ID: "unset-key", Severity: Error,
-	Summary: "a key that some jobs lack, used where empty breaks the job",
-	Doc: "A key that only some `include` entries set is empty in the other jobs. That is often meant, so the rule reports just two uses: " +
-		"a `runs-on` that comes out empty or cut short, and an image that comes out invalid or missing.",
+	Summary: "a key that some jobs lack although they need it",
+	Doc: "A key that only some `include` entries set is empty in the other jobs. That is often what you want, so the rule reports only a few cases.\n\n" +
+		"It is an error where the empty value leaves `runs-on` empty or cut short. It is also an error where it leaves the name of an image invalid, or names an image that does not exist.\n\n" +
+		"It is a warning in these two cases:\n\n" +
+		"- One value in a list has no `include` entry, while at least two others get the key from theirs. This happens when a value is added and its entry is forgotten.\n" +
+		"- One `include` entry leaves out a key that every other job has. The job uses the key where it cannot be empty, such as for a setup action's version.\n\n" +
+		"There is no warning if the job tests whether the key is empty, gives it a fallback, or skips the step that reads it. There is none either for a key that only adds something, such as `flags` or `suffix`.",
 	Wrong: `
 build:
   runs-on: ${{ matrix.runner }}
@@ -101,7 +105,7 @@ func (p *pass) unset(leg *plan.Leg, key string, f Finding) {
 	i := slices.IndexFunc(reads, func(r plan.Read) bool { return f.Span.Contains(r.Expr.Span()) })
 	f.Span, f.Value = reads[max(i, 0)].Expr.Span(), job.ID+" "+key
 	f.Message = fmt.Sprintf("matrix.%s is not set in the job %s", key, quote(leg.Name))
-	f.Advice, f.causes = fmt.Sprintf("set %s for that job in include, or write a fallback: matrix.%s || '...'", key, key), nil
+	f.Advice, f.causes = fmt.Sprintf("set %s for that job in include, or write a fallback such as matrix.%s || '...'", key, key), nil
 	if leg.Combination.Added {
 		entry := leg.AddedBy().At
 		f.Related, f.causes = []Related{{"that job is added", entry}}, []source.Span{entry}

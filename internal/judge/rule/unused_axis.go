@@ -15,9 +15,10 @@ import (
 
 var unusedAxis = &Rule{
 	ID: "unused-axis", Severity: Warning,
-	Summary: "an axis nobody reads, so that different jobs do the same work",
-	Doc: "The checks carry different names, but do the same thing. An axis that only appears in a name is reported if it lists runner labels, or if a setup step sets that very version to something else.\n\n" +
-		"A counter such as `attempt: [1, 2, 3]` is left alone, and so is a job that only prints a message to stand in for a required check.",
+	Summary: "a list of values that nothing reads, so that several jobs do the same work",
+	Doc: "An axis is a key of the matrix with a list of values. If nothing reads it, its jobs have different names but all do the same thing. The rule also reports a key of `include` entries, where jobs that it should tell apart do the same work.\n\n" +
+		"A key that appears only in the name of the job or a step is usually fine. It is reported if it lists runner labels, or if a setup step asks for a fixed version of the same tool.\n\n" +
+		"A counter such as `attempt: [1, 2, 3]` is left alone. So is a job that only prints a message in order to stand in for a required check.",
 	Wrong: `
 test:
   runs-on: ubuntu-latest

@@ -14,7 +14,7 @@ import (
 
 var unusedKey = &Rule{
 	ID: "unused-key", Severity: Warning, Cause: true,
-	Summary: "an `include` entry sets a key that was meant to be read, and nothing reads it",
+	Summary: "a key of an `include` entry that was meant to be read and is not",
 	Doc: "GitHub accepts any key in an `include` entry, whether or not the job reads it. The rule reports a key that nothing reads in two cases:\n\n" +
 		"- Its name is nearly that of a key that the job does read. The job then runs without the value.\n" +
 		"- It holds runner labels, while `runs-on` names a fixed runner. A job that is named for Windows then runs on Linux.\n\n" +

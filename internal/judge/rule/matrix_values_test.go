@@ -1,0 +1,141 @@
+package rule_test
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestOnlyAnEntryInACommentExcusesADeadCondition(t *testing.T) {
+	const jobs = `
+test:
+  strategy:
+    matrix:
+      deps: [locked, latest]
+      # COMMENT
+  steps:
+    - run: ./install ${{ matrix.deps }}
+    - if: matrix.deps == 'min'
+      run: ./oldest`
+	for comment, excuses := range map[string]bool{
+		"- min":                                    true,
+		"- 'min' # slow":                           true,
+		"- min (see the tracker)":                  true,
+		"min":                                      true,
+		"min,":                                     true,
+		`, "min", "next"]`:                         true,
+		"deps: [locked, latest, min]":              true,
+		"deps: min":                                true,
+		"- deps: min":                              true,
+		"include: [{deps: min, why: too slow}]":    true,
+		"- {name: Oldest of all, deps: min}":       true,
+		"NOTE: the min version is in the docs":     false,
+		"note: min, max and the rest are pinned":   false,
+		"TODO: min":                                false,
+		"deps: we used to have min here":           false,
+		"Sadly, min is gone":                       false,
+		"- the min version is in the docs":         false,
+		"- drop min, then raise the pins":          false,
+		`"min" was dropped`:                        false,
+		"[docs] say that min needs an older image": false,
+		"- minimal":                                false,
+	} {
+		if found := sketch(judgeJobs(t, strings.Replace(jobs, "COMMENT", comment, 1))); (found == nil) != excuses {
+			t.Errorf("# %s gives %q", comment, found)
+		}
+	}
+}
+
+func TestCommentsAndTheSiblingsOfDeadCondition(t *testing.T) {
+	tryEdits(t, `
+test:
+  strategy:
+    matrix:
+      python: [cpython, graalpy]
+      db: [sqlite, mysql]
+      # - pypy3.11
+      # - oracle
+      # coverage: [true]
+      exclude:
+        - {python: graalpy, db: oracle}
+  steps:
+    - run: ./test ${{ matrix.python }} ${{ matrix.db }} ${{ matrix.coverage }}
+    - if: startsWith(matrix.python, 'pypy')
+      run: ./warm-up`, []matrixEdit{
+		{"a part of a value", []string{"- pypy3.11", "NOTE: pypy is gone"}, "warning dead-condition startsWith(matrix.python, 'pypy')"},
+		{"an exclude", []string{"- oracle", "NOTE: oracle is gone"}, "warning dead-exclude oracle"},
+		{"a key", []string{"coverage: [true]", "NOTE: coverage is gone"}, "warning undefined-key matrix.coverage"},
+	})
+}
+
+func TestAFallbackForAKeyThatNoJobHas(t *testing.T) {
+	const use = "${{ matrix.lflags || '-s' }}"
+	tryEdits(t, `
+test:
+  strategy:
+    matrix:
+      cc: [gcc, clang]
+      include:
+        - {cc: clang, cflags: -g}
+  steps:
+    - run: ./build ${{ matrix.cc }} ${{ matrix.cflags }} `+use, []matrixEdit{
+		{"hides a slip", []string{" ${{ matrix.cflags }}", "", "lflags", "cflag"}, "warning undefined-key cflag -> cflags"},
+		{"in a condition", []string{use, "\n      if: (matrix.mode || 'full') == 'full'"}, ""},
+		{"after a test", []string{use, "${{ matrix.lflags && '-s' || '' }}"}, ""},
+		{"is not needed for another option", []string{use, "${{ matrix.lflags }} ${{ matrix.cflags2 }}"}, ""},
+		{"is missing from a slip", []string{use, "${{ matrix.cflasg }}"}, "error undefined-key cflasg -> cflags"},
+	})
+}
+
+func TestAMisspeltIncludeIsNamed(t *testing.T) {
+	found := judgeJobs(t, `
+test:
+  runs-on: ${{ matrix.os }}
+  strategy:
+    matrix:
+      includes: [{os: ubuntu-latest}, {os: macos-latest}]`)
+	if len(found) != 1 || !strings.HasSuffix(found[0].Advice, "mean include?") {
+		t.Errorf("got %q", sketch(found))
+	}
+}
+
+func TestNumbersThatAreNames(t *testing.T) {
+	for axis, want := range map[string]string{
+		"x: [7120e15, main]":            "warning lossy-number 7120e15 -> '7120e15'",
+		"x: [1e23456, main]":            "warning lossy-number 1e23456 -> '1e23456'",
+		"x: [12e4, ab12]":               "warning lossy-number 12e4 -> '12e4'",
+		"x: [0412377, a41c09f]":         "warning lossy-number 0412377 -> '0412377'",
+		"commit: [1e10, main]":          "warning lossy-number 1e10 -> '1e10'",
+		"x: ['7120e15', 4123770]":       "",
+		"x: [1e6, 250e3, 1e-3, 1.5e10]": "",
+		"x: [01, 02, 010]":              "",
+	} {
+		key, _, _ := strings.Cut(axis, ":")
+		jobs := "\ntest:\n  strategy:\n    matrix:\n      " + axis + "\n  steps:\n    - run: ./get ${{ matrix." + key + " }}"
+		if got := strings.Join(sketch(judgeJobs(t, jobs)), "\n"); got != want {
+			t.Errorf("%s gives %q, want %q", axis, got, want)
+		}
+	}
+}
+
+func TestContainersNeedADockerDaemon(t *testing.T) {
+	tryEdits(t, `
+test:
+  runs-on: ubuntu-latest
+  container: postgres:17`, []matrixEdit{
+		{"slim", []string{"latest", "slim"}, "warning container-os ubuntu-slim"},
+		{"slim with no container", []string{"latest", "slim", "postgres:17", "''"}, ""},
+		{"a private runner of that name", []string{"ubuntu-latest", "[self-hosted, ubuntu-slim]"}, ""},
+		{"windows", []string{"ubuntu", "windows"}, "error container-os windows-latest"},
+	})
+}
+
+func TestARetirementIsDatedOnlyByAnAnnouncement(t *testing.T) {
+	for label, want := range map[string]string{
+		"windows-2019": "GitHub has retired the runner windows-2019 (its end was announced for 2025-06-30)",
+		"macos-13-xl":  "GitHub has retired the runner macos-13-xl",
+	} {
+		if found := judgeJobs(t, "\ntest:\n  runs-on: "+label); len(found) != 1 || found[0].Message != want {
+			t.Errorf("%s gives %+v", label, found)
+		}
+	}
+}
