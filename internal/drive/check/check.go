@@ -38,8 +38,15 @@ func (c *Checker) IgnoresPath(w *plan.Workflow, file *source.File) bool {
 	return c.configOf(w).IgnoresPath(file.Path)
 }
 
-// Check asks the outside about some workflows, and judges them.
+// Check asks the outside about some workflows, and judges them. It offers only safe fixes.
 func (c *Checker) Check(ctx context.Context, workflows []*plan.Workflow) *Result {
+	r := c.Survey(ctx, workflows)
+	c.Vet(r)
+	return r
+}
+
+// Survey is Check for a caller that has no use for fixes, which it does not try.
+func (c *Checker) Survey(ctx context.Context, workflows []*plan.Workflow) *Result {
 	return c.Judge(workflows, c.ask(ctx, workflows))
 }
 

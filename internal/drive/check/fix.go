@@ -8,7 +8,6 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 	"github.com/matrixvet/matrixvet/internal/tell/fix"
 )
 
@@ -22,16 +21,12 @@ func (c *Checker) Fix(ctx context.Context, result *Result) (*Result, error) {
 	total := map[string]fix.Change{}
 	fixed := result
 	for range maxFixRounds {
-		var fixes [][]source.Edit
-		for _, f := range fixed.Findings {
-			fixes = append(fixes, f.Fix)
-		}
-		changes, _ := fix.Apply(fixes)
+		changes, _ := fix.Apply(fixesOf(fixed.Findings))
 		if len(changes) == 0 {
 			break
 		}
 		for _, change := range changes {
-			total[change.File.Name] = fix.Change{File: cmp.Or(total[change.File.Name].File, change.File), Saved: change.Saved}
+			total[change.File.Name] = fix.Change{File: cmp.Or(total[change.File.Name].File, change.File), Saved: change.Saved, Edits: append(total[change.File.Name].Edits, change.Edits...)}
 		}
 		workflows, err := c.Replan(fixed.Workflows, changes)
 		if err != nil {
@@ -59,8 +54,8 @@ func (c *Checker) Fix(ctx context.Context, result *Result) (*Result, error) {
 	return &after, nil
 }
 
-// Replan returns the workflows as they would be after some changes. Only the
-// repositories that change are planned again.
+// Replan returns the workflows as they would be after some changes. Only those
+// of a repository that changes are planned again.
 func (c *Checker) Replan(workflows []*plan.Workflow, changes []fix.Change) ([]*plan.Workflow, error) {
 	var replanned []*plan.Workflow
 	done := map[*repo.Repo]bool{}
@@ -76,7 +71,10 @@ func (c *Checker) Replan(workflows []*plan.Workflow, changes []fix.Change) ([]*p
 			replanned = append(replanned, w)
 		case !done[w.Repo]:
 			done[w.Repo] = true
-			own, err := c.Plan([]*repo.Repo{w.Repo.With(contents)})
+			edited := w.Repo.With(contents)
+			edited.Workflows = pathsIn(w.Repo, workflows)
+			edited.Whole = edited.Whole && len(edited.Workflows) == len(w.Repo.Workflows)
+			own, err := c.Plan([]*repo.Repo{edited})
 			if err != nil {
 				return nil, err
 			}
@@ -84,4 +82,13 @@ func (c *Checker) Replan(workflows []*plan.Workflow, changes []fix.Change) ([]*p
 		}
 	}
 	return replanned, nil
+}
+
+func pathsIn(r *repo.Repo, workflows []*plan.Workflow) (paths []string) {
+	for _, w := range workflows {
+		if w.Repo == r {
+			paths = append(paths, w.File.Path)
+		}
+	}
+	return paths
 }

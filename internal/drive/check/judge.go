@@ -75,6 +75,7 @@ func (c *Checker) Compare(r *Result, earlier []*plan.Workflow) {
 	if stranded := rule.Stranded(r.Workflows, earlier); len(stranded) > 0 {
 		again := c.Judge(r.Workflows, r.Answers, stranded...)
 		r.Findings, r.Silenced = again.Findings, again.Silenced
+		c.Vet(r)
 	}
 	// Only images and versions that are still in use can matter, and those are answered.
 	compare.MarkOld(r.Findings, c.Judge(earlier, r.Answers).Findings)

@@ -100,6 +100,9 @@ func (r *run) start(ctx context.Context, args []string) (err error) {
 		fmt.Fprint(r.out, helpOf(r.command))
 	case r.version:
 		fmt.Fprintln(r.out, "matrixvet", r.Version)
+	// The Action does not come here with a branch: it takes the repository from its event.
+	case r.branch != "" && r.repository == "":
+		return errors.New("--branch needs --repository, to say whose branch it is")
 	default:
 		return commands[r.command].run(r, ctx)
 	}

@@ -36,6 +36,7 @@ func (r *run) check(ctx context.Context) error {
 	if err := r.emitPatch(fix.Patch(result.Fixes)); err != nil {
 		return err
 	}
+	report.Withheld(r.Stderr, result.Findings)
 	fmt.Fprintf(r.Stderr, "matrixvet: %s, %d with a safe fix\n", rule.Count(len(result.Findings), "finding"), result.Totals().Fixable)
 	return r.verdict(result)
 }
@@ -59,6 +60,10 @@ func (r *run) result(ctx context.Context, wantPatch bool) (*check.Result, error)
 		if result.Fixes = fixed.Fixes; r.fix && ctx.Err() == nil {
 			if err := r.write(fixed.Fixes, "fixed"); err != nil {
 				return nil, err
+			}
+			// Only the text report lists the edits itself.
+			if r.format != "text" || r.output != "" {
+				report.Edits(r.Stderr, fixed.Fixes)
 			}
 			result, fixed.Written = fixed, true
 		}
@@ -183,7 +188,7 @@ func (r *run) images(ctx context.Context) error {
 	}
 	r.connect()
 	list := plan.OfReferences(source.NewFile(name, name, strings.Join(lines, "\n")))
-	return r.conclude(r.checker.Check(ctx, []*plan.Workflow{list}))
+	return r.conclude(r.checker.Survey(ctx, []*plan.Workflow{list}))
 }
 
 func (r *run) update(ctx context.Context) error {
@@ -211,6 +216,9 @@ func (r *run) runUpdate(ctx context.Context) (*update.Result, error) {
 	}
 	if err := r.write(result.Changes, "updated"); err != nil {
 		return nil, err
+	}
+	if r.output != "" {
+		report.Update(r.Stderr, result, true)
 	}
 	return result, cmp.Or(r.emit(func(w io.Writer) { report.Update(w, result, true) }), broken)
 }

@@ -126,7 +126,6 @@ func (o *options) validate() error {
 	refuse(!stdin && o.stdinName != "", "--stdin-filename needs - as a path")
 	refuse(o.command == "update" && o.offline, "update needs the registry, so it does not go with --offline")
 	refuse(o.repository != "" && !repositoryName.MatchString(o.repository), "--repository takes OWNER/NAME, such as octo-org/octo-repo")
-	refuse(o.branch != "" && o.repository == "", "--branch needs --repository, to say whose branch it is")
 	refuse(notInBranch.MatchString(o.branch), fmt.Sprintf("--branch is %q, which git does not allow as a branch's name", o.branch))
 	o.branch = strings.TrimPrefix(o.branch, "refs/heads/")
 	o.registry.AllowHosts, o.registry.Mirrors = o.allowHosts, map[string]*url.URL{}

@@ -11,6 +11,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/version"
 	"github.com/matrixvet/matrixvet/internal/drive/check"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/judge/impact"
 	"github.com/matrixvet/matrixvet/internal/judge/retag"
 	"github.com/matrixvet/matrixvet/internal/observe/images"
 	"github.com/matrixvet/matrixvet/internal/read/source"
@@ -33,8 +34,9 @@ type Move struct {
 	At       source.Span
 	From, To registry.Reference
 	// Left says why the move is not made, or is "".
-	Left  string
-	edits []source.Edit
+	Left string
+	// Edits change the value, and the other places that name it.
+	Edits []source.Edit
 }
 
 // Plan works out the update. It fails unless the registry answers every question.
@@ -45,17 +47,13 @@ func Plan(ctx context.Context, checker *check.Checker, workflows []*plan.Workflo
 		return nil, fmt.Errorf("nothing was changed: %w", err)
 	}
 	wanted := slices.DeleteFunc(slices.Clone(u.Moves), func(m *Move) bool { return m.Left != "" })
-	if len(wanted) == 0 || u.try(wanted) {
+	if len(wanted) == 0 {
 		return u.Result, nil
 	}
-	var kept []*Move
-	for _, move := range wanted {
-		if u.try(append(slices.Clip(kept), move)) {
-			kept = append(kept, move)
-		} else {
-			move.Left = "the edit would change other images or jobs too"
-		}
+	for i, effect := range check.Sift(wanted, func(moves []*Move) string { return u.effectOf(ctx, moves) }) {
+		wanted[i].Left = effect
 	}
+	u.Changes, _ = fix.Apply(editsOf(slices.DeleteFunc(wanted, func(m *Move) bool { return m.Left != "" })))
 	return u.Result, nil
 }
 
@@ -126,7 +124,7 @@ func (u *updater) add(w *plan.Workflow, image *plan.Image, to registry.Reference
 			return
 		}
 		edits := retag.Edits(image.Leg, image.Ref, start, end, wanted)
-		if move.edits = append(move.edits, edits...); len(edits) == 0 {
+		if move.Edits = append(move.Edits, edits...); len(edits) == 0 {
 			move.Left = "it is not written in one place"
 		}
 	}
@@ -135,19 +133,19 @@ func (u *updater) add(w *plan.Workflow, image *plan.Image, to registry.Reference
 	if u.IgnoresPath(w, move.At.File) {
 		return
 	}
-	if at, ok := retag.Compared(image.Leg, image.Ref.Key(), move.edits); ok {
+	if at, ok := retag.Compared(image.Leg, image.Ref.Key(), move.Edits); ok {
 		move.Left = fmt.Sprintf("%s:%d tests for it", at.File.Name, at.Line())
 	}
 	if to == image.Reference {
-		move.Left = "no patch of this minor is published"
+		move.Left = "no patch of this minor version is published"
 	}
 	if hasSiblingPatch(image) {
-		move.Left = "the job tests several patches of this minor"
+		move.Left = "the job tests several patches of this minor version"
 	}
 	i := slices.IndexFunc(u.Moves, func(m *Move) bool { return m.At == move.At && m.From == move.From })
 	if i < 0 {
 		i, u.Moves = len(u.Moves), append(u.Moves, move)
-	} else if u.Moves[i].edits = append(u.Moves[i].edits, move.edits...); move.Left != "" {
+	} else if u.Moves[i].Edits = append(u.Moves[i].Edits, move.Edits...); move.Left != "" {
 		u.Moves[i].Left = move.Left
 	}
 	u.moveOf[image] = u.Moves[i]
@@ -165,29 +163,37 @@ func hasSiblingPatch(image *plan.Image) bool {
 	return false
 }
 
-// try keeps the changes of some moves if, planned again, every job pulls what it did
-// before but for those moves. A value may also pick a file or a row of a table.
-func (u *updater) try(moves []*Move) bool {
-	var fixes [][]source.Edit
+func editsOf(moves []*Move) (fixes [][]source.Edit) {
 	for _, move := range moves {
-		fixes = append(fixes, move.edits)
+		fixes = append(fixes, move.Edits)
 	}
-	changes, applied := fix.Apply(fixes)
+	return fixes
+}
+
+// effectOf says what some moves would change besides their own images, or returns "".
+func (u *updater) effectOf(ctx context.Context, moves []*Move) string {
+	changes, applied := fix.Apply(editsOf(moves))
 	if slices.Contains(applied, false) || slices.ContainsFunc(changes, func(c fix.Change) bool { return !c.Parses() }) {
-		return false
+		return "its text cannot be edited on its own"
 	}
-	after, err := u.Replan(u.workflows, changes)
-	expected := nodeImages(u.workflows, func(image *plan.Image) registry.Reference {
+	t, err := u.Try(u.workflows, editsOf(moves))
+	if err != nil {
+		return "the edited workflow could not be read: " + err.Error()
+	}
+	if effect := t.Effect(impact.Move); effect != "" {
+		return effect
+	}
+	expected := nodeImages(t.Before, func(image *plan.Image) registry.Reference {
 		if move := u.moveOf[image]; slices.Contains(moves, move) {
 			return move.To
 		}
 		return image.Reference
 	})
-	if err != nil || !slices.Equal(expected, nodeImages(after, func(image *plan.Image) registry.Reference { return image.Reference })) {
-		return false
+	if !slices.Equal(expected, nodeImages(t.After, func(image *plan.Image) registry.Reference { return image.Reference })) {
+		return "the edit would change other images or jobs too"
 	}
-	u.Changes = changes
-	return true
+	// The value may also pick another image or a tool, which must exist in the new version.
+	return t.NewFault(u.Survey(ctx, t.Before), u.Survey(ctx, t.After))
 }
 
 // nodeImages lists the traced node images of each leg, after a mark for the leg.

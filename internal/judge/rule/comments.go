@@ -6,8 +6,9 @@ package rule
 // BadComment is the rule for a comment that cannot be understood.
 var BadComment = &Rule{
 	ID: "bad-comment", Severity: Error,
-	Summary: "a `# matrixvet:` comment with an unknown word, rule or key",
-	Doc:     "A comment that is misspelt would otherwise do nothing, in silence. [Configuration](configuration.md) describes the comments.",
+	Summary: "a `# matrixvet:` comment that matrixvet does not understand",
+	Doc: "A misspelt comment does nothing, and you would not notice. So matrixvet reports every comment that starts with `matrixvet:` and is not one of its two forms. [Configuration](configuration.md) describes those forms.\n\n" +
+		"A misspelt word, rule or key in the workflow's own comments is an error. Any other form, such as `ignore[rule]`, is a warning. So is a faulty comment inside a script.",
 	Wrong: `
 test:
   # matrixvet: imag postgres:17.6
@@ -18,11 +19,12 @@ test:
   steps: [{run: start-database}]`,
 }
 
-// UnusedIgnore is the rule for an ignore comment that silences nothing.
+// UnusedIgnore is the rule for an ignore comment or pattern that silences nothing.
 var UnusedIgnore = &Rule{
 	ID: "unused-ignore", Severity: Notice,
-	Summary: "an ignore comment that silences nothing",
-	Doc:     "The fault was mended or has moved, and the comment would hide the next one. A comment for a rule that needs a registry is not reported unless every image was answered for.",
+	Summary: "an ignore comment or pattern that silences nothing",
+	Doc: "The fault has been mended or has moved, and the comment would now hide the next one. A pattern in the config file that matches no file or image is reported too, because it is often a typo.\n\n" +
+		"Some rules need the network. A comment for such a rule is reported only if all of the rule's questions were answered.",
 	Wrong: `
 test:
   runs-on: ubuntu-24.04 # matrixvet: ignore runner-label`,

@@ -9,10 +9,9 @@ import (
 
 var digestMismatch = &Rule{
 	ID: "digest-mismatch", Severity: Warning, Online: true,
-	Summary: "the digest belongs to another version than the tag beside it",
-	Doc: "Docker pulls `tag@digest` by the digest alone, so a copied digest makes a job run another version than its name says. " +
-		"The rule reports a digest that the registry has under another minor, and, even offline, one that a workflow pins for two minors. " +
-		"A digest that merely differs from the tag's is fine: tags get pushed again.",
+	Summary: "a digest that belongs to another version than the tag beside it",
+	Doc: "A digest is the `sha256:` checksum that pins an image. Given `tag@digest`, Docker pulls by the digest and ignores the tag. So if you copy an entry and change only the tag, the new job still runs the old version.\n\n" +
+		"The rule reports a digest that the registry has under another minor version. Even with no network, it reports a digest that one workflow uses for two minor versions. A digest that only differs from the tag's present one is fine, because tags get pushed again.",
 	Wrong: `
 e2e:
   container: ${{ matrix.image }}

@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -112,7 +113,7 @@ func (f *Finding) identity() identity {
 
 // absorb merges another job's finding for the same cause into f.
 func (f *Finding) absorb(other *Finding) {
-	jobs, fix := f.Jobs, f.Fix
+	jobs, fix, withheld := f.Jobs, f.Fix, cmp.Or(f.Withheld, other.Withheld)
 	const mostJobs = 1000
 	for _, name := range other.Jobs {
 		if len(jobs) < mostJobs && !slices.Contains(jobs, name) {
@@ -132,5 +133,5 @@ func (f *Finding) absorb(other *Finding) {
 		*f = *other
 		f.Job = job
 	}
-	f.Jobs, f.Fix = jobs, fix
+	f.Jobs, f.Fix, f.Withheld = jobs, fix, withheld
 }

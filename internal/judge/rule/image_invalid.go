@@ -11,8 +11,9 @@ import (
 
 var imageInvalid = &Rule{
 	ID: "image-invalid", Severity: Error,
-	Summary: "not a reference that Docker accepts",
-	Doc:     "The image is checked against Docker's own grammar, so this needs no registry. Common causes are an empty tag, a space, a capital in the name, and `sha256:` pasted twice.",
+	Summary: "an image name that Docker does not accept",
+	Doc: "Docker refuses a name that breaks its rules, so the job fails. Finding this needs no network.\n\n" +
+		"The usual causes are an empty tag, a space, a capital letter in the name, and `sha256:` pasted twice. Another is an entry that holds the whole image name while the step adds the name too.",
 	Wrong: `
 test:
   container: ${{ matrix.image }}
@@ -32,7 +33,7 @@ test:
 			}
 			f := imageFinding(image, 0, image.Ref.Len())
 			f.Message, f.Effect = fmt.Sprintf("%s is not a valid image: %v", quote(image.Ref.String()), image.Invalid), pullFails(image)
-			if at, mended, ok := mend(image); ok {
+			if at, mended, ok := mend(image); !adviseUndoubled(&f, image) && ok {
 				f.Span, f.Suggestion, f.Advice = at.At, mended, "write "+mended
 			}
 			p.report(image.Leg.Job, f, image.Leg)

@@ -15,11 +15,11 @@ import (
 
 var imageMissing = &Rule{
 	ID: "image-missing", Severity: Error, Online: true,
-	Summary: "the registry has no such tag or digest",
-	Doc: "kind publishes node images for a few Kubernetes patches only, and any vendor may withdraw a tag. " +
-		"The finding stands where the value is written, and offers the published spelling, or the newest published patch of that minor, keeping a variant such as `-alpine`.\n\n" +
-		"It is a warning where the step tolerates failure, where the image is inferred from source code, or where an earlier step that cannot be read may have built it. " +
-		"`--fix` moves a traced tag within its minor, with the `include`, `exclude` and `if` values that name it.",
+	Summary: "an image whose tag or digest the registry does not have",
+	Doc: "A job that pulls an image which does not exist fails. This is common with kind, which publishes a node image for only a few Kubernetes patches. A vendor may also withdraw a tag.\n\n" +
+		"The finding points at the place where the value is written. It suggests the tag as the registry spells it, or else the newest published patch of the same minor version. If the entry repeats something that the step adds itself, such as `-alpine`, it suggests the entry without that.\n\n" +
+		"It is only a warning if the step is allowed to fail, if an earlier step may have built the image, or if the image's name was guessed from a program's source code.\n\n" +
+		"`--fix` can move the tag to another patch of the same minor version. It also changes the `include`, `exclude` and `if` values that name the tag. It leaves the tag alone if the edit would change anything else.",
 	Wrong: `
 e2e:
   strategy:
@@ -59,6 +59,9 @@ func (p *pass) missing(image *plan.Image, verdict verify.Verdict) Finding {
 		f.Severity, f.Effect = Warning, "the pull fails, unless an earlier step builds the image"
 		f.Related = append(f.Related, Related{"may be built", image.MayBeBuilt})
 	}
+	if adviseUndoubled(&f, image) {
+		return f
+	}
 	if verdict.Nearest == "" {
 		f.Advice = adviceWithoutTag(image)
 		return f
@@ -77,9 +80,9 @@ func (p *pass) missing(image *plan.Image, verdict verify.Verdict) Finding {
 	compared, isCompared := retag.Compared(image.Leg, image.Ref.Key(), edits)
 	switch {
 	case isCompared:
-		f.Related = append(f.Related, Related{"also to change: the test", compared})
+		f.Withheld = fmt.Sprintf("%s:%d tests for the old value, and must change with it", compared.File.Name, compared.Line())
 	case p.clashes(image, f, verdict.Nearest):
-		f.Advice += ", unless the matrix has that already or needs this value elsewhere"
+		f.Withheld = "the matrix has that version already, or uses this value for another image too"
 	case traced && verdict.Sure && isPatchMove(ref.Tag, verdict.Nearest):
 		f.Fix = edits
 	}

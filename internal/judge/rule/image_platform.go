@@ -7,9 +7,9 @@ import (
 
 var imagePlatform = &Rule{
 	ID: "image-platform", Severity: Error, Online: true,
-	Summary: "no image for the architecture of the job's runner",
-	Doc: "Older and home-made images are often built for amd64 only. Reading an image's platforms counts as a pull on Docker Hub, so it is done only for jobs on a Linux arm64 runner. " +
-		"An image that is run with `--platform`, or after QEMU is set up, is left alone.",
+	Summary: "an image that has no build for the runner's processor",
+	Doc: "Older and home-made images are often built only for amd64. Such an image cannot start on an arm64 runner.\n\n" +
+		"Docker Hub counts a look at an image's builds as a pull, so matrixvet looks only for jobs on a Linux arm64 runner. It says nothing if the image is run with `--platform`, or if the job has set up the QEMU emulator.",
 	Wrong: `
 test:
   runs-on: ${{ matrix.os }}

@@ -11,10 +11,10 @@ import (
 
 var imageUnverified = &Rule{
 	ID: "image-unverified", Severity: Warning, Online: true,
-	Summary: "no trustworthy answer from the registry, and why",
-	Doc: "The registry refused, was rate-limited, failed, or did not answer in time. The image may well exist, so this is never reported as missing; nor is it passed in silence. " +
-		"There is one finding for each image name. Docker Hub answers alike for a repository that is private and one that does not exist, so a near miss of a well-known name is pointed out.\n\n" +
-		"It is a notice where the job logs in to that registry, or where access is refused and an earlier step may have built the image.",
+	Summary: "an image that could not be checked, and why",
+	Doc: "The registry refused the request, limited the rate, failed or did not answer in time. The image may well exist, so matrixvet does not call it missing. It does not call it fine either. You get one finding for each image name, however many tags it has.\n\n" +
+		"Docker Hub gives the same answer for a private repository and for one that does not exist. If the name is close to a well-known one, the finding says so.\n\n" +
+		"It is only a notice if the job logs in to that registry. It is also a notice if access was refused and an earlier step may have built the image.",
 	Wrong: `
 e2e:
   container: kindset/node:v1.33.12`,

@@ -12,14 +12,16 @@ import (
 
 var kindVersion = &Rule{
 	ID: "kind-version", Severity: Warning,
-	Summary: "the pinned kind is too old for the node image",
-	Doc: "Only known breaks are reported, and only where the job pins kind: by an action's `version` input, by the default of an exact release of that action, or by a download URL.\n\n" +
-		"| node image | needs kind | for |\n| --- | --- | --- |\n" +
+	Summary: "a version of kind that is too old for its node image",
+	Doc: "kind runs a Kubernetes cluster from a node image, and a newer image sometimes needs a newer kind. The rule speaks only if the job fixes kind's version. A job does that with an action's `version` input, with an exact release of that action, or with a download address.\n\n" +
+		"These are the breaks that it knows:\n\n" +
+		"| node image | needs kind | for |\n" +
+		"| --- | --- | --- |\n" +
 		"| 1.24 and later | 0.13 | creating the cluster |\n" +
 		"| 1.29.14, 1.30.10, 1.31.6, 1.32.1 and later patches; 1.33 and later | 0.27 | `kind load` |\n" +
 		"| 1.33.12, 1.34.8, 1.35.5 and later patches; 1.36 and later | 0.32 | `kind load` |\n" +
 		"| 1.37 and later | 0.32 | creating the cluster |\n\n" +
-		"The `kind load` limits follow an image's build date, so their patch numbers are inferred from the images of each kind release.",
+		"Whether `kind load` works depends on when the image was built. The patch numbers in those rows are inferred from the images that came with each release of kind.",
 	Wrong: `
 e2e:
   steps:

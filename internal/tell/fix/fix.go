@@ -18,6 +18,8 @@ type Change struct {
 	// File is as it was read.
 	File  *source.File
 	Saved string
+	// Edits are those that lead to Saved, in the order of the file for each round of fixes.
+	Edits []source.Edit
 }
 
 // Apply returns the changes that some fixes make, by file name. A fix is a list of
@@ -41,7 +43,7 @@ func Apply(fixes [][]source.Edit) (changes []Change, applied []bool) {
 		}
 	}
 	for _, file := range slices.SortedFunc(maps.Keys(accepted), func(a, b *source.File) int { return cmp.Compare(a.Name, b.Name) }) {
-		changes = append(changes, Change{file, splice(file, accepted[file])})
+		changes = append(changes, Change{file, splice(file, accepted[file]), accepted[file]})
 	}
 	return changes, applied
 }

@@ -28,6 +28,10 @@ func (o Options) paint(text string, attributes ...color.Attribute) string {
 }
 
 func text(w io.Writer, r *check.Result, o Options) {
+	if r.Written && len(r.Fixes) > 0 {
+		Edits(w, r.Fixes)
+		fmt.Fprintln(w)
+	}
 	for _, f := range r.Findings {
 		o.finding(w, f)
 		fmt.Fprintln(w)

@@ -3,15 +3,41 @@ package report
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/drive/update"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/tell/fix"
 	"github.com/matrixvet/matrixvet/internal/tell/safe"
 )
 
+// Edits prints each edit as `file:line: old -> new`.
+func Edits(w io.Writer, changes []fix.Change) {
+	for _, change := range changes {
+		for _, e := range change.Edits {
+			fmt.Fprintln(w, editLine(e))
+		}
+	}
+}
+
+// Withheld says why some findings have no fix.
+func Withheld(w io.Writer, findings []*rule.Finding) {
+	for _, f := range findings {
+		if f.Withheld != "" {
+			fmt.Fprintln(w, safe.Line(fmt.Sprintf("%s: %s was left for you: %s", place(f.Span, nil), shorten(f.Span.Text(), 200), f.Withheld)))
+		}
+	}
+}
+
+func editLine(e source.Edit) string {
+	oneLine := func(text string) string { return shorten(strings.Join(strings.Fields(text), " "), 200) }
+	return safe.Line(fmt.Sprintf("%s: %s -> %s", place(e.Span, nil), oneLine(e.Span.Text()), oneLine(e.New)))
+}
+
 // Update prints what an update moved, what it left, and the newer minors.
 func Update(w io.Writer, r *update.Result, written bool) {
-	moved := 0
+	moved, printed := 0, map[source.Edit]bool{}
 	for _, m := range r.Moves {
 		line := fmt.Sprintf("%s: %s -> %s", place(m.At, nil), m.From.Tag, m.To.Tag)
 		if m.To == m.From {
@@ -25,18 +51,24 @@ func Update(w io.Writer, r *update.Result, written bool) {
 			moved++
 		}
 		fmt.Fprintln(w, safe.Line(line))
+		for _, e := range m.Edits {
+			if m.Left == "" && !e.Span.Overlaps(m.At) && !printed[e] {
+				printed[e] = true
+				fmt.Fprintln(w, editLine(e))
+			}
+		}
 	}
 	switch {
 	case r.Traced == 0:
 		fmt.Fprintln(w, "No kindest/node version that could be updated was found; `matrixvet jobs` shows the images.")
 	case len(r.Moves) == 0:
-		fmt.Fprintln(w, "Every kindest/node version is the newest published patch of its minor.")
+		fmt.Fprintln(w, "Every kindest/node version is the newest published patch of its minor version.")
 	case written:
 		fmt.Fprintf(w, "Moved %s in %s.\n", rule.Count(moved, "version"), rule.Count(len(r.Changes), "file"))
 	default:
 		fmt.Fprintf(w, "Would move %s in %s.\n", rule.Count(moved, "version"), rule.Count(len(r.Changes), "file"))
 	}
 	if len(r.NewerMinors) > 0 {
-		fmt.Fprintf(w, "Newer minors are published, and were not added: %s.\n", rule.List(r.NewerMinors))
+		fmt.Fprintf(w, "Newer minor versions are published, and were not added: %s.\n", rule.List(r.NewerMinors))
 	}
 }

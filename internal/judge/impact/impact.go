@@ -1,0 +1,130 @@
+// Package impact tells what else an edit would change, by comparing the jobs of the
+// edited workflows with those of the original ones.
+package impact
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/judge/compare"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+)
+
+// Purpose is what some edits are for.
+type Purpose uint8
+
+const (
+	// Move puts one version in another's place. Nothing else may change.
+	Move Purpose = iota
+	// Repair makes a value what its author meant. The steps that wait for that value may
+	// start or stop, but nothing may be lost that rests on the value as it is now.
+	Repair
+)
+
+// Of returns a clause that says what else the edits change, or "" if nothing.
+// The two lists hold the same workflows, before and after the edits.
+func Of(purpose Purpose, edits []source.Edit, before, after []*plan.Workflow) string {
+	for i, w := range before {
+		switch edited := after[i]; {
+		case w.Err != nil:
+		case edited.Err != nil:
+			return edited.File.Name + " would no longer parse"
+		default:
+			t := trial{purpose: purpose, before: w, after: edited, mask: newMask(edits)}
+			if effect := t.jobs(w.Jobs, edited.Jobs); effect != "" {
+				return effect
+			}
+		}
+	}
+	return ""
+}
+
+// trial compares one workflow with its edited self.
+type trial struct {
+	purpose       Purpose
+	before, after *plan.Workflow
+	mask          *strings.Replacer
+}
+
+func (t trial) jobs(jobs, edited []*plan.Job) string {
+	if len(jobs) != len(edited) {
+		return "the workflow would have other jobs"
+	}
+	for i, job := range jobs {
+		if n := len(edited[i].Legs); n != len(job.Legs) {
+			// A mended value may at last meet its include or exclude entry.
+			if t.purpose == Repair {
+				continue
+			}
+			return fmt.Sprintf("the number of %s jobs would change from %d to %d", job.ID, len(job.Legs), n)
+		}
+		for j, leg := range job.Legs {
+			if effect := t.leg(leg, edited[i].Legs[j]); effect != "" {
+				return effect
+			}
+		}
+	}
+	return ""
+}
+
+func (t trial) leg(leg, edited *plan.Leg) string {
+	values, newValues := compare.Values(leg.Matrix), compare.Values(edited.Matrix)
+
+	if t.purpose == Move {
+		for _, v := range slices.Concat(values, newValues) {
+			if t.mask.Replace(textOf(values, v.Key)) != t.mask.Replace(textOf(newValues, v.Key)) {
+				return fmt.Sprintf("the job %s would get another value for matrix.%s", leg.Name, v.Key)
+			}
+		}
+		if leg.Skipped != edited.Skipped {
+			return fmt.Sprintf("it would change whether the job %s runs", leg.Name)
+		}
+	} else if slices.Equal(values, newValues) {
+		return ""
+	}
+	for _, v := range values {
+		if t.purpose == Repair && v.Text != textOf(newValues, v.Key) && testsFor(leg.Job, v) {
+			return fmt.Sprintf("the job %s tests for %s", leg.Name, v.Text)
+		}
+	}
+	return t.jobs(leg.Called, edited.Called)
+}
+
+func textOf(values []compare.Value, key string) string {
+	if i := slices.IndexFunc(values, func(v compare.Value) bool { return v.Key == key }); i >= 0 {
+		return values[i].Text
+	}
+	return ""
+}
+
+// testsFor reports whether an expression compares a key with a value as it is before its repair.
+func testsFor(job *plan.Job, v compare.Value) bool {
+	return slices.ContainsFunc(job.Reads(), func(r plan.Read) bool {
+		return r.Read.Parent != nil && r.Touches(v.Key) && strings.Contains(r.Read.Parent.Source(), "'"+v.Text+"'")
+	})
+}
+
+// newMask returns what makes an old value and its new one look alike, in the
+// spellings that scripts commonly give them.
+func newMask(edits []source.Edit) *strings.Replacer {
+	var spellings []string
+	for _, e := range edits {
+		for _, text := range []string{e.Span.Text(), e.New} {
+			text = strings.TrimPrefix(strings.Trim(text, `'"`), "v")
+			for _, dot := range []string{".", "-", "_", ""} {
+				if spelt := strings.ReplaceAll(text, ".", dot); spelt != "" {
+					spellings = append(spellings, spelt, "v"+spelt)
+				}
+			}
+		}
+	}
+	slices.SortFunc(spellings, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	var pairs []string
+	for _, spelt := range slices.Compact(spellings) {
+		pairs = append(pairs, spelt, "\x00")
+	}
+	return strings.NewReplacer(pairs...)
+}
