@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -20,18 +21,40 @@ import (
 // Earlier returns the same workflows as they are in a folder, or else at a git
 // revision. Its files have the same names as r's.
 func (r *Repo) Earlier(ctx context.Context, against string) (*Repo, error) {
-	var fsys fs.FS
-	full, err := filepath.Abs(against)
-	if err != nil {
-		return nil, err
+	if root, found := CheckoutAt(against); found {
+		return r.In(os.DirFS(root)), nil
 	}
-	// A revision such as "release" may also be the name of an ordinary folder. One
-	// with only .git is a checkout from before the first workflow.
-	if root, _ := rootOf(full); isDir(full) && (isDir(filepath.Join(root, ".github")) || isDir(filepath.Join(root, ".git"))) {
-		fsys = os.DirFS(root)
-	} else if fsys, err = readTree(ctx, r.Dir, against); err != nil {
+	fsys, err := readTree(ctx, r.Dir, against)
+	if err != nil {
 		return nil, fmt.Errorf("%q is neither a folder with a .github nor a revision that git can read: %w", against, err)
 	}
+	return r.In(fsys), nil
+}
+
+// CheckoutAt returns the root of the repository that a folder holds. A revision such as
+// "release" may also be the name of an ordinary folder, which holds none. A folder with
+// only .git is a checkout from before the first workflow.
+func CheckoutAt(folder string) (root string, found bool) {
+	full, err := filepath.Abs(folder)
+	root, _ = rootOf(full)
+	return root, err == nil && isDir(full) && (isDir(filepath.Join(root, ".github")) || isDir(filepath.Join(root, ".git")))
+}
+
+// Blob returns what git would store for a path: a file's bytes, or a link's target.
+func (r *Repo) Blob(name string) ([]byte, error) {
+	folder := r.resolve(path.Dir(name), 0)
+	if folder.err != nil {
+		return nil, folder.err
+	}
+	if target, err := fs.ReadLink(r.fsys, path.Join(folder.path, path.Base(name))); err == nil {
+		return []byte(filepath.ToSlash(target)), nil
+	}
+	saved, err := r.read(r.resolve(name, 0))
+	return []byte(saved), err
+}
+
+// In returns the same workflows as they are in another revision's files.
+func (r *Repo) In(fsys fs.FS) *Repo {
 	earlier := New(fsys, r.Dir)
 	earlier.below = r.below
 	earlier.Workflows = slices.DeleteFunc(slices.Clone(r.Workflows), func(name string) bool { return !earlier.Exists(name) })
@@ -40,7 +63,7 @@ func (r *Repo) Earlier(ctx context.Context, against string) (*Repo, error) {
 			earlier.addWorkflow(name)
 		}
 	}
-	return earlier, nil
+	return earlier
 }
 
 // tree is a git tree. Its listing is read at once, and each file when it is opened.
