@@ -1,7 +1,10 @@
-FROM golang:1.26 AS build
+# A branch or a fork is built from this file in every job, so the time of the build
+# counts for more than the speed of the program. A release uses release/Dockerfile.
+FROM golang:1.26-alpine AS build
 WORKDIR /build
 COPY . .
-RUN CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags="-s -w" -o /matrixvet .
+# Without inlining and debug data, the compiler has about a third less to do.
+RUN CGO_ENABLED=0 GOGC=400 go build -trimpath -buildvcs=false -gcflags="all=-l -dwarf=false" -ldflags="-s -w" -o /matrixvet .
 
 FROM scratch
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/

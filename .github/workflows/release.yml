@@ -46,6 +46,11 @@ jobs:
           push: true
           tags: ${{ env.IMAGE }}:${{ inputs.version }},${{ env.IMAGE }}:latest
           labels: org.opencontainers.image.source=${{ github.server_url }}/${{ github.repository }}
+      # A user's runner pulls with no login, so no tag may move until that works.
+      - name: Start the image as a stranger
+        env:
+          DIGEST: ${{ steps.image.outputs.digest }}
+        run: release/try-image "$IMAGE@$DIGEST" "$VERSION"
       # The tags name a commit beside main that differs from it in action.yml alone.
       - name: Pin the image, and publish
         env:
