@@ -1,48 +1,59 @@
 name: matrixvet
-description: Finds workflow matrices that will not run what you think, and images that were never published.
+description: Tells you in the pull request when a workflow matrix will not run what you think it runs.
 branding:
   icon: grid
   color: orange
 inputs:
   paths:
-    description: Repositories, folders of workflows or files to check, one a line. The default is the workspace.
+    description: What to check, one a line. Each is a repository, a folder of workflows or a file. The default is the workspace.
   fail-on:
-    description: The level from which a finding fails the step, error, warning or never.
-    default: error
+    description: >-
+      The lowest level of finding that fails the step. It is error, warning or never.
+      If you leave it out, the config file decides, and without that it is error.
   against:
-    description: A folder that holds a checkout of the base. Only new findings then fail the step.
+    description: >-
+      What to compare with. By default the summary says what a pull request changes, and any finding can fail the step.
+      With base, only the findings that the pull request adds can fail it. With none, nothing is compared.
+      A folder that holds another checkout works like base.
+  token:
+    description: >-
+      The token that reads the base of a pull request and the checks that a branch requires.
+      It needs the permission "contents: read", and is sent to GitHub alone.
+    default: ${{ github.token }}
   format:
-    description: The report's format, github, text, json or sarif. Annotations and the summary are always written.
+    description: The format of the report. It is github, text, json or sarif. Annotations and the summary are written in every case.
   output:
-    description: A file for the report, such as matrixvet.sarif.
+    description: A file to write the report to, such as matrixvet.sarif.
   fix:
-    description: Apply the safe fixes to the workspace.
+    description: If true, the fixes that have only one right answer are applied to the workspace.
     default: "false"
   diff:
-    description: Also print the safe fixes as a patch. The summary always shows it.
+    description: If true, those fixes are printed to the log as a patch. The summary shows the patch in every case.
     default: "false"
   offline:
-    description: Ask no registry. All else is checked.
+    description: If true, nothing is asked of any host, and only what the files alone can show is checked.
     default: "false"
   mirror:
-    description: Mirrors to ask in place of registries, as HOST=URL, one a line.
+    description: Addresses to ask in place of the usual hosts, one a line, each as HOST=URL.
   allow-host:
     description: Registries that may have a private address, one a line.
   timeout:
-    description: The time for all registry work together.
+    description: The time allowed for all network requests together.
     default: 30s
   repository:
-    description: The repository whose required checks are read, as OWNER/NAME.
+    description: The repository whose required checks are read, as OWNER/NAME. The default is the one that the workflow runs in.
   branch:
-    description: The branch whose required checks are read.
+    description: >-
+      The branch whose required checks are read. The default is the branch that a pull request will be merged into,
+      or else the branch that the workflow runs on.
   registry:
-    description: The one host that username and password are sent to. The default is Docker Hub.
+    description: The one registry that username and password are sent to. The default is Docker Hub.
   username:
-    description: A user of that registry. If it or the password is empty, the registry is asked anonymously.
+    description: A user of that registry. If this or the password is empty, the registry is asked without a login.
   password:
-    description: That user's password or token.
+    description: That user's password or access token.
   command:
-    description: check, or update to move kindest/node versions to their newest published patch.
+    description: What to do. It is check, or update to move each kindest/node version to its newest published patch.
     default: check
 outputs:
   errors:
@@ -50,7 +61,7 @@ outputs:
   warnings:
     description: The number of warnings.
   unverified:
-    description: The number of images for which the registry gave no trustworthy answer.
+    description: The number of images that could not be checked, because their registry gave no trustworthy answer.
 runs:
   using: docker
   image: Dockerfile

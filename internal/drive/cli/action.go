@@ -23,7 +23,7 @@ import (
 var flagInputs = []string{"format", "output", "fail-on", "against", "fix", "diff", "offline", "mirror", "allow-host", "timeout", "repository", "branch"}
 
 // actionOptions reads the inputs as the command line that they stand for.
-func actionOptions(a *actions.Action) (*options, error) {
+func actionOptions(a *actions.Action, j job) (*options, error) {
 	var args []string
 	switch command := a.GetInput("command"); command {
 	case "update":
@@ -42,7 +42,7 @@ func actionOptions(a *actions.Action) (*options, error) {
 	}
 	for _, name := range flagInputs {
 		lines(name, func(line string) {
-			if line != "false" {
+			if line != "false" && !(name == "against" && isBaseWord(line)) {
 				args = append(args, "--"+name+"="+line)
 			}
 		})
@@ -52,12 +52,16 @@ func actionOptions(a *actions.Action) (*options, error) {
 			return nil, err
 		}
 	}
+	if a.GetInput("branch") != "" && a.GetInput("repository") == "" {
+		args = append(args, "--repository="+j.Repository)
+	}
 	args = append(args, "--")
 	lines("paths", func(line string) { args = append(args, line) })
 	o, err := parse(args)
 	if err != nil {
 		return nil, err
 	}
+	o.token = a.GetInput("token")
 	host := strings.TrimPrefix(strings.TrimPrefix(cmp.Or(a.GetInput("registry"), registry.DockerHub), "https://"), "http://")
 	host, _, _ = strings.Cut(host, "/")
 	o.registry.Credentials = map[string]registry.Credential{host: {Username: a.GetInput("username"), Password: a.GetInput("password")}}
@@ -78,11 +82,21 @@ func (r *run) action(ctx context.Context) error {
 }
 
 func (r *run) runAction(ctx context.Context, a *actions.Action) (err error) {
-	if r.options, err = actionOptions(a); err != nil {
+	j := newJob(a, r.Getenv)
+	if r.options, err = actionOptions(a, j); err != nil {
 		return err
 	}
-	if r.Getenv("GITHUB_EVENT_NAME") == "pull_request_target" {
-		a.Warningf("On pull_request_target, actions/checkout takes the base branch by default, so matrixvet may not see this pull request's changes. Use pull_request: matrixvet needs no secret or token.")
+	if j.Name == "pull_request_target" {
+		a.Warningf("On pull_request_target, actions/checkout takes the base branch by default, so matrixvet may not see this pull request's changes. Use pull_request: matrixvet needs no secret, and only reads.")
+	}
+	var notices []string
+	if j.onGitHubCom {
+		r.fillBranch(j)
+	} else {
+		if r.repository != "" {
+			notices = append(notices, "The checks that the branch requires were not read, because "+errOtherServer.Error()+".")
+		}
+		r.leaveGitHubCom()
 	}
 	if r.command == "update" {
 		return r.updateAction(ctx, a)
@@ -91,13 +105,25 @@ func (r *run) runAction(ctx context.Context, a *actions.Action) (err error) {
 	if err != nil {
 		return err
 	}
+	summarized, err := r.compareWithBase(ctx, j, a.GetInput("against"), result)
+	if err != nil {
+		notices = append(notices, fmt.Sprintf("Nothing was compared with the base of a pull request, so every finding counts. The reason: %v.", err))
+	}
+	return r.tellRunner(a, result, summarized, notices)
+}
+
+// tellRunner writes the annotations, the outputs, the summary and the report.
+func (r *run) tellRunner(a *actions.Action, result, summarized *check.Result, notices []string) (err error) {
+	for _, notice := range notices {
+		a.WithFieldsMap(map[string]string{"title": "matrixvet"}).Noticef("%s", notice)
+	}
 	if r.format != "github" || r.output != "" {
 		report.Formats["github"](r.out, result, r.reportOptions())
 	}
 	if r.diff && r.output == "" {
 		err = r.emitPatch(fix.Patch(result.Fixes))
 	}
-	err = errors.Join(err, setOutputs(a, result), a.AddStepSummary(report.Summary(result, r.reportOptions())))
+	err = errors.Join(err, setOutputs(a, result), a.AddStepSummary(report.Summary(summarized, r.reportOptions(), notices...)))
 	if err != nil {
 		return err
 	}
@@ -117,8 +143,5 @@ func (r *run) updateAction(ctx context.Context, a *actions.Action) error {
 	if result == nil {
 		return err
 	}
-	var text strings.Builder
-	report.Update(&text, result, !r.diff)
-	summary := "## matrixvet update\n\n" + report.Fenced(text.String()) + "\n" + report.Fenced(fix.Patch(result.Changes))
-	return cmp.Or(setOutputs(a, &check.Result{}), a.AddStepSummary(summary), err)
+	return cmp.Or(setOutputs(a, &check.Result{}), a.AddStepSummary(report.UpdateSummary(result, !r.diff)), err)
 }

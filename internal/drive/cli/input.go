@@ -17,11 +17,11 @@ import (
 // plans holds the workflows now, and at the revision that --against names.
 type plans struct{ now, earlier []*plan.Workflow }
 
-// load plans the workflows that the paths name.
-func (r *run) load(ctx context.Context) (p plans, err error) {
+// find returns the repositories that the paths name.
+func (r *run) find() ([]*repo.Repo, error) {
 	set, err := repo.NewSet()
 	if err != nil {
-		return p, err
+		return nil, err
 	}
 	paths := r.args
 	if len(paths) == 0 {
@@ -29,14 +29,23 @@ func (r *run) load(ctx context.Context) (p plans, err error) {
 	}
 	for _, path := range paths {
 		if err := r.addPath(set, path); err != nil {
-			return p, err
+			return nil, err
 		}
 	}
-	if p.now, err = r.checker.Plan(set.Repos); err != nil || r.against == "" {
+	return set.Repos, nil
+}
+
+// load plans the workflows that the paths name.
+func (r *run) load(ctx context.Context) (p plans, err error) {
+	repos, err := r.find()
+	if err != nil {
 		return p, err
 	}
-	earlier := make([]*repo.Repo, len(set.Repos))
-	for i, own := range set.Repos {
+	if p.now, err = r.checker.Plan(repos); err != nil || r.against == "" {
+		return p, err
+	}
+	earlier := make([]*repo.Repo, len(repos))
+	for i, own := range repos {
 		if earlier[i], err = own.Earlier(ctx, r.against); err != nil {
 			return p, err
 		}

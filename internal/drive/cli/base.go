@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+
+	"github.com/matrixvet/matrixvet/internal/ask/base"
+	"github.com/matrixvet/matrixvet/internal/drive/check"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/judge/compare"
+	"github.com/matrixvet/matrixvet/internal/read/repo"
+)
+
+// isBaseWord reports whether the input `against` is one of its two words. A checkout
+// in a folder of that name comes first, as it did before there were words.
+func isBaseWord(against string) bool {
+	_, isFolder := repo.CheckoutAt(against)
+	return (against == "base" || against == "none") && !isFolder
+}
+
+// compareWithBase does what the input `against` asks of a pull request's base, and returns
+// the result to summarize. Only `against: base` changes the result that it is given.
+//
+// It comes after the check, so that a slow API cannot take the check's time and so change what fails.
+func (r *run) compareWithBase(ctx context.Context, j job, against string, result *check.Result) (*check.Result, error) {
+	// On pull_request_target a plain checkout is the base itself, and nothing would seem to change.
+	byDefault := against == "" && j.isPullRequest() && !r.offline && j.Name != "pull_request_target"
+	if !byDefault && (against != "base" || r.against != "") {
+		return result, nil
+	}
+	earlier, err := r.planBase(ctx, j, result.Workflows)
+	switch {
+	case err != nil:
+		return result, err
+	case byDefault:
+		return r.comparedCopy(result, earlier), nil
+	}
+	r.checker.Compare(result, earlier)
+	return result, nil
+}
+
+// comparedCopy tells new findings from old ones in a copy, which nothing but the summary sees.
+func (r *run) comparedCopy(result *check.Result, earlier []*plan.Workflow) *check.Result {
+	copied := *result
+	copied.Findings = nil
+	for _, f := range result.Findings {
+		copied.Findings = append(copied.Findings, new(*f))
+	}
+	compare.MarkOld(copied.Findings, r.checker.Judge(earlier, result.Answers).Findings)
+	copied.Comparison = compare.Workflows(result.Workflows, earlier)
+	return &copied
+}
+
+func (j job) isPullRequest() bool {
+	return j.Base != "" || j.Name == "pull_request" || j.Name == "merge_group"
+}
+
+// planBase plans the workflows as they are in the base, or says in a clause why it cannot.
+func (r *run) planBase(ctx context.Context, j job, now []*plan.Workflow) ([]*plan.Workflow, error) {
+	switch {
+	case r.offline:
+		return nil, errors.New("the input offline is set")
+	case !j.onGitHubCom:
+		return nil, errOtherServer
+	case j.Base == "":
+		return nil, cmp.Or(j.eventErr, errors.New("the event that started this run names no base"))
+	}
+	var repos []*repo.Repo
+	var checkout string
+	var folders []string
+	for _, w := range now {
+		if slices.Contains(repos, w.Repo) {
+			continue
+		}
+		root, inside, err := j.checkoutOf(w.Repo)
+		if checkout = cmp.Or(checkout, root); err != nil || root != checkout {
+			return nil, errOtherCheckout
+		}
+		repos, folders = append(repos, w.Repo), append(folders, inside)
+	}
+	if repos == nil {
+		return nil, nil
+	}
+	pull := base.PullRequest{Repository: j.Repository, Base: j.Base, Merge: j.Merge, Head: j.Head}
+	commit, err := base.Read(ctx, r.checker.Web, r.checker.Verifier.Clock, pull, os.DirFS(checkout))
+	if err != nil {
+		return nil, err
+	}
+	var workflows []string
+	for i, folder := range folders {
+		files, err := fs.Sub(commit, folder)
+		if err != nil {
+			return nil, err
+		}
+		repos[i] = repos[i].In(files)
+		for _, name := range repos[i].Workflows {
+			workflows = append(workflows, path.Join(folder, name))
+		}
+	}
+	commit.Prefetch(workflows)
+	earlier, err := r.checker.Plan(repos)
+	return earlier, cmp.Or(commit.Err(), err)
+}
