@@ -115,13 +115,13 @@ func TestTheReadmeShowsRealOutput(t *testing.T) {
 
 func TestRecipesPass(t *testing.T) {
 	var files []string
-	for i, block := range blocks("docs/recipes.md", "yaml") {
+	for i, block := range append(blocks("docs/recipes.md", "yaml"), blocks("docs/action.md", "yaml")...) {
 		if strings.Contains(block, "\njobs:") {
 			files = append(files, fmt.Sprintf(".github/workflows/%d.yml", i), block)
 		}
 	}
 	dir := repository(t, files...)
-	if _, found := findings(t, "--offline", dir, "."); len(found) > 0 || len(files) != 2*7 {
+	if _, found := findings(t, "--offline", dir, "."); len(found) > 0 || len(files) != 2*10 {
 		t.Errorf("%d recipes, and with this repository's own workflows they give %v", len(files)/2, found)
 	}
 	if _, err := exec.LookPath("actionlint"); err != nil {
