@@ -59,7 +59,7 @@ make_golang() {
     GOCACHE=$cache sh -c "$build"
     [[ -d $root/cache ]] || cp -a "$cache" "$root/cache"
   else
-    CGO_ENABLED=0 go list -deps . >/dev/null
+    CGO_ENABLED=0 go list -deps . &>"$WORK/modules.log" || { cat "$WORK/modules.log" >&2; exit 1; }
     mv "$GOMODCACHE/cache/download" "$root/modules"
     rm -rf "$root/go"
   fi

@@ -1,0 +1,52 @@
+//go:build ignore
+
+// This program stands in for api.github.com in .ci/e2e, on loopback. It holds one private
+// repository, whose base commit has the files of BASE. It writes to DIR the event of a
+// pull request and the certificate to trust, and it logs each request.
+//
+//	github DIR TOKEN BASE
+package main
+
+import (
+	"crypto/ed25519"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/pem"
+	"fmt"
+	"log"
+	"net/http"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/matrixvet/matrixvet/internal/ask/base/fakegithub"
+	"github.com/matrixvet/matrixvet/internal/ask/web"
+)
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func main() {
+	dir, token, base := os.Args[1], os.Args[2], os.Args[3]
+	github := &fakegithub.GitHub{Repository: "acme/app", Token: token}
+	event := fmt.Sprintf(`{"pull_request": {"base": {"ref": "main", "sha": %q}, "head": {"ref": "topic"}}}`, github.Commit(os.DirFS(base)))
+
+	public, private, err := ed25519.GenerateKey(nil)
+	check(err)
+	template := &x509.Certificate{DNSNames: []string{web.API}, NotAfter: time.Now().Add(time.Hour)}
+	certificate, err := x509.CreateCertificate(nil, template, template, public, private)
+	check(err)
+	listener, err := tls.Listen("tcp", "127.0.0.1:443", &tls.Config{Certificates: []tls.Certificate{{Certificate: [][]byte{certificate}, PrivateKey: private}}})
+	check(err)
+
+	check(os.Mkdir(filepath.Join(dir, "trust"), 0o755))
+	check(os.WriteFile(filepath.Join(dir, "trust", "github.pem"), pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}), 0o644))
+	check(os.WriteFile(filepath.Join(dir, "event.json"), []byte(event), 0o644))
+	check(http.Serve(listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		log.Print(r.URL)
+		github.ServeHTTP(w, r)
+	})))
+}
