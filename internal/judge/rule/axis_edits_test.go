@@ -22,11 +22,15 @@ test:
     - run: ./setup ${{ matrix.package }}
     - run: ./test ${{ matrix.db }}`
 
+func narrower(web string) string { return "        - {web: " + web + ", db: sqlite, ruby: '3.4'}\n" }
+
 func TestAValueLeavesAnAxis(t *testing.T) {
 	tryEdits(t, frameworkJobs, []matrixEdit{
 		{"its entry stays", []string{"[lts, ", "["}, "warning stray-include lts"},
 		{"two entries stay", []string{"[lts, stable, ", "["}, "warning stray-include lts\nwarning stray-include stable"},
 		{"it is commented out", []string{"[lts, stable, edge]", "[stable, edge] # lts"}, "warning stray-include lts"},
+		{"its narrower entry stays as well", []string{"[lts, ", "[", "  steps:", narrower("lts") + narrower("edge") + "  steps:"}, "warning stray-include lts\nwarning stray-include lts"},
+		{"the script compares the other axis", []string{"[lts, ", "[", "./test", `if [ "${{ matrix.db }}" = sqlite ]; then ./seed; fi` + "\n    - run: ./test"}, "warning stray-include lts"},
 		{"its entry goes too", []string{"[lts, ", "[", "        - {web: lts, package: rack-2}\n", ""}, ""},
 		{"its entry becomes a whole job", []string{"[lts, ", "[", "rack-2", "rack-2, db: sqlite"}, ""},
 		{"the other axis has a fallback", []string{"[lts, ", "[", "matrix.db", "matrix.db || 'sqlite'"}, ""},
@@ -40,6 +44,10 @@ func TestAValueJoinsAnAxis(t *testing.T) {
 	const old, grown = "edge]", "edge, next]"
 	tryEdits(t, frameworkJobs, []matrixEdit{
 		{"with no entry", []string{old, grown}, "warning unset-key next"},
+		{"with only a narrower entry", []string{old, grown, "  steps:", narrower("next") + "  steps:"}, "warning unset-key next"},
+		{"with an entry that leaves the key out", []string{old, grown, "  steps:", "        - {web: next, ruby: head}\n  steps:"}, ""},
+		{"and one package has a flag", []string{old, grown, "rack-head", "--pre rack"}, "warning unset-key next"},
+		{"and the script tests the key", []string{old, grown, "./setup", `test "${{ matrix.package }}" = "" && exit` + "\n    - run: ./setup"}, ""},
 		{"with its entry", []string{old, grown, "  steps:", "        - {web: next, package: rack-4}\n  steps:"}, ""},
 		{"with a misspelt entry", []string{old, grown, "  steps:", "        - {web: nxet, package: rack-4}\n  steps:"}, "warning stray-include nxet -> next"},
 		{"with a misspelt key", []string{old, grown, "  steps:", "        - {web: next, pakage: rack-4}\n  steps:"}, "warning unused-key pakage -> package"},

@@ -120,15 +120,18 @@ var addonName = regexp.MustCompile(`(?i)(flags?|args?|arguments|opts?|options?|p
 // mayBeEmpty reports whether the workflow shows that a job can do without a key: its
 // name or values are those of an addition, or it is tested for being empty.
 func mayBeEmpty(job *plan.Job, key string, values []value.Value) bool {
-	addition := func(v value.Value) bool {
-		text := v.Text.String()
-		return text == "" || v.Kind == value.Bool || strings.ContainsAny(text[:1], "-.,[+ ") || assignment.MatchString(text)
-	}
-	return addonName.MatchString(key) || slices.ContainsFunc(values, addition) ||
+	isSwitch := func(v value.Value) bool { return v.Text.Len() == 0 || v.Kind == value.Bool }
+	standsAlone := func(v value.Value) bool { return !addonValue.MatchString(v.Text.String()) }
+	return addonName.MatchString(key) || slices.ContainsFunc(values, isSwitch) || !slices.ContainsFunc(values, standsAlone) ||
 		slices.ContainsFunc(job.Reads(), func(r plan.Read) bool { return len(r.Keys) > 0 && r.Touches(key) && testsForEmpty(job, r) })
 }
 
-var assignment = regexp.MustCompile(`^[A-Z_]+=`)
+var (
+	addonValue = regexp.MustCompile(`^([-.,\[+ ]|[A-Z_]+=|(true|false)$)`)
+	// What stands before and after a word that the shell tests for being empty.
+	beforeEmptyTest = regexp.MustCompile(`(\s-[nz]|\[|(^|[\s;(&|])test|\bfor \w+ in)\s+["']?$`)
+	afterComparison = regexp.MustCompile(`^["']?\s+(!=|==?)\s+(""|'')?`)
+)
 
 func testsForEmpty(job *plan.Job, read plan.Read) bool {
 	switch parent := read.Read.Parent; {
@@ -141,8 +144,11 @@ func testsForEmpty(job *plan.Job, read plan.Read) bool {
 	case read.Parent == "env":
 		return testsVariable(job, read.Key)
 	}
-	before, _ := around(read)
-	return read.Key == "if" || read.Key == "run" && shellTest.MatchString(before)
+	before, after := around(read)
+	if compared := afterComparison.FindStringSubmatch(after); read.Key == "run" && compared != nil {
+		return compared[2] != ""
+	}
+	return read.Key == "if" || read.Key == "run" && beforeEmptyTest.MatchString(before)
 }
 
 // testsVariable reports whether a step tests an environment variable, or gives it a default.

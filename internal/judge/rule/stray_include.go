@@ -77,7 +77,7 @@ func strayEntry(leg *plan.Leg) (Finding, bool) {
 	}
 	var lacking []string
 	most := unread
-	for _, axis := range m.Axes {
+	for _, axis := range slices.Concat(m.Axes, layersUnder(m, entry, missed[0])) {
 		// An axis that lists an empty value is one that a job can do without.
 		if has(entry, axis.Key) || slices.Contains(shown(axis.Values), "") {
 			continue
@@ -154,13 +154,34 @@ func lacksImageKey(leg *plan.Leg) bool {
 func extendsLikeOthers(m *plan.Matrix, entry value.Value) bool {
 	extras := extrasOf(m, entry)
 	for i, other := range m.Include {
-		if len(m.Expansion.Extended[i]) > 0 &&
-			!slices.ContainsFunc(m.Axes, func(a *plan.Axis) bool { return has(entry, a.Key) != has(other, a.Key) }) &&
-			slices.ContainsFunc(extras, func(f value.Field) bool { return has(other, f.Key) }) {
+		if len(m.Expansion.Extended[i]) > 0 && nameSameAxes(m, entry, other) && slices.ContainsFunc(extras, func(f value.Field) bool { return has(other, f.Key) }) {
 			return true
 		}
 	}
 	return false
+}
+
+func nameSameAxes(m *plan.Matrix, entry, other value.Value) bool {
+	return !slices.ContainsFunc(m.Axes, func(a *plan.Axis) bool { return has(entry, a.Key) != has(other, a.Key) })
+}
+
+// layersUnder returns the keys that an entry would get from broader entries for the
+// same value, if its axis had that value. A job that include adds gets none of them.
+func layersUnder(m *plan.Matrix, entry value.Value, missed value.Field) (layers []*plan.Axis) {
+	for _, other := range m.Include {
+		differs := func(f value.Field) bool {
+			return m.Axis(f.Key) != nil && canonical(entry.Get(f.Key)) != canonical(f.Value)
+		}
+		if !has(other, missed.Key) || slices.ContainsFunc(other.Fields, differs) || nameSameAxes(m, entry, other) {
+			continue
+		}
+		for _, field := range extrasOf(m, other) {
+			if !slices.ContainsFunc(layers, func(a *plan.Axis) bool { return a.Key == field.Key }) {
+				layers = append(layers, &plan.Axis{Key: field.Key, Values: []value.Value{field.Value}})
+			}
+		}
+	}
+	return layers
 }
 
 // looksDropped reports whether a value is commented out, or is a version older than

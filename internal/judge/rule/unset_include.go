@@ -38,7 +38,7 @@ func (p *pass) valuesWithoutInclude(job *plan.Job, judged map[*plan.Leg]bool) {
 				v := axis.Values[i]
 				// Where empty may mean a default, the table has to be all but complete.
 				least := taken
-				if len(bare) > 1 || plainValue.MatchString(v.Text.String()) || isNamedByInclude(m, axis, v) || served < 3 && isSystem(v) {
+				if len(bare) > 1 || plainValue.MatchString(v.Text.String()) || hasOwnRow(m, axis, v, m.Include[c.entries[0]]) || served < 3 && isSystem(v) {
 					least = required
 				}
 				p.valueWithout(job, axis, v, c.Key, least, legs[i], judged)
@@ -64,8 +64,11 @@ func valuesWithout(c *column, legs [][]*plan.Leg) (bare []int, served int) {
 	return bare, served
 }
 
-func isNamedByInclude(m *plan.Matrix, axis *plan.Axis, v value.Value) bool {
-	return slices.ContainsFunc(m.Include, func(entry value.Value) bool { return canonical(entry.Get(axis.Key)) == canonical(v) })
+// hasOwnRow reports whether a value has an entry like a given one, and so was not forgotten.
+func hasOwnRow(m *plan.Matrix, axis *plan.Axis, v, like value.Value) bool {
+	return slices.ContainsFunc(m.Include, func(entry value.Value) bool {
+		return canonical(entry.Get(axis.Key)) == canonical(v) && nameSameAxes(m, entry, like)
+	})
 }
 
 // isSystem reports whether a value names an operating system. It is usual for one
