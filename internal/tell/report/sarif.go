@@ -35,6 +35,8 @@ func sarif(w io.Writer, r *check.Result, o Options) {
 		result.PartialFingerprints.LineHash = fmt.Sprintf("%s:%d", hash, repeats[hash])
 		if f.Silenced != nil {
 			result.Suppressions = []sarifSuppression{{sarifSilencers[f.Silenced.By], f.Silenced.Reason}}
+			// Code scanning ignores suppressions, and would fail a pull request for a silenced error.
+			result.Level = sarifLevels[rule.Notice]
 		} else if r.Compared {
 			result.BaselineState = map[bool]string{true: "unchanged", false: "new"}[f.Old]
 		}

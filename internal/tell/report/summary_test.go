@@ -142,6 +142,8 @@ func TestSARIFListsSilencedFindingsAsSuppressed(t *testing.T) {
 		_, r := checkedOffline(t, c.workflow, c.config)
 		if results := sarifOf(t, r, Options{}).Results; len(results) != 1 || !slices.Equal(results[0].Suppressions, c.want) {
 			t.Errorf("got %+v, want %v", results, c.want)
+		} else if level := results[0].Level; (level == "note") != (c.want != nil) {
+			t.Errorf("with the suppressions %v, the level is %s", c.want, level)
 		}
 	}
 }
