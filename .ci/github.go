@@ -9,6 +9,7 @@ package main
 
 import (
 	"crypto/ed25519"
+	"crypto/rand"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
@@ -34,10 +35,10 @@ func main() {
 	github := &fakegithub.GitHub{Repository: "acme/app", Token: token}
 	event := fmt.Sprintf(`{"pull_request": {"base": {"ref": "main", "sha": %q}, "head": {"ref": "topic"}}}`, github.Commit(os.DirFS(base)))
 
-	public, private, err := ed25519.GenerateKey(nil)
+	public, private, err := ed25519.GenerateKey(rand.Reader)
 	check(err)
 	template := &x509.Certificate{DNSNames: []string{web.API}, NotAfter: time.Now().Add(time.Hour)}
-	certificate, err := x509.CreateCertificate(nil, template, template, public, private)
+	certificate, err := x509.CreateCertificate(rand.Reader, template, template, public, private)
 	check(err)
 	listener, err := tls.Listen("tcp", "127.0.0.1:443", &tls.Config{Certificates: []tls.Certificate{{Certificate: [][]byte{certificate}, PrivateKey: private}}})
 	check(err)
