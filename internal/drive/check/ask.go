@@ -19,6 +19,7 @@ var imageRules = []string{"image-missing", "image-unverified", "image-platform",
 
 // ask puts the workflows' questions to the outside, side by side under one deadline.
 func (c *Checker) ask(ctx context.Context, workflows []*plan.Workflow) (answers ask.Answers) {
+	answers.Required.Branch.Name = c.Branch.Name
 	if c.Verifier == nil {
 		return answers
 	}

@@ -111,10 +111,10 @@ func (r *run) start(ctx context.Context, args []string) (err error) {
 
 // connect readies the checker for the outside, unless the run is offline.
 func (r *run) connect() {
+	r.checker.Branch = github.Branch{Repository: r.repository, Name: r.branch}
 	if r.offline {
 		return
 	}
-	r.checker.Branch = github.Branch{Repository: r.repository, Name: r.branch}
 	r.checker.Web = web.New(web.Options{Mirrors: r.registry.Mirrors, Token: cmp.Or(r.token, r.Getenv("GH_TOKEN"), r.Getenv("GITHUB_TOKEN"))})
 	r.checker.Verifier = &verify.Verifier{Client: registry.New(r.registry), Clock: &web.Clock{Timeout: r.timeout}, Progress: func(open, total int, spent time.Duration) {
 		waiting := fmt.Sprintf("%d of %s", open, rule.Count(total, "image"))

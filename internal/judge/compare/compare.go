@@ -47,6 +47,7 @@ func Workflows(now, earlier []*plan.Workflow, only ...string) *Comparison {
 	if budget.Left() < 0 {
 		c.NotCompared = append(c.NotCompared, "some changed jobs are counted as added and removed: the work is "+limit.Pairing.Error())
 	}
+	c.compareChecks(now, earlier, only)
 	c.Dropped = dropped(newJobs, examined)
 	findMentions(c.Dropped, now)
 	return c

@@ -9,6 +9,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/read/repo"
 )
 
 // Rule is one kind of finding.
@@ -63,6 +64,8 @@ type pass struct {
 	answers         ask.Answers
 	// all holds every workflow of the run. Other passes read them at the same time.
 	all []*plan.Workflow
+	// required is shared by all passes.
+	required *repo.Memo[*repo.Repo, *requirements]
 	// rule is the one that is running.
 	rule, limitRule *Rule
 	findings        []*Finding

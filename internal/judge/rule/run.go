@@ -8,6 +8,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/ask"
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/read/repo"
 	"github.com/matrixvet/matrixvet/internal/read/source"
 )
 
@@ -15,8 +16,9 @@ import (
 // workflows it reaches, and its consequences give none. Those that silenced
 // picks are dropped before others are merged into them.
 func Run(workflows []*plan.Workflow, answers ask.Answers, silenced func(*Finding) bool) []*Finding {
+	required := &repo.Memo[*repo.Repo, *requirements]{}
 	each := plan.InParallel(workflows, func(w *plan.Workflow) []*Finding {
-		p := &pass{Workflow: w, verdicts: answers.Verdicts, answers: answers, all: workflows, limitRule: limitRule}
+		p := &pass{Workflow: w, verdicts: answers.Verdicts, answers: answers, all: workflows, required: required, limitRule: limitRule}
 		p.admit()
 		for _, p.rule = range All {
 			if p.rule.run != nil && len(p.findings) <= limit.Findings.Max {

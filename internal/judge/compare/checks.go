@@ -1,0 +1,40 @@
+package compare
+
+import (
+	"slices"
+
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/expand/checks"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+)
+
+// compareChecks lists the status checks that pull requests gain and lose.
+func (c *Comparison) compareChecks(now, earlier []*plan.Workflow, only []string) {
+	newNames, oldNames := checksOf(now), checksOf(earlier)
+	c.AddedChecks, c.RemovedChecks = lacking(newNames, oldNames, only), lacking(oldNames, newNames, only)
+}
+
+func checksOf(workflows []*plan.Workflow) (names []*checks.Name) {
+	for _, w := range workflows {
+		if checks.OnPullRequests(w, "") {
+			names = append(names, checks.Names(w)...)
+		}
+	}
+	// What a job reports only in the runs in which it is skipped is no name to require.
+	return slices.DeleteFunc(names, func(n *checks.Name) bool { return n.Reported == value.No || n.Unexpanded && n.Reported != value.Yes })
+}
+
+// lacking returns the known names that none of the others is, or may be.
+func lacking(names, others []*checks.Name, only []string) (texts []string) {
+	index := checks.NewIndex(others)
+	for _, name := range names {
+		job := name.Job
+		if job.Caller != nil {
+			job = job.Caller.Root().Job
+		}
+		if name.Known() && (len(only) == 0 || slices.Contains(only, job.ID)) && !index.Has(name.Text) {
+			texts = append(texts, name.Text)
+		}
+	}
+	return distinct(texts)
+}
