@@ -68,11 +68,7 @@ func (r *run) result(ctx context.Context, wantPatch bool) (*check.Result, error)
 			result, fixed.Written = fixed, true
 		}
 	}
-	switch {
-	case r.against == "":
-	case r.summaryOnly:
-		result.Comparison = compare.Workflows(result.Workflows, plans.earlier)
-	default:
+	if r.against != "" {
 		r.checker.Compare(result, plans.earlier)
 	}
 	return result, nil

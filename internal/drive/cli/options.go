@@ -34,8 +34,6 @@ type options struct {
 
 	// token is the Action's input. No flag sets it, since others can read a command line.
 	token string
-	// summaryOnly makes a comparison describe the jobs, and leave the findings as they are.
-	summaryOnly bool
 	// threshold is 0 where --fail-on is not given, so that the config decides.
 	threshold rule.Severity
 	registry  registry.Options
