@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -49,7 +48,14 @@ func (m *markdown) matrices(r *check.Result) {
 		if i == 0 {
 			m.add("\n### Matrices\n")
 		}
-		m.details(fmt.Sprintf("%s: %s (%s)", t.file, t.ID, t.size()), t.troubled, func() { m.jobTable(t) })
+		switch name := t.file + ": " + t.ID; {
+		case len(t.cells) > 0:
+			m.details(name+" ("+t.size()+")", t.troubled, func() { m.jobTable(t) })
+		case t.dynamic():
+			m.add("\n%s is computed at run time, so its jobs are not known.\n", cell(name))
+		default:
+			m.add("\n%s could not be expanded into jobs.\n", cell(name))
+		}
 	}
 }
 
@@ -70,9 +76,6 @@ func (t *jobTable) addRow(leg *plan.Leg, r *check.Result) {
 
 // jobTable leaves out a column that is empty in every job.
 func (m *markdown) jobTable(t *jobTable) {
-	if len(t.cells) == 0 {
-		return
-	}
 	var shown []int
 	for i := range jobColumns {
 		if i == 0 || slices.ContainsFunc(t.cells, func(row []string) bool { return row[i] != "" }) {

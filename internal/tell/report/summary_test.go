@@ -55,6 +55,15 @@ func TestTheSummaryGoesFromChangesToFindingsToTables(t *testing.T) {
 		"| db (17) | ubuntu-24.04 | go 1.22 (runs 1.23.0): not checked | postgres:17: not checked |\n| db (17) | ubuntu-24.04 | - |")
 }
 
+func TestAMatrixWithNoKnownJobGetsASentenceAndNoTable(t *testing.T) {
+	for matrix, want := range map[string]string{"{a: []}": "could not be expanded", `"${{ fromJSON(vars.M) }}"`: "is computed at run time"} {
+		_, r := checkedOffline(t, "on: push\njobs:\n  j:\n    strategy: {matrix: "+matrix+"}\n", "")
+		if summary := Summary(r, Options{}); !strings.Contains(summary, "ci.yml: j "+want) || strings.Contains(summary, "<details") {
+			t.Errorf("%s gives\n%s", matrix, summary)
+		}
+	}
+}
+
 func TestAHugeSummaryKeepsEveryPartWithinTheLimit(t *testing.T) {
 	var workflow strings.Builder
 	workflow.WriteString("on: push\njobs:\n")
