@@ -174,6 +174,16 @@ func TestAgainstBaseFailsOnlyOnNewFindings(t *testing.T) {
 	}
 }
 
+func TestDroppingARequiredJobIsANewFinding(t *testing.T) {
+	onPullRequest := strings.NewReplacer("on: push", "on: pull_request").Replace
+	p := newPullRequest(t, texts{ciPath: onPullRequest(goMatrix(""))}, texts{ciPath: onPullRequest(withoutWindows)})
+	p.github.Required = map[string][]string{"release": {"test (windows-latest, 1.23)"}}
+	p.exits(0).compared()
+	if p.exits(1, "INPUT_AGAINST=base", "INPUT_FAIL-ON=warning"); !strings.Contains(p.log, "title=matrixvet required-check::") {
+		t.Errorf("the required check is not reported:\n%s", p.log)
+	}
+}
+
 func TestAMergeQueueHasABase(t *testing.T) {
 	p := droppingAVersion(t, nil)
 	event := fmt.Sprintf(`{"merge_group": {"base_ref": "refs/heads/main", "base_sha": %q}}`, p.github.Commit(texts{ciPath: goMatrix(""), oldPath: oldFault}.asFS()))

@@ -1,4 +1,4 @@
-// Package fakegithub stands in for the Git endpoints of GitHub's API, in tests.
+// Package fakegithub stands in for the Git and branch endpoints of GitHub's API, in tests.
 package fakegithub
 
 import (
@@ -23,6 +23,8 @@ type GitHub struct {
 	Token string
 	// MostEntries, where set, cuts longer listings short.
 	MostEntries int
+	// Required holds the status checks that a branch's protection requires, by the branch's name.
+	Required map[string][]string
 
 	blobs   map[string][]byte
 	trees   map[string][]entry
@@ -101,11 +103,17 @@ func (g *GitHub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	g.mutex.Lock()
 	g.requests = append(g.requests, r.URL.RequestURI())
 	g.mutex.Unlock()
-	kind, id := path.Split(strings.TrimPrefix(r.URL.Path, "/repos/"+g.Repository+"/git/"))
+	endpoint := strings.TrimPrefix(r.URL.Path, "/repos/"+g.Repository+"/")
+	kind, id := path.Split(strings.TrimPrefix(endpoint, "git/"))
 	type object = map[string]any
 	var answer object
 	switch {
 	case g.Token != "" && r.Header.Get("Authorization") != "Bearer "+g.Token:
+	case kind == "rules/branches/":
+		fmt.Fprint(w, "[]")
+		return
+	case kind == "branches/":
+		answer = object{"name": id, "protection": object{"required_status_checks": object{"contexts": g.Required[id]}}}
 	case kind == "blobs/" && g.blobs[id] != nil:
 		answer = object{"encoding": "base64", "content": base64Line.ReplaceAllString(base64.StdEncoding.EncodeToString(g.blobs[id]), "$0\n")}
 	case kind == "trees/" && g.trees[id] != nil:
