@@ -15,17 +15,17 @@ import (
 const listPatience = 5 * time.Second
 
 // followUp adds what the first answer calls for.
-func (v *Verifier) followUp(ctx context.Context, ref registry.Reference, platforms bool) Verdict {
+func (v *Verifier) followUp(ctx context.Context, ref registry.Reference, wanted Want) Verdict {
 	verdict := v.exists(ctx, ref)
-	if verdict.Status == Found && platforms {
+	if verdict.Status == Found && wanted&Platforms != 0 {
 		verdict.Platforms, verdict.PlatformErr = v.Client.Platforms(ctx, ref)
 	}
 	ctx, cancel := context.WithTimeout(ctx, listPatience)
 	defer cancel()
 	switch {
-	case verdict.Status == Missing && ref.Digest == "":
+	case verdict.Status == Missing && ref.Digest == "" && wanted&NearestTag != 0:
 		verdict.Nearest, verdict.Sure = v.nearest(ctx, ref)
-	case verdict.Status == Found && ref.Digest != "" && ref.Tag != "":
+	case verdict.Status == Found && wanted&DigestOwner != 0:
 		verdict.Owner = v.owner(ctx, ref)
 	}
 	return verdict

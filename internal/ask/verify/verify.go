@@ -67,20 +67,37 @@ func (v Verdicts) Of(image *plan.Image) Verdict {
 	return Verdict{Status: Skipped}
 }
 
-// Questions maps each reference to whether its platforms matter.
-type Questions map[registry.Reference]bool
+// Want is a set of things to learn about an image.
+type Want uint8
 
-// QuestionsOf returns what the workflows need to know.
-func QuestionsOf(workflows []*plan.Workflow) Questions {
-	questions := Questions{}
-	for _, w := range workflows {
-		for image := range w.Images() {
-			if image.Invalid == nil {
-				questions[image.Reference] = questions[image.Reference] || image.NeedsARM()
-			}
+// What can be wanted. Each of the others takes in Existence.
+const (
+	Existence Want = 1 << iota
+	// NearestTag is the tag to use in place of a missing one.
+	NearestTag
+	// DigestOwner is the tag that a pinned digest belongs to.
+	DigestOwner
+	// Platforms are those that the image is built for.
+	Platforms
+)
+
+// Questions maps each reference to what is to be learnt about it.
+type Questions map[registry.Reference]Want
+
+// Add asks about each of a workflow's images, as far as what is wanted applies to it.
+func (q Questions) Add(w *plan.Workflow, wanted Want) {
+	for image := range w.Images() {
+		applies := wanted
+		if !image.NeedsARM() {
+			applies &^= Platforms
+		}
+		if image.Reference.Digest == "" || image.Reference.Tag == "" {
+			applies &^= DigestOwner
+		}
+		if image.Invalid == nil && applies != 0 {
+			q[image.Reference] |= applies
 		}
 	}
-	return questions
 }
 
 // Verifier asks each question once. A nil Verifier is offline.

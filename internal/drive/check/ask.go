@@ -14,8 +14,10 @@ import (
 	"github.com/matrixvet/matrixvet/internal/observe/tools"
 )
 
-// imageRules are those that need a registry's answers.
-var imageRules = []string{"image-missing", "image-unverified", "image-platform", "digest-mismatch"}
+// imageRules holds what each rule needs from a registry.
+var imageRules = map[string]verify.Want{
+	"image-missing": verify.NearestTag, "image-unverified": verify.Existence, "image-platform": verify.Platforms, "digest-mismatch": verify.DigestOwner,
+}
 
 // ask puts the workflows' questions to the outside, side by side under one deadline.
 func (c *Checker) ask(ctx context.Context, workflows []*plan.Workflow) (answers ask.Answers) {
@@ -25,8 +27,13 @@ func (c *Checker) ask(ctx context.Context, workflows []*plan.Workflow) (answers 
 	}
 	var group sync.WaitGroup
 	group.Go(func() {
-		asking := c.needing(workflows, imageRules...)
-		answers.Verdicts = c.Verifier.Ask(ctx, verify.QuestionsOf(asking))
+		questions := verify.Questions{}
+		for id, wanted := range imageRules {
+			for _, w := range c.needing(workflows, id) {
+				questions.Add(w, wanted)
+			}
+		}
+		answers.Verdicts = c.Verifier.Ask(ctx, questions)
 	})
 	c.Verifier.Within(ctx, func(ctx context.Context) {
 		group.Go(func() { answers.Releases = releases.Ask(ctx, c.Web, requestsOf(c.needing(workflows, "tool-missing"))) })
@@ -38,13 +45,9 @@ func (c *Checker) ask(ctx context.Context, workflows []*plan.Workflow) (answers 
 	return answers
 }
 
-// needing returns the workflows for which one of the rules is on.
-func (c *Checker) needing(workflows []*plan.Workflow, ids ...string) []*plan.Workflow {
-	return slices.DeleteFunc(slices.Clone(workflows), func(w *plan.Workflow) bool {
-		return !slices.ContainsFunc(ids, func(id string) bool {
-			return !c.configOf(w).IsOff(rule.ByID(id), w.File.Path)
-		})
-	})
+// needing returns the workflows for which a rule is on.
+func (c *Checker) needing(workflows []*plan.Workflow, id string) []*plan.Workflow {
+	return slices.DeleteFunc(slices.Clone(workflows), func(w *plan.Workflow) bool { return c.configOf(w).IsOff(rule.ByID(id), w.File.Path) })
 }
 
 func requestsOf(workflows []*plan.Workflow) (requests []*tools.Request) {

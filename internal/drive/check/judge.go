@@ -62,7 +62,7 @@ func (r *Result) answered(asked *rule.Rule) bool {
 	switch {
 	case !asked.Online:
 		return true
-	case slices.Contains(imageRules, asked.ID):
+	case imageRules[asked.ID] != 0:
 		return r.CountImages(verify.Unverified, verify.Skipped) == 0
 	case strings.HasPrefix(asked.ID, "tool-"):
 		return r.CountTools(verify.Unverified, verify.Skipped) == 0

@@ -68,7 +68,7 @@ func (p pin) mismatch(owner pin) Finding {
 	f := imageFinding(p.image, start, end)
 	f.Severity, f.Advice = Warning, fmt.Sprintf("pin the digest of %s:%s", name, p.tag.Text)
 	if owner.confirmed {
-		f.Message = fmt.Sprintf("the digest beside %s:%s is that of %s", name, p.tag.Text, owner.tag.Text)
+		f.Message = fmt.Sprintf("the digest beside %s:%s belongs to %s", name, p.tag.Text, owner.tag.Text)
 		f.Effect = fmt.Sprintf("Docker pulls by digest, so the job runs %s and %s is not tested", owner.tag.Text, p.tag.Text)
 		return f
 	}

@@ -38,11 +38,11 @@ func sameLine(a, b source.Span) bool { return a.File == b.File && a.Line() == b.
 func pullFails(image *plan.Image) string {
 	switch {
 	case image.Route == images.Inferred:
-		return "the pull fails if the job runs that code, which cannot be evaluated"
+		return "the pull fails if the job runs that code; matrixvet cannot tell whether it does"
 	case image.Tolerated:
 		return "the pull fails, though the job may go on"
 	case image.Doubt:
-		return "the pull fails, unless a test that cannot be evaluated skips it"
+		return "the pull fails if it runs, which depends on a condition that matrixvet cannot work out"
 	}
 	return "the pull fails, and so does the job"
 }

@@ -52,7 +52,7 @@ func (p *pass) missing(image *plan.Image, verdict verify.Verdict) Finding {
 	f := imageFinding(image, start, end)
 	f.Message, f.Effect = fmt.Sprintf("%s: %v", ref, verdict.Err), pullFails(image)
 	if image.Route == images.Inferred {
-		f.Message += fmt.Sprintf("; the name is inferred from %s:%d", image.At.File.Name, image.At.Line())
+		f.Message += fmt.Sprintf("; the name is inferred from the code at %s:%d", image.At.File.Name, image.At.Line())
 	}
 	// Nobody builds an image under the name of an official one.
 	if image.MayBeBuilt.File != nil && !strings.HasPrefix(ref.Repository, "library/") {
@@ -94,7 +94,7 @@ func why(missing string, verdict verify.Verdict) string {
 	case strings.EqualFold(strings.TrimPrefix(missing, "v"), strings.TrimPrefix(verdict.Nearest, "v")):
 		return "which is how the tag is spelt"
 	case !verdict.Sure:
-		return "the nearest in the part of the tag list that could be read"
+		return "the nearest tag that was found; the list of tags could not be read to its end"
 	case isPatchMove(missing, verdict.Nearest):
 		return "the newest published patch of " + version.MinorOf(missing)
 	}

@@ -53,7 +53,7 @@ func unverified(image *plan.Image, verdict verify.Verdict) Finding {
 	name := image.Reference.Name()
 	f := imageFinding(image, 0, image.Ref.Len())
 	f.Severity, f.Value, f.once = Warning, name, name
-	f.Message, f.Effect = fmt.Sprintf("could not check %s (%v)", name, verdict.Err), "the images may or may not exist"
+	f.Message, f.Effect = fmt.Sprintf("could not check %s (%v)", name, verdict.Err), "matrixvet cannot say whether the images with this name exist"
 	if verdict.Denied() {
 		f.Advice = "check the name; if the repository is private, give matrixvet credentials or ignore the image"
 	}

@@ -92,7 +92,7 @@ func tooOld(cluster images.Cluster) (Finding, bool) {
 		if edit, _, ok := plan.Replacement(cluster.Kind, 0, cluster.Kind.Len(), needed); ok {
 			f.Span, f.Suggestion = edit.Span, edit.New
 		} else if strings.Contains(part.At.Text(), "@") {
-			f.Message, f.Advice = f.Message+", and is this release's default", "set the action's version input to "+needed+" or later"
+			f.Message, f.Advice = f.Message+", and this release of the action installs it by default", "set the action's version input to "+needed+" or later"
 		}
 		return f, true
 	}
