@@ -4,7 +4,7 @@ package check
 import (
 	"cmp"
 	"context"
-	"os"
+	"io/fs"
 
 	"github.com/matrixvet/matrixvet/internal/ask/github"
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
@@ -59,12 +59,8 @@ func (c *Checker) FailOn() (lowest rule.Severity) {
 	return cmp.Or(lowest, rule.Error)
 }
 
-// Reads reports whether a path on disk leads to a file that planning has read.
-func (c *Checker) Reads(path string) bool {
-	info, err := os.Stat(path)
-	if err != nil {
-		return false
-	}
+// Reads reports whether planning has read a file.
+func (c *Checker) Reads(info fs.FileInfo) bool {
 	for _, own := range c.configs {
 		if own.Repo.HasRead(info) {
 			return true

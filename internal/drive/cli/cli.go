@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"time"
 
 	"golang.org/x/term"
@@ -19,6 +20,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/ask/web"
 	"github.com/matrixvet/matrixvet/internal/drive/check"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
+	"github.com/matrixvet/matrixvet/internal/read/source"
 	"github.com/matrixvet/matrixvet/internal/tell/report"
 	"github.com/matrixvet/matrixvet/internal/tell/safe"
 	"github.com/matrixvet/matrixvet/registry"
@@ -140,10 +142,22 @@ func (r *run) reportOptions() report.Options {
 
 // guardOutput keeps a slip such as `--output ci.yml` from destroying what is being checked.
 func (r *run) guardOutput() error {
-	if r.output != "" && r.checker.Reads(r.output) {
+	info, err := os.Stat(r.output)
+	switch {
+	case err != nil:
+		return nil
+	case r.checker.Reads(info):
 		return fmt.Errorf("--output would overwrite %s, which is being checked; name another file", r.output)
+	case isWorkflowName(r.output):
+		return fmt.Errorf("--output would overwrite the workflow %s; name another file", r.output)
 	}
 	return nil
+}
+
+// isWorkflowName also holds for a workflow that this run leaves out, or compares with.
+func isWorkflowName(name string) bool {
+	full, err := filepath.Abs(name)
+	return err == nil && source.IsYAMLName(name) && filepath.Base(filepath.Dir(full)) == "workflows"
 }
 
 // failsFrom returns the lowest severity that fails the run.
