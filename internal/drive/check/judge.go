@@ -42,7 +42,7 @@ func (c *Checker) Judge(workflows []*plan.Workflow, answers ask.Answers, more ..
 		comments.Apply(f)
 		return silencedBy(configs[f.Workflow], f)
 	}
-	findings := append(rule.Run(workflows, answers, silenced), slices.DeleteFunc(more, silenced)...)
+	findings := rule.Run(workflows, answers, silenced, more...)
 	for _, w := range workflows {
 		own := configs[w.File]
 		problems := comments.Problems(w, reached[w.File], func(asked *rule.Rule) bool {

@@ -71,7 +71,7 @@ func (c *Change) addRuns(p pair) {
 	for _, old := range p.old.all() {
 		if old.successor == nil {
 			// A matrix that is computed at run time may still have the job.
-			if !p.now.unknown() {
+			if !p.now.unknown() && !p.old.standsIn(old) {
 				c.Stopped = append(c.Stopped, old.Name)
 			}
 			continue
@@ -88,7 +88,7 @@ func (c *Change) addRuns(p pair) {
 		}
 	}
 	for _, r := range p.now.all() {
-		if !continued[r] {
+		if !continued[r] && !p.now.standsIn(r) {
 			c.Started = append(c.Started, r.Name)
 		}
 	}

@@ -86,8 +86,15 @@ func (c coverage) add(r *run, system string) {
 	}
 }
 
+// pythonTag is how tox and wheel builders write a version, such as py39 or cp310.
+var pythonTag = regexp.MustCompile(`^(?:py|cp)([23])\.?(\d\d?)$`)
+
+// spelt gives a version its usual spelling.
+func spelt(text string) string { return pythonTag.ReplaceAllString(text, "$1.$2") }
+
 // plain drops what does not change a version's meaning, so that v1.23 and 1.23.x are one.
 func plain(text string) string {
+	text = spelt(text)
 	if v, ok := version.Parse(text); ok && v.Variant == "" {
 		return strings.TrimSuffix(strings.TrimSuffix(text[len(v.Prefix):], ".x"), ".*")
 	}
@@ -129,7 +136,7 @@ func (l *losses) examine(g *group, old *run) {
 	var others []Value
 	for _, v := range old.values {
 		subject := subjectOf(v.Key)
-		switch isVersion := versionLike.MatchString(v.Text); {
+		switch isVersion := versionLike.MatchString(spelt(v.Text)); {
 		case !isTestable(subject, v.Text) || old.keepsMinor(v):
 		case old.isLabel(v):
 			if old.successor == nil && !lostSystem && !l.now[tested{"", plain(v.Text), ""}] {
@@ -186,7 +193,7 @@ func (l *losses) add(subject, text, system string) {
 	i, seen := l.index[key]
 	if !seen {
 		i, l.index[key] = len(l.found), len(l.found)
-		l.found = append(l.found, Dropped{Subject: subject, Value: text})
+		l.found = append(l.found, Dropped{Subject: subject, Value: spelt(text)})
 	}
 	if system != "" && !slices.Contains(l.found[i].Systems, system) {
 		l.found[i].Systems = append(l.found[i].Systems, system)

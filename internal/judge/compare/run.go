@@ -96,6 +96,11 @@ func (g *group) unknown() bool {
 	return g != nil && g.listed && (g.job.Matrix.Dynamic || len(g.job.Actual) == 0)
 }
 
+// standsIn reports whether a run only takes the place of any number of jobs that are not known.
+func (g *group) standsIn(r *run) bool {
+	return g.unknown() && !slices.ContainsFunc(r.values, func(v Value) bool { return !strings.Contains(v.Text, "${{") })
+}
+
 func (g *group) all() []*run {
 	if g == nil {
 		return nil

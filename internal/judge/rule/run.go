@@ -14,8 +14,8 @@ import (
 
 // Run applies every rule. One cause gives one finding, however many jobs and
 // workflows it reaches, and its consequences give none. Those that silenced
-// picks are dropped before others are merged into them.
-func Run(workflows []*plan.Workflow, answers ask.Answers, silenced func(*Finding) bool) []*Finding {
+// picks are dropped before others are merged into them. Any more findings join the rules' own.
+func Run(workflows []*plan.Workflow, answers ask.Answers, silenced func(*Finding) bool, more ...*Finding) []*Finding {
 	required := &repo.Memo[*repo.Repo, *requirements]{}
 	each := plan.InParallel(workflows, func(w *plan.Workflow) []*Finding {
 		p := &pass{Workflow: w, verdicts: answers.Verdicts, answers: answers, all: workflows, required: required, limitRule: limitRule}
@@ -25,9 +25,12 @@ func Run(workflows []*plan.Workflow, answers ask.Answers, silenced func(*Finding
 				p.rule.run(p)
 			}
 		}
-		return withoutConsequences(p.findings)
+		return slices.DeleteFunc(withoutConsequences(p.findings), func(f *Finding) bool {
+			// What fails a run without them must fail it with them too.
+			return slices.ContainsFunc(more, func(cause *Finding) bool { return f.Severity <= cause.Severity && f.follows(cause) })
+		})
 	})
-	return Merge(slices.DeleteFunc(slices.Concat(each...), silenced))
+	return Merge(slices.DeleteFunc(append(slices.Concat(each...), more...), silenced))
 }
 
 // Merge makes one finding of those that have one cause, and sorts them by place.
@@ -85,14 +88,14 @@ func (p *pass) add(f *Finding) {
 
 func withoutConsequences(findings []*Finding) []*Finding {
 	causes := slices.DeleteFunc(slices.Clone(findings), func(f *Finding) bool { return !f.Rule.Cause })
-	return slices.DeleteFunc(findings, func(f *Finding) bool {
-		return slices.ContainsFunc(causes, func(cause *Finding) bool {
-			// A merged entry's parts are judged as if it were mended, so only what
-			// takes in all of it follows from it.
-			rests := func(s source.Span) bool {
-				return s.Contains(cause.Span) || cause.Rule != mergedEntry && s.Overlaps(cause.Span)
-			}
-			return cause.Rule != f.Rule && slices.ContainsFunc(f.causes, rests)
-		})
-	})
+	return slices.DeleteFunc(findings, func(f *Finding) bool { return slices.ContainsFunc(causes, f.follows) })
+}
+
+func (f *Finding) follows(cause *Finding) bool {
+	// A merged entry's parts are judged as if it were mended, so only what
+	// takes in all of it follows from it.
+	rests := func(s source.Span) bool {
+		return s.Contains(cause.Span) || cause.Rule != mergedEntry && s.Overlaps(cause.Span)
+	}
+	return cause.Rule != f.Rule && slices.ContainsFunc(f.causes, rests)
 }

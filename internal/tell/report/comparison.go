@@ -89,7 +89,7 @@ func changeLines(c compare.Change) []string {
 	}
 	for _, e := range c.Edits {
 		jobs := rule.Count(len(e.Jobs), "job")
-		if len(e.Jobs) == 1 {
+		if len(e.Jobs) == 1 && e.Jobs[0] != "" {
 			jobs += ": " + e.Jobs[0]
 		}
 		edits = append(edits, fmt.Sprintf("%s: %s -> %s, %s", e.Key, shorten(cmp.Or(e.From, "(not set)"), 80), shorten(cmp.Or(e.To, "(not set)"), 80), jobs))
