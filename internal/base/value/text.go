@@ -4,6 +4,7 @@ package value
 
 import (
 	"iter"
+	"slices"
 	"sort"
 	"strings"
 
@@ -242,4 +243,13 @@ func (t Text) Same(other Text) bool {
 		}
 	}
 	return true
+}
+
+// Derived returns text that is worked out from the given texts, and is written nowhere.
+func Derived(s string, inputs ...Text) Text {
+	origin := Origin{Key: UnknownText(inputs...).Key(), Assumed: slices.ContainsFunc(inputs, Text.Assumed)}
+	if origin == (Origin{}) {
+		return Plain(s)
+	}
+	return single(s, source.Span{}, &origin)
 }

@@ -14,8 +14,8 @@ import (
 )
 
 type key struct {
-	expr                 string
-	extended, ignoreCase bool
+	expr                       string
+	extended, perl, ignoreCase bool
 }
 
 // cacheSize bounds memory only: a full cache is emptied, and no answer changes.
@@ -23,8 +23,8 @@ const cacheSize = 1024
 
 var cache = struct {
 	sync.Mutex
-	compiled map[key]*regexp.Regexp
-}{compiled: map[key]*regexp.Regexp{}}
+	compiled map[key]*Matcher
+}{compiled: map[key]*Matcher{}}
 
 // Regexp compiles a basic or extended expression with GNU's additions. It matches
 // leftmost-longest, and a line break is an ordinary character. The result is nil
@@ -32,39 +32,48 @@ var cache = struct {
 //
 // Classes such as [[:alpha:]] and \w hold ASCII only, as in the C locale.
 func Regexp(expr string, extended, ignoreCase bool) *regexp.Regexp {
+	if m := Compile(expr, extended, ignoreCase); m != nil {
+		return m.re
+	}
+	return nil
+}
+
+// Compile is Regexp for a Matcher.
+func Compile(expr string, extended, ignoreCase bool) *Matcher {
 	if len(expr) > limit.PatternSize.Max || strings.Contains(expr, value.Hole) || !utf8.ValidString(expr) {
 		return nil
 	}
-	k := key{expr, extended, ignoreCase}
+	return cached(key{expr: expr, extended: extended, ignoreCase: ignoreCase})
+}
+
+func cached(k key) *Matcher {
 	cache.Lock()
 	defer cache.Unlock()
-	re, ok := cache.compiled[k]
+	m, ok := cache.compiled[k]
 	if !ok {
 		if len(cache.compiled) >= cacheSize {
 			clear(cache.compiled)
 		}
-		re = compile(k)
-		cache.compiled[k] = re
+		m = compile(k)
+		cache.compiled[k] = m
 	}
-	return re
+	return m
 }
 
-func compile(k key) *regexp.Regexp {
+func compile(k key) *Matcher {
+	flags := ""
+	if k.ignoreCase {
+		flags = "(?i)"
+	}
+	if k.perl {
+		return compilePerl(flags, k.expr)
+	}
 	t := translator{rest: k.expr, extended: k.extended}
 	translated := t.alternatives()
 	if t.refused || t.rest != "" {
 		return nil
 	}
-	flags := "(?s)"
-	if k.ignoreCase {
-		flags = "(?is)"
-	}
-	re, err := regexp.Compile(flags + translated)
-	if err != nil {
-		return nil
-	}
-	re.Longest()
-	return re
+	return newMatcher(flags+"(?s)"+translated, true)
 }
 
 type translator struct {
@@ -197,9 +206,6 @@ func (t *translator) escape() string {
 
 var interval = regexp.MustCompile(`^(\d{0,3})(,?)(\d{0,3})$`)
 
-// mostRepeats keeps a compiled expression small.
-const mostRepeats = 128
-
 func (t *translator) repetition() string {
 	switch {
 	case t.take("*"):
@@ -219,9 +225,6 @@ func (t *translator) repetition() string {
 	t.rest = rest
 	least, _ := strconv.Atoi(m[1])
 	most, _ := strconv.Atoi(m[3])
-	if max(least, most) > mostRepeats {
-		return t.refuse()
-	}
 	if m[3] != "" {
 		m[3] = strconv.Itoa(most)
 	}

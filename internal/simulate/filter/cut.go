@@ -1,0 +1,90 @@
+package filter
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
+)
+
+// span is a range of fields or bytes, counted from 1.
+type span struct{ first, last int }
+
+var spanForm = regexp.MustCompile(`^([1-9]\d{0,8})?(-?)([1-9]\d{0,8})?$`)
+
+func parseSpans(list string) (spans []span, ok bool) {
+	for item := range strings.SplitSeq(list, ",") {
+		m := spanForm.FindStringSubmatch(item)
+		if m == nil || m[1]+m[3] == "" || m[2] == "" && m[3] != "" {
+			return nil, false
+		}
+		s := span{1, math.MaxInt}
+		if n, err := strconv.Atoi(m[1]); err == nil {
+			s.first = n
+		}
+		if n, err := strconv.Atoi(m[3]); err == nil {
+			s.last = n
+		} else if m[2] == "" {
+			s.last = s.first
+		}
+		if spans = append(spans, s); s.first > s.last {
+			return nil, false
+		}
+	}
+	return spans, true
+}
+
+func cut(c *call) world.Status {
+	lists := slices.Concat(c.all("f"), c.all("c"), c.all("b"))
+	delimiter, byField := c.last("d", "\t").String(), c.has("f")
+	if len(lists) != 1 || len(delimiter) != 1 || delimiter == value.Hole || delimiter == "\n" || !byField && c.has("d", "s", "output-delimiter") {
+		return c.refuse()
+	}
+	spans, ok := parseSpans(lists[0].String())
+	joiner := c.last("output-delimiter", delimiter).String()
+	if !ok || joiner == "" {
+		return c.refuse()
+	}
+	complement, onlyDelimited := c.has("complement"), c.has("s")
+	picks := func(i int) bool {
+		return complement != slices.ContainsFunc(spans, func(s span) bool { return s.first <= i+1 && i < s.last })
+	}
+	for _, line := range c.lines(c.operands) {
+		switch {
+		case !line.Known() || !c.spend(line.Len()*len(spans)/8):
+			c.println(value.UnknownText(line))
+		case !byField:
+			c.println(pickBytes(line, picks))
+		case strings.Contains(line.String(), delimiter):
+			var picked []value.Text
+			for i, field := range line.Split(delimiter) {
+				if picks(i) {
+					picked = append(picked, field)
+				}
+			}
+			c.println(value.Join(picked, joiner))
+		case !onlyDelimited:
+			c.println(line)
+		}
+	}
+	return c.status()
+}
+
+// pickBytes copies whole runs, so that each keeps one place in its file.
+func pickBytes(text value.Text, picks func(offset int) bool) value.Text {
+	var picked value.Builder
+	start := 0
+	for i := range text.Len() + 1 {
+		if i == text.Len() || !picks(i) {
+			if start < i {
+				picked.Add(text.Slice(start, i))
+			}
+			start = i + 1
+		}
+	}
+	return picked.Text()
+}
