@@ -2,7 +2,9 @@
 package builds
 
 import (
+	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/read/repo"
 	"github.com/matrixvet/matrixvet/internal/read/source"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -30,15 +32,32 @@ type Pull struct {
 	AnyPlatform bool
 }
 
-// LostArgument is a build argument that no ARG declares, or that FROM cannot see.
+// Loss is the way in which a build argument reaches nothing.
+type Loss uint8
+
+// The losses.
+const (
+	// Undeclared means that no ARG has the name.
+	Undeclared Loss = iota
+	// DeclaredLate means that a FROM reads it, and only an ARG inside a stage has the name.
+	DeclaredLate
+	// NotRepeated means that a stage reads it, and only an ARG above the first FROM has the name.
+	NotRepeated
+	// NeverRead means that an ARG above the first FROM has the name, and nothing reads it.
+	NeverRead
+)
+
+// LostArgument is a build argument that holds a matrix value and has no effect.
 type LostArgument struct {
 	Name, Value value.Text
-	// Dockerfile is the line that shows it: the FROM that cannot see it, the ARG that is nearest, or else the first line.
+	Loss        Loss
+	// Dockerfile is the line that shows it: the one that cannot see it, the ARG that
+	// has or narrowly misses the name, or else the first FROM.
 	Dockerfile source.Span
-	// Declared means that an ARG has the name, but where FROM cannot see it.
-	Declared bool
 	// Nearest is the declared name that it narrowly misses, or "".
 	Nearest string
+	// Build is the same for two builds that differ in nothing but lost arguments.
+	Build uint64
 }
 
 // Unread is a file that could not be followed.
@@ -46,13 +65,32 @@ type Unread struct {
 	// What is a noun phrase, such as "the Dockerfile build/Dockerfile".
 	What   string
 	Reason world.Reason
+	// Limit is set where the reason is world.PastLimit.
+	Limit *limit.Limit
 	// Inputs are the texts that went in.
 	Inputs []value.Text
 }
 
 // Reader reads the builds of one repository's jobs. It is safe for concurrent use,
 // and its zero value is ready.
-type Reader struct{}
+type Reader struct {
+	dockerfiles repo.Memo[*source.File, *dockerfile]
+	documents   repo.Memo[*source.File, parsedYAML]
+}
 
 // Of returns what a command or an action pulls through a Dockerfile or Compose.
-func (r *Reader) Of(world.Event) Result { return Result{} }
+func (r *Reader) Of(e world.Event) Result {
+	var follow func(*reading)
+	switch e := e.(type) {
+	case *world.Command:
+		follow = commandReader(e)
+	case *world.ActionUsed:
+		follow = actionReader(e)
+	}
+	if follow == nil {
+		return Result{}
+	}
+	own := &reading{Reader: r, Site: e.Where()}
+	follow(own)
+	return own.result()
+}

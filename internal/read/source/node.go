@@ -37,6 +37,8 @@ type Node struct {
 	Text  string
 	Items []*Node
 	Pairs []Pair
+	// Tag is such as "!reset". Only ParseForTool sets it.
+	Tag string
 
 	indent int32 // of a block scalar's content
 	weight int32 // size with aliases expanded

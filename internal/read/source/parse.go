@@ -14,8 +14,14 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 )
 
-// Parse reads a file as one YAML document.
-func Parse(file *File) (*Document, *Error) {
+// Parse reads a file as one YAML document, as GitHub does.
+func Parse(file *File) (*Document, *Error) { return parseDocument(file, false) }
+
+// ParseForTool reads a YAML document of another program than GitHub. Its keys may
+// differ only by case, and its nodes keep any tag.
+func ParseForTool(file *File) (*Document, *Error) { return parseDocument(file, true) }
+
+func parseDocument(file *File, forTool bool) (*Document, *Error) {
 	if len(file.Saved) > limit.FileSize.Max {
 		return nil, limitError(Span{File: file}, limit.FileSize)
 	}
@@ -40,7 +46,7 @@ func Parse(file *File) (*Document, *Error) {
 		}
 		return nil, t.explain(err.Error(), nil)
 	}
-	b := builder{tokens: t, anchors: map[string]*Node{}}
+	b := builder{tokens: t, anchors: map[string]*Node{}, forTool: forTool}
 	doc := &Document{File: file, Comments: t.comments}
 	for _, part := range parsed.Docs {
 		if _, directive := part.Body.(*ast.DirectiveNode); directive || part.Body == nil {
@@ -63,6 +69,7 @@ type builder struct {
 	*tokens
 	anchors map[string]*Node
 	err     *Error
+	forTool bool
 }
 
 func (b *builder) fail(at Span, message string) {
@@ -125,6 +132,10 @@ func (b *builder) scalar(place liftedScalar) *Node {
 func (b *builder) tagged(n *ast.TagNode) *Node {
 	tag := b.span(n.Start)
 	inner := b.node(n.Value, tag)
+	if b.forTool && !strings.HasPrefix(tag.Text(), "!!") {
+		inner.Tag = tag.Text()
+		return inner
+	}
 	if !inner.IsScalar() {
 		return inner
 	}
@@ -171,7 +182,7 @@ func (b *builder) mapping(n *ast.MappingNode) *Node {
 		}
 		if !key.IsScalar() {
 			b.fail(key.Span.FirstLine(), "a key must be a plain value, not a list or a mapping")
-		} else if first := m.Pair(key.Text).Key; first != nil {
+		} else if first := m.Pair(key.Text).Key; first != nil && (!b.forTool || first.Text == key.Text) {
 			b.fail(key.Span, fmt.Sprintf("the key %q is already set on line %d", key.Text, first.Span.Line()))
 		}
 		value := b.node(entry.Value, key.Span)

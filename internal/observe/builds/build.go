@@ -1,0 +1,220 @@
+package builds
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
+	"github.com/matrixvet/matrixvet/registry"
+)
+
+// build is one request to build a Dockerfile.
+type build struct {
+	file input
+	// arguments holds the build arguments. It is open where one's name is unknown.
+	arguments world.Env
+	// names are those of the arguments, as they are written.
+	names  []value.Text
+	target value.Text
+	// contexts are the NAME=PLACE pairs that stand in for stages and images.
+	contexts, platforms []value.Text
+	// choosers are the texts that picked the Dockerfile and the context.
+	choosers []value.Text
+	podman   bool
+	// offline means that it pulls nothing.
+	offline bool
+	// optional means that it does not happen if its image is there already.
+	optional bool
+}
+
+// pass adds a build argument: NAME=VALUE, or a NAME whose value is in the environment.
+func (b *build) pass(argument value.Text, env world.Env) {
+	name, given, hasValue := argument.Cut("=")
+	if hasValue {
+		b.set(name, &world.Variable{Text: given})
+	} else {
+		b.set(name, env.Variable(name.String()))
+	}
+}
+
+func (b *build) set(name value.Text, v *world.Variable) {
+	if !name.Known() {
+		b.arguments = b.arguments.Blurred(hasKey)
+		return
+	}
+	b.arguments, b.names = b.arguments.With(name.String(), v), append(b.names, name)
+}
+
+// build follows a build on each of its platforms.
+func (r *reading) build(b *build) {
+	d := parsedOnce(&r.dockerfiles, b.file.text, parseDockerfile)
+	if d.refused {
+		r.skip(b.file.name, d.reason)
+		return
+	}
+	if frontend := r.option(b.arguments, "BUILDKIT_SYNTAX"); frontend.Len() > 0 && !usualFrontend.MatchString(frontend.String()) {
+		r.skip(b.file.name, world.Unsupported)
+		return
+	}
+	target := len(d.stages) - 1
+	if b.target.Len() > 0 && (target > 0 || b.target.Known()) {
+		target = d.stageNamed(b.target.String(), len(d.stages))
+	}
+	if target < 0 || slices.ContainsFunc(b.contexts, func(pair value.Text) bool { name, _, _ := pair.Cut("="); return !name.Known() }) {
+		r.skip("the stages of "+b.file.name, world.UnknownCode)
+		return
+	}
+	platforms := b.platforms
+	if platforms == nil {
+		platforms = []value.Text{{}}
+	}
+	needed := make([]bool, len(d.stages))
+	for _, written := range platforms {
+		if !r.spend(len(d.stages) + b.file.text.Cost()/16) {
+			return
+		}
+		w := walk{reading: r, build: b, dockerfile: d, platform: platformOf(written), seen: make([]bool, len(d.stages))}
+		w.declare(target)
+		w.visit(target)
+		for i, seen := range w.seen {
+			needed[i] = needed[i] || seen
+		}
+	}
+	r.findLost(b, d, needed)
+}
+
+// stageNamed returns the last of the first n stages that has a name, or -1.
+func (d *dockerfile) stageNamed(name string, n int) int {
+	name = strings.ToLower(name)
+	for n--; n >= 0 && (name == "" || d.stages[n].name != name); n-- {
+	}
+	return n
+}
+
+// walk visits the stages that a build needs on one platform.
+type walk struct {
+	*reading
+	build      *build
+	dockerfile *dockerfile
+	platform   platform
+	// globals is what a FROM can see.
+	globals substitution
+	seen    []bool
+}
+
+var automaticArguments = strings.Fields(`BUILDPLATFORM BUILDOS BUILDOSVERSION BUILDARCH BUILDVARIANT
+	TARGETPLATFORM TARGETOS TARGETOSVERSION TARGETARCH TARGETVARIANT TARGETSTAGE`)
+
+func (w *walk) declare(target int) {
+	env := w.withPlatform(w.withPlatform(world.Env{}, "BUILD", platform{}), "TARGET", w.platform)
+	name := w.dockerfile.stages[target].name
+	if name == "" {
+		name = "default"
+	}
+	env = env.Set("TARGETSTAGE", value.Plain(name))
+	for _, name := range automaticArguments {
+		if w.build.arguments.Has(name) {
+			env = env.With(name, w.build.arguments.Variable(name))
+		}
+	}
+	w.globals = substitution{reading: w.reading, env: env, escape: w.dockerfile.escape}
+	for _, arg := range w.dockerfile.globals {
+		name := arg.name.String()
+		v := w.globals.env.Variable(name)
+		if arg.hasPreset {
+			v = &world.Variable{Text: w.globals.apply(arg.preset)}
+		}
+		if given := w.build.arguments.Variable(name); given != nil && v != nil {
+			v = &world.Variable{Text: given.Or(w.Guard, v.Text)}
+		} else if given != nil {
+			v = given
+		}
+		if v != nil {
+			v = &world.Variable{Text: v.Text.Through("build argument", name, arg.name.At()), Missing: v.Missing}
+		}
+		w.globals.env = w.globals.env.With(name, v)
+	}
+}
+
+func (w *walk) visit(i int) {
+	if w.seen[i] || !w.spend(1+len(w.seen)/32) {
+		return
+	}
+	w.seen[i] = true
+	s, on := w.dockerfile.stages[i], w.platform
+	if s.platform.Len() > 0 {
+		on = platformOf(w.globals.apply(s.platform))
+	}
+	if s.name != "" && w.replaced(s.name, s.from.At(), on) {
+		return
+	}
+	base := w.globals.apply(s.base)
+	if earlier := w.dockerfile.stageNamed(base.String(), i); earlier >= 0 {
+		w.visit(earlier)
+	} else if _, err := registry.ParseReference(base.String()); err == nil || !w.globals.blank {
+		// Where a blank spoils the name, the fault is in the arguments and not in an image.
+		w.image(base, s.from.At(), on)
+	}
+	for _, from := range s.sources {
+		w.source(from)
+	}
+}
+
+// source follows what a stage copies or mounts from.
+func (w *walk) source(from value.Text) {
+	if !w.spend(1 + len(w.seen)/32) {
+		return
+	}
+	index, err := strconv.Atoi(from.String())
+	if err != nil {
+		index = w.dockerfile.stageNamed(from.String(), len(w.seen))
+	}
+	switch {
+	case index >= 0 && index < len(w.seen):
+		w.visit(index)
+	case err != nil && !strings.Contains(from.String(), "$"):
+		w.image(from, from.At(), w.platform)
+	}
+}
+
+func (w *walk) image(ref value.Text, at source.Span, on platform) {
+	if flat := ref.String(); flat != "scratch" && flat != "" && !w.replaced(flat, at, on) {
+		w.fetch(ref, at, on)
+	}
+}
+
+// replaced reports whether a named context stands in for a stage or an image.
+func (w *walk) replaced(name string, at source.Span, on platform) bool {
+	for _, pair := range slices.Backward(w.build.contexts) {
+		w.spend(1)
+		if own, place, _ := pair.Cut("="); shortName(own.String()) == shortName(name) {
+			if scheme, ref, _ := place.Cut("://"); scheme.String() == "docker-image" && ref.String() != "scratch" {
+				w.fetch(ref, at, on)
+			}
+			return true
+		}
+	}
+	return false
+}
+
+func (w *walk) fetch(ref value.Text, at source.Span, on platform) {
+	// A build that may not happen is presumed to, where the job gives it a matrix value.
+	wanted := !w.build.optional || hasKey(ref) || hasKey(on.written)
+	if wanted && !w.build.offline && !(w.build.podman && podmanDecides.MatchString(ref.String())) {
+		w.pull(ref, at, on)
+	}
+}
+
+// podmanDecides matches what Podman does not ask Docker Hub for: its own store, a
+// file, and the short names that its shortnames.conf sends to their makers' registries.
+var podmanDecides = regexp.MustCompile(`^(localhost/|(containers-storage|dir|docker-archive|docker-daemon|oci|oci-archive):|docker://|` +
+	`(ubi|rhel|fedora|centos|opensuse|suse|sle1|sles|bci|leap|kali-|tw-|tumbleweed|oraclelinux|amazonlinux|podman|buildah|skopeo|hello)[\w-]*([/:@]|$))`)
+
+// shortName drops what Docker adds to an image's name.
+func shortName(name string) string {
+	return strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(name, "docker.io/"), "library/"), ":latest")
+}

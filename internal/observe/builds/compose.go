@@ -1,0 +1,210 @@
+package builds
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
+)
+
+var composeGrammar = grammar{strings.Fields("--all-resources --compatibility --dry-run --no-ansi --verbose -h --help"), true}
+
+// verbSwitches holds the verbs that pull or build, each with its options that take no value.
+var verbSwitches = map[string]string{
+	"up": `-d --detach --build --no-build --remove-orphans --no-color --no-log-prefix --force-recreate --no-recreate --no-start
+		--abort-on-container-exit --abort-on-container-failure --timestamps --no-deps --always-recreate-deps -V --renew-anon-volumes
+		--quiet-pull --quiet-build --attach-dependencies --wait -w --watch --menu -y --yes`,
+	"run": `-d --detach --rm -T --no-TTY --no-tty --no-deps -P --service-ports --use-aliases -q --quiet --quiet-pull --quiet-build
+		--build --remove-orphans -i --interactive -t --tty`,
+	"create": "--build --no-build --quiet-pull --force-recreate --no-recreate --remove-orphans -y --yes",
+	"pull":   "-q --quiet --include-deps --parallel --no-parallel --ignore-pull-failures --ignore-buildable",
+	"build":  "--push -q --quiet --pull --with-dependencies --parallel --compress --force-rm --no-cache --no-rm --print --check",
+}
+
+// request is a Compose command that pulls or builds.
+type request struct {
+	*project
+	arguments
+	verb   string
+	podman bool
+}
+
+func (r *reading) composeCommand(c *world.Command, args []value.Text, podman bool) {
+	global := composeGrammar.parse(args)
+	if len(global.operands) == 0 {
+		return
+	}
+	verb := global.operands[0].String()
+	switches, pulls := verbSwitches[verb]
+	if !pulls && global.operands[0].Known() {
+		return
+	}
+	own := grammar{append(strings.Fields(switches), composeGrammar.switches...), verb == "run"}.parse(global.operands[1:])
+	if verb == "run" {
+		own.operands = own.operands[:min(1, len(own.operands))]
+	}
+	switch {
+	case global.on("--dry-run", "-h", "--help") || own.on("--dry-run", "-h", "--help", "--print", "--check"):
+	case !pulls || global.unclear || own.unclear || slices.ContainsFunc(own.operands, func(name value.Text) bool { return !name.Known() }):
+		r.skip("a Compose command whose options are not all known", world.UnknownCode)
+	case verb != "run" || len(own.operands) > 0:
+		if p := r.loadProject(c, global); !p.refused {
+			(&request{p, own, verb, podman}).follow(global.all("--profile"))
+		}
+	}
+}
+
+func (q *request) follow(profiles []value.Text) {
+	// Compose lets the pull fail of an image that any service can build.
+	buildable := map[string]bool{}
+	for _, name := range q.names {
+		if service := q.services[name]; service.get("build") != nil {
+			buildable[shortName(service.text("image").String())] = true
+		}
+	}
+	for _, name := range q.selected(profiles) {
+		service := q.services[name]
+		image := service.get("image").top()
+		switch ref := image.text(); {
+		case service.get("build") != nil:
+			q.buildService(name, service)
+		case ref.Len() > 0 && !buildable[shortName(ref.String())] && q.pulls(service) && !(q.podman && podmanDecides.MatchString(ref.String())):
+			q.pull(ref, image.written().At(), platformOf(q.platform(service)))
+		}
+	}
+}
+
+// selected returns the services that the command surely works on.
+func (q *request) selected(profiles []value.Text) (names []string) {
+	if profiles == nil {
+		profiles = items(q.option(q.env, "COMPOSE_PROFILES"), ",")
+	}
+	for _, name := range q.operands {
+		names, profiles = append(names, name.String()), append(profiles, q.services[name.String()].get("profiles").texts()...)
+		if q.services[name.String()] == nil {
+			q.skip("the Compose service "+name.String(), world.UnknownCode)
+			return nil
+		}
+	}
+	active := map[string]bool{}
+	for _, profile := range profiles {
+		if active[profile.String()] = profile.Known(); !profile.Known() {
+			q.skip("the services of a Compose profile that is not known", world.UnknownCode)
+		}
+	}
+	enabled := func(name string) bool {
+		own := q.services[name].get("profiles").texts()
+		return q.services[name] != nil && (own == nil || active["*"] || slices.ContainsFunc(own, func(p value.Text) bool { return active[p.String()] }))
+	}
+	if names == nil {
+		names = slices.DeleteFunc(slices.Clone(q.names), func(name string) bool { return !enabled(name) })
+	}
+	withNeeds := q.on("--include-deps", "--with-dependencies") || q.verb != "pull" && q.verb != "build" && !q.on("--no-deps")
+	for i := 0; i < len(names) && withNeeds; i++ {
+		for _, other := range needs(q.services[names[i]]) {
+			if q.spend(1+len(names)/32) && !slices.Contains(names, other) && enabled(other) {
+				names = append(names, other)
+			}
+		}
+	}
+	return names
+}
+
+// needs returns the names of the services that are started before a service.
+func needs(service layers) (names []string) {
+	for _, pair := range service.get("depends_on").pairs() {
+		name, _, _ := strings.Cut(pair.String(), "=")
+		names = append(names, name)
+	}
+	for _, link := range append(service.get("links").texts(), service.get("volumes_from").texts()...) {
+		name, _, _ := strings.Cut(link.String(), ":")
+		names = append(names, name)
+	}
+	for _, key := range []string{"network_mode", "ipc", "pid"} {
+		if name, shared := strings.CutPrefix(service.text(key).String(), "service:"); shared {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// policy returns when a service's image is pulled.
+func (q *request) policy(service layers) string {
+	if given := q.last("--pull", "--policy"); given.Len() > 0 && q.verb != "build" && given.String() != "policy" {
+		return given.String()
+	}
+	return service.text("pull_policy").String()
+}
+
+// pulls reports whether the command needs a service's image from a registry.
+func (q *request) pulls(service layers) bool {
+	policy := q.policy(service)
+	return q.verb != "build" && !q.on("--ignore-pull-failures") && service.get("provider") == nil &&
+		policy != "never" && policy != "build" && !strings.Contains(policy, value.Hole)
+}
+
+func (q *request) platform(service layers) value.Text {
+	if own := service.text("platform"); own.Len() > 0 {
+		return own
+	}
+	return q.option(q.env, "DOCKER_DEFAULT_PLATFORM")
+}
+
+func (q *request) buildService(name string, service layers) {
+	if q.verb == "pull" || q.on("--no-build") {
+		return
+	}
+	section, image := service.get("build"), service.text("image")
+	q.found.Built = append(q.found.Built, section.get("tags").texts()...)
+	if image.Len() > 0 {
+		q.found.Built = append(q.found.Built, image)
+	} else {
+		// The name starts with the project's, and older releases join the two with an underscore.
+		q.found.Built = append(q.found.Built, value.Concat(value.UnknownText(), value.Plain("-"+name)), value.Concat(value.UnknownText(), value.Plain("_"+name)))
+	}
+	b := &build{podman: q.podman, target: section.text("target"), contexts: section.get("additional_contexts").pairs()}
+	if b.optional = q.verb != "build" && !q.on("--build") && q.policy(service) != "build"; b.optional {
+		// The matrix value may pick an image that is ready.
+		b.choosers = []value.Text{image}
+	}
+	for _, argument := range append(section.get("args").pairs(), q.all("--build-arg")...) {
+		b.pass(argument, section.top().in.env)
+	}
+	b.platforms = section.get("platforms").texts()
+	if own := q.platform(service); own.Len() > 0 && (q.verb != "build" || b.platforms == nil) {
+		b.platforms = []value.Text{own}
+	} else if q.verb != "build" && len(b.platforms) > 1 {
+		b.platforms = nil
+	}
+	if q.locate(b, name, section) {
+		q.build(b)
+	}
+}
+
+// locate finds the Dockerfile of a build section, and reports whether it is in the repository.
+func (q *request) locate(b *build, service string, section layers) bool {
+	context, dir := value.Plain("."), section[0].in.dir
+	for _, l := range section {
+		if !l.IsScalar() {
+			l = layers{l}.get("context").top()
+		}
+		if l.Node != nil {
+			context, dir = l.text(), l.in.dir
+		}
+	}
+	file, inline := section.text("dockerfile"), section.text("dockerfile_inline")
+	b.choosers, dir = append(b.choosers, context, file), world.Resolve(dir, context.String())
+	switch {
+	case inline.Len() > 0:
+		b.file = input{"the Dockerfile of the Compose service " + service, inline}
+	case isRemote(context.String()):
+		q.skip("a Dockerfile from outside the repository", world.Remote)
+		return false
+	case file.Len() == 0:
+		b.file = q.defaultDockerfile(q.Disk, dir, q.podman)
+	default:
+		b.file = q.open(q.Disk, "Dockerfile", world.Resolve(dir, file.String()))
+	}
+	return true
+}

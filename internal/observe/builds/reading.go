@@ -1,0 +1,127 @@
+package builds
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/read/repo"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
+)
+
+// reading is the work on one command or action.
+type reading struct {
+	*Reader
+	*world.Site
+	found Result
+	// inputs are the command's arguments, or the action's inputs.
+	inputs []value.Text
+	work   int
+}
+
+// spend counts work, and reports whether to go on.
+func (r *reading) spend(n int) bool {
+	r.work += n
+	return r.work <= limit.BuildWork.Max
+}
+
+func (r *reading) result() Result {
+	if !r.spend(0) {
+		past := Unread{What: "the files of this build", Reason: world.PastLimit, Limit: limit.BuildWork, Inputs: r.inputs}
+		return Result{Built: append(r.found.Built, value.UnknownText()), Unread: []Unread{past}}
+	}
+	return r.found
+}
+
+func (r *reading) skip(what string, why world.Reason) {
+	r.found.Unread = append(r.found.Unread, Unread{What: what, Reason: why, Inputs: r.inputs})
+}
+
+// pull records an image, once for all the platforms on which one line pulls it.
+func (r *reading) pull(ref value.Text, at source.Span, on platform) {
+	if at.File == nil {
+		at = r.At
+	}
+	own := Pull{Ref: ref, At: at, AnyPlatform: on.unknown}
+	if on.name != "" {
+		own.Platforms = []string{on.name}
+	}
+	r.spend(len(r.found.Pulls) / 16)
+	for i, p := range r.found.Pulls {
+		if p.At == at && p.Ref.Same(ref) && p.AnyPlatform == own.AnyPlatform && (p.Platforms == nil) == (own.Platforms == nil) {
+			if !slices.Contains(p.Platforms, on.name) {
+				r.found.Pulls[i].Platforms = append(p.Platforms, own.Platforms...)
+			}
+			return
+		}
+	}
+	r.found.Pulls = append(r.found.Pulls, own)
+}
+
+// option returns a variable that changes how a tool works. Code that cannot be
+// read is presumed not to set one.
+func (r *reading) option(env world.Env, name string) value.Text {
+	if !env.Has(name) {
+		return value.Text{}
+	}
+	text, _ := env.Get(name, r.Guard)
+	return text
+}
+
+// input is a file to read, or standard input.
+type input struct {
+	// name is a noun phrase, such as "the Dockerfile ci/Dockerfile".
+	name string
+	text value.Text
+}
+
+// open returns a file. Its text is unknown where the file is not there.
+func (r *reading) open(disk world.Disk, kind, path string) input {
+	r.spend(100)
+	return input{"the " + kind + " " + world.Shown(path), clean(disk.Stat(path, r.Guard).Content().Under(r.Guard))}
+}
+
+// clean does to a text that a step wrote what source.NewFile does to a saved one.
+func clean(text value.Text) value.Text {
+	if strings.HasPrefix(text.String(), "\ufeff") {
+		text = text.From(len("\ufeff"))
+	}
+	return text.Replace("\r\n", value.Plain("\n"), -1).Replace("\r", value.Plain("\n"), -1)
+}
+
+// firstPresent returns the path of the first name that is, or may be, in a folder.
+func (r *reading) firstPresent(disk world.Disk, dir string, names ...string) (string, bool) {
+	for _, name := range names {
+		if path := world.Resolve(dir, name); !disk.Stat(path, r.Guard).Lacking() {
+			return path, true
+		}
+	}
+	return "", false
+}
+
+// parsedOnce parses a text, and remembers the result if it is a whole file that no step has changed.
+func parsedOnce[T any](memo *repo.Memo[*source.File, T], text value.Text, parse func(value.Text) T) T {
+	if file := text.At().File; file != nil && text.Same(value.OfFile(file)) {
+		return memo.Get(file, func() T { return parse(text) })
+	}
+	return parse(text)
+}
+
+// isRemote reports whether a build context or a Compose file is an address.
+func isRemote(place string) bool {
+	return strings.Contains(place, "://") || strings.HasPrefix(place, "git@") || strings.HasPrefix(place, "github.com/")
+}
+
+// items splits a list, and drops the white space around its items and those that are empty.
+func items(list value.Text, separator string) (all []value.Text) {
+	for _, item := range list.Split(separator) {
+		if item = item.TrimSpace(); item.Len() > 0 {
+			all = append(all, item)
+		}
+	}
+	return all
+}
+
+func hasKey(t value.Text) bool { return t.Key() != "" }
