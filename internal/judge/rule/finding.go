@@ -90,7 +90,7 @@ func (f *Finding) Text() string {
 			text += "."
 		}
 		// Only our own words are capitalised, never a value or a name.
-		if first, _, _ := strings.Cut(more, " "); strings.Trim(first, "abcdefghijklmnopqrstuvwxyz") == "" && first != "kind" {
+		if first, _, _ := strings.Cut(more, " "); strings.Trim(first, "abcdefghijklmnopqrstuvwxyz") == "" && first != "kind" && first != "matrixvet" {
 			more = strings.ToUpper(more[:1]) + more[1:]
 		}
 		text += " " + more
