@@ -136,3 +136,30 @@ func TestStrandedEntriesThatLackNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestOneEntryForAnotherCompiler(t *testing.T) {
+	tryEdits(t, `
+build:
+  runs-on: ubuntu-latest
+  strategy:
+    matrix:
+      cc: [gcc, clang]
+      std: [14, 17]
+      mode: [debug, release]
+      include:
+        - {cc: clang, package: llvm}
+  steps:
+    - run: ./build CC=${{ matrix.cc }} STD=${{ matrix.std }} MODE=${{ matrix.mode }} ${{ matrix.package }}`, []matrixEdit{
+		{"its value is dropped", []string{"gcc, clang", "gcc"}, "warning stray-include clang"},
+		{"it adds a job that lacks one axis", []string{"cc: clang,", "cc: icc, std: 17,"}, ""},
+		{"it adds a job and misspells an axis", []string{"cc: clang,", "cc: icc, sdt: 17, mdoe: debug,"}, "warning unused-key sdt -> std\nwarning unused-key mdoe -> mode"},
+	})
+}
+
+func TestAJobThatCannotStartStaysAnError(t *testing.T) {
+	jobs := edited(t, frameworkJobs, []string{"ubuntu-latest", "${{ matrix.os }}", "db:", "os: [ubuntu-latest]\n      db:"})
+	tryEdits(t, jobs, []matrixEdit{
+		{"a value is dropped", []string{"[lts, ", "["}, "error unset-key matrix.os\nwarning stray-include lts"},
+		{"an entry adds an ARM runner", []string{"  steps:", "        - {os: ubuntu-24.04-arm, web: edge, package: rack-3}\n        - {os: windows-2025, web: edge, package: rack-3}\n  steps:"}, ""},
+	})
+}

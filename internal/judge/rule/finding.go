@@ -49,6 +49,11 @@ type Finding struct {
 
 	// causes are the places of the values that it rests on.
 	causes []source.Span
+	// misplaces is an include entry whose values, for this cause, reach the wrong jobs.
+	misplaces source.Span
+	// leavesErrors means that an error which follows from this warning is reported too,
+	// so that a job that will fail still fails the check.
+	leavesErrors bool
 	// once, where set, makes findings with the same text one, wherever they are.
 	once string
 	// variant tells apart the findings of one rule at one span.

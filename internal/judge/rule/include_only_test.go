@@ -114,8 +114,9 @@ test:
   - if: matrix.target == ''
     run: cargo test`, []matrixEdit{
 		{"the target is misspelt", []string{"target: power", "taget: power"}, "warning unused-key taget -> target"},
-		{"the runner's key is misspelt", []string{"os: windows", "oss: windows"}, "warning unused-key oss -> os"},
+		{"the runner's key is misspelt", []string{"os: windows", "oss: windows"}, "error unset-key matrix.os\nwarning unused-key oss -> os"},
 		{"the runner is left out", []string{"        os: windows-latest\n", ""}, "error unset-key matrix.os"},
+		{"every entry misspells the target", []string{"target: x86", "taget: x86", "target: power", "taget: power"}, "error undefined-key target -> taget"},
 		{"the toolchain is left out", []string{"        rust: nightly\n", ""}, "warning unset-key build: win"},
 		{"a comma trails", []string{"1.85.0", "1.85.0,"}, "error stray-punctuation 1.85.0, -> 1.85.0"},
 	})
@@ -140,5 +141,21 @@ test:
   steps:
     - run: ./test ${{ matrix.target }}`, []matrixEdit{
 		{"neither job reads the labels", []string{"${{ matrix.os }}", "ubuntu-latest"}, "warning unused-key os"},
+	})
+}
+
+func TestAShortKeyThatEveryOtherEntrySpellsRight(t *testing.T) {
+	tryEdits(t, `
+cross:
+  strategy:
+    matrix:
+      include:
+        - {name: arm, xcc: arm-gcc}
+        - {name: ppc, xcc: ppc-gcc}
+        - {name: mips, xcc: mips-gcc}
+  steps:
+    - run: make CC=${{ matrix.xcc }}`, []matrixEdit{
+		{"loses a letter", []string{"xcc: mips", "xc: mips"}, "warning unused-key xc -> xcc"},
+		{"is optional", []string{"xcc: mips", "xc: mips", ", xcc: ppc-gcc", ""}, ""},
 	})
 }

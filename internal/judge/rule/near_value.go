@@ -20,11 +20,15 @@ func nearestValue(v value.Value, axis *plan.Axis) string {
 	}
 	if system := runner.Describe([]string{text}); system.OS != "" {
 		return onlyValue(axis, func(other string) bool {
-			return runner.IsHosted(other) && runner.Describe([]string{other}).OS == system.OS
+			// Macs changed processor from one release to the next; elsewhere ARM is a choice.
+			machine := runner.Describe([]string{other})
+			return runner.IsHosted(other) && machine.OS == system.OS && (system.OS == runner.MacOS || system.Arch == "" || machine.Arch == system.Arch)
 		})
 	}
 	nearest := suggest.Nearest(text, shown(axis.Values))
-	if digitsOf(nearest) != digitsOf(text) {
+	// Short names of one family differ in their first letter, as gcc and icc do.
+	const short = 4
+	if digitsOf(nearest) != digitsOf(text) || nearest != "" && text != "" && len(text) <= short && text[1:] == nearest[1:] && !strings.EqualFold(text, nearest) {
 		return ""
 	}
 	return nearest

@@ -95,7 +95,13 @@ func (f *Finding) follows(cause *Finding) bool {
 	// A merged entry's parts are judged as if it were mended, so only what
 	// takes in all of it follows from it.
 	rests := func(s source.Span) bool {
-		return s.Contains(cause.Span) || cause.Rule != mergedEntry && s.Overlaps(cause.Span)
+		return s.Contains(cause.Span) || cause.Rule != mergedEntry && s.Overlaps(cause.Span) ||
+			comparesJobs(f.Rule) && cause.misplaces.File != nil && cause.misplaces.Contains(s)
 	}
-	return cause.Rule != f.Rule && slices.ContainsFunc(f.causes, rests)
+	return cause.Rule != f.Rule && (f.Severity < Error || !cause.leavesErrors) && slices.ContainsFunc(f.causes, rests)
+}
+
+// comparesJobs reports whether a rule judges which values meet in a job, and not a value by itself.
+func comparesJobs(r *Rule) bool {
+	return r == strayInclude || r == digestMismatch || r == artifactName || r == sharedConcurrency
 }

@@ -19,7 +19,7 @@ var strayInclude = &Rule{
 		"- Its value is only another spelling of a value of the axis, such as `9` for `9.x`.\n" +
 		"- Its value is nearly one of the axis, and the new job lacks an axis that it reads.\n" +
 		"- Its value seems to have been dropped from the axis, and the new job lacks an axis that it reads.\n" +
-		"- It is the only entry that makes a job, and that job lacks an axis where it cannot be empty, such as for a setup action's version.\n\n" +
+		"- It is the only entry that makes a job, and that job lacks several axes that it reads, or one that cannot be empty, such as a setup action's version.\n\n" +
 		"With `--against`, the rule also reports an entry that extended a job in the earlier revision and makes a job of its own now. It leaves the entry alone if the matrix has several axes and the new job lacks nothing.",
 	Wrong: `
 test:
@@ -76,8 +76,8 @@ func strayEntry(leg *plan.Leg) (Finding, bool) {
 		return Finding{}, false
 	}
 	var lacking []string
-	most := unread
-	for _, axis := range slices.Concat(m.Axes, layersUnder(m, entry, missed[0])) {
+	most, needed := unread, 0
+	for _, axis := range slices.Concat(m.Axes, layersUnder(leg.Job, entry, missed[0])) {
 		// An axis that lists an empty value is one that a job can do without.
 		if has(entry, axis.Key) || slices.Contains(shown(axis.Values), "") {
 			continue
@@ -85,7 +85,7 @@ func strayEntry(leg *plan.Leg) (Finding, bool) {
 		if need, _ := needOf(leg, axis.Key); need > unread {
 			lacking = append(lacking, axis.Key)
 			if !mayBeEmpty(leg.Job, axis.Key, axis.Values) {
-				most = max(most, need)
+				most, needed = max(most, need), needed+1
 			}
 		}
 	}
@@ -114,8 +114,9 @@ func strayEntry(leg *plan.Leg) (Finding, bool) {
 	// With no sign that a value was dropped, several added jobs are the matrix's style,
 	// and one that cannot start is unset-key's to report.
 	alone := !slices.ContainsFunc(leg.Job.Legs, func(l *plan.Leg) bool { return l != leg && l.Combination.Added })
-	if dropped && most > unread || alone && len(missed) == 1 && most == required && unsetLabel(leg) == "" && !lacksImageKey(leg) {
+	if dropped && most > unread || alone && len(missed) == 1 && (most == required || needed > 1) && unsetLabel(leg) == "" && !lacksImageKey(leg) {
 		f := strayFinding(m, missed[0])
+		f.leavesErrors = true
 		f.Effect, f.Advice = "GitHub turns the entry into "+jobWithout(lacking), "remove the entry, or give it "+List(lacking)+" if you want that job"
 		return f, true
 	}
@@ -165,18 +166,22 @@ func nameSameAxes(m *plan.Matrix, entry, other value.Value) bool {
 	return !slices.ContainsFunc(m.Axes, func(a *plan.Axis) bool { return has(entry, a.Key) != has(other, a.Key) })
 }
 
-// layersUnder returns the keys that an entry would get from broader entries for the
+// layersUnder returns the keys that an entry would get from other entries for the
 // same value, if its axis had that value. A job that include adds gets none of them.
-func layersUnder(m *plan.Matrix, entry value.Value, missed value.Field) (layers []*plan.Axis) {
+func layersUnder(job *plan.Job, entry value.Value, missed value.Field) (layers []*plan.Axis) {
+	m := job.Matrix
 	for _, other := range m.Include {
 		differs := func(f value.Field) bool {
-			return m.Axis(f.Key) != nil && canonical(entry.Get(f.Key)) != canonical(f.Value)
+			return m.Axis(f.Key) != nil && has(entry, f.Key) && canonical(entry.Get(f.Key)) != canonical(f.Value)
 		}
+		narrower := slices.ContainsFunc(m.Axes, func(a *plan.Axis) bool { return has(other, a.Key) && !has(entry, a.Key) })
 		if !has(other, missed.Key) || slices.ContainsFunc(other.Fields, differs) || nameSameAxes(m, entry, other) {
 			continue
 		}
 		for _, field := range extrasOf(m, other) {
-			if !slices.ContainsFunc(layers, func(a *plan.Axis) bool { return a.Key == field.Key }) {
+			// What a narrower entry sets may be for its own jobs alone.
+			optional := narrower && slices.ContainsFunc(job.Legs, func(l *plan.Leg) bool { return !l.Combination.Added && !has(l.Matrix, field.Key) })
+			if !optional && !slices.ContainsFunc(layers, func(a *plan.Axis) bool { return a.Key == field.Key }) {
 				layers = append(layers, &plan.Axis{Key: field.Key, Values: []value.Value{field.Value}})
 			}
 		}

@@ -130,6 +130,8 @@ func (u undefined) finding() (Finding, bool) {
 	if optional && !slip || commentedOut(u.job, name) {
 		return Finding{}, false
 	}
+	// Where nothing reads the similar key, the slip may be in the matrix and every read right.
+	orphan := slip && !u.isRead(nearest)
 	f := Finding{
 		Span: read.Expr.Span(), Severity: Warning, Value: read.Path(),
 		Message: fmt.Sprintf("no job defines matrix.%s", read.Path()), Effect: "GitHub reads it as empty in every job",
@@ -148,13 +150,15 @@ func (u undefined) finding() (Finding, bool) {
 		f.Advice = fmt.Sprintf("did you mean %s?", nearest)
 		if read.HasFallback() {
 			f.Effect = fmt.Sprintf("every job takes the fallback, and nothing reads the similar key %s", nearest)
+		}
+		if read.HasFallback() || orphan {
 			f.Advice += " If that is the misspelt one, correct it in the matrix"
 		}
 		if at := key.Span(); at.Text() == name {
 			f.Span, f.Suggestion = at, nearest
 		}
 	}
-	if !slip {
+	if !slip || orphan && u.depth == 0 && u.job.Matrix.Axis(nearest) == nil {
 		// One key that is missing is one cause, wherever it is read.
 		f.once = u.job.Key.Span.File.Name + " " + u.job.ID + " " + strings.ToLower(read.Path())
 	}

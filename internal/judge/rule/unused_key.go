@@ -79,10 +79,13 @@ func (p *pass) misspeltKey(job *plan.Job, c *column, wanted []*plan.Axis) bool {
 	}
 	for i, at := range c.keys {
 		f := Finding{
-			Span: at, Suggestion: meant.Key, Value: job.ID + " " + c.Key,
+			Span: at, Suggestion: meant.Key, Value: job.ID + " " + c.Key, leavesErrors: true,
 			Message: fmt.Sprintf("nothing in the job reads the key %s", c.Key),
 			Effect:  fmt.Sprintf("the job reads matrix.%s, so the value %s is never used", meant.Key, value.Show(c.Values[i])),
 			Advice:  fmt.Sprintf("did you mean %s?", meant.Key),
+		}
+		if job.Matrix.Axis(meant.Key) != nil {
+			f.misplaces = job.Matrix.Include[c.entries[i]].At
 		}
 		if j := slices.IndexFunc(job.Reads(), func(r plan.Read) bool { return len(r.Keys) > 0 && r.Touches(meant.Key) }); j >= 0 {
 			f.Related = []Related{{"matrix." + meant.Key + " is read", job.Reads()[j].Expr.Span()}}
@@ -124,13 +127,14 @@ func standsIn(job *plan.Job, c *column, other *plan.Axis) bool {
 	}
 	return slices.ContainsFunc(legsOfEntry(job, c.entries[0]), func(leg *plan.Leg) bool {
 		need, _ := needOf(leg, other.Key)
-		return need == required && !has(leg.Matrix, other.Key)
+		alone := !slices.ContainsFunc(job.Legs, func(l *plan.Leg) bool { return l != leg && !has(l.Matrix, other.Key) })
+		return !has(leg.Matrix, other.Key) && (need == required || need == taken && alone && len(job.Legs) > 2)
 	})
 }
 
 // unreadRunners reports a column of runner labels, at the first that its job does not run on.
 func (p *pass) unreadRunners(job *plan.Job, c *column) {
-	var f Finding
+	f := Finding{leavesErrors: true}
 	var astray []*plan.Leg
 	var labels []value.Value
 	for i, v := range c.Values {
