@@ -210,7 +210,7 @@ func TestRuby(t *testing.T) {
 		ruby@v1 3.1 windows-11-arm => missing 3.4 windows-2022
 		ruby@v1 2.5 macos-15 => missing 2.6 macos-15-intel
 		ruby@v1 truffleruby windows-2025 => missing
-		ruby@v1 truffleruby macos-15-intel => missing macos-14
+		ruby@v1 truffleruby macos-15-intel => missing macos-15
 		ruby@v1 truffleruby-33 macos-15-intel => found
 		ruby@v1 .ruby-version ubuntu-latest => skipped
 		ruby@v1 3.1.9 ubuntu-latest self-hosted=true => skipped
