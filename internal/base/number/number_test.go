@@ -20,3 +20,14 @@ func TestLookAlikesAreStrings(t *testing.T) {
 		}
 	}
 }
+
+func TestTextInAComparison(t *testing.T) {
+	for text, want := range map[string]string{
+		"": "0", " \t": "0", " 3.10 ": "3.1", "0x10": "16", "1e2": "100", "Infinity": "Infinity", "-Infinity": "-Infinity",
+		"1.2.3": "NaN", "v1": "NaN", ".inf": "NaN",
+	} {
+		if got := Format(FromString(text)); got != want {
+			t.Errorf("%q compares as %s, want %s", text, got, want)
+		}
+	}
+}

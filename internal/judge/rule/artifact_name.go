@@ -12,8 +12,9 @@ import (
 var artifactName = &Rule{
 	ID: "artifact-name", Severity: Error,
 	Summary: "several jobs upload one artifact name",
-	Doc: "From version 4 of `actions/upload-artifact`, the second upload of a name in a run fails. Each step's `if` is applied, and names built from values such as `github.sha` are compared too. " +
-		"It is a warning where the step runs only after a failure or may fail. Uploads with `overwrite: true`, `archive: false` or `if-no-files-found: ignore` are left alone.",
+	Doc: "From version 4 of `actions/upload-artifact`, a name can be uploaded only once in a run. The second upload fails its job.\n\n" +
+		"The rule counts only the jobs in which the step's `if` lets it run. A value such as `github.sha` is the same in every job, so it does not make a name differ.\n\n" +
+		"The finding is a warning where the step runs only after a failure, or is allowed to fail. Uploads with `overwrite: true`, `archive: false` or `if-no-files-found: ignore` are left alone.",
 	Wrong: `
 build:
   runs-on: ${{ matrix.os }}
