@@ -63,6 +63,8 @@ var routes = map[string][]string{
 		"- {id: a, uses: ./pick}\n- run: " + up + "${{ steps.a.outputs.tag }}", "v1.33.7",
 		"pick/action.yml", "inputs: {prefix: {default: v}}\noutputs: {tag: {value: '${{ steps.s.outputs.t }}'}}\nruns:\n  using: composite\n  steps:\n  - {id: s, shell: bash, run: 'echo t=${{ inputs.prefix }}$V >>$GITHUB_OUTPUT'}\n  - uses: ./pick\n",
 	},
+	"branches that disagree":  {`if [ -f /etc/x ]; then t=a; else t=b; fi; ` + up + `$t`, "a b"},
+	"a file that is absent":   {`if [ -f x ]; then t=a; else t=b; fi; ` + up + `$t`, "b"},
 	"include with a wildcard": {`make up`, "v1.33.7", "Makefile", "include t/*/Makefile\n", "t/a/Makefile", "up:\n\t" + up + "v$(V)\n"},
 	"jinja template":          {`tag=v$V jinjanate kind.j2 -o c.yaml; kind create cluster --config c.yaml`, "v1.33.7", "kind.j2", "- image: kindest/node:{{ tag }}\n"},
 	"task runner":             {`task up K=$V`, "v1.33.7", "Taskfile.yml", "tasks: {up: {cmd: '" + up + "v{{.K}}'}}\n"},
@@ -70,7 +72,6 @@ var routes = map[string][]string{
 
 	"a command's output":                   {up + `$(git describe)`, ""},
 	"an unset variable":                    {up + `v$NOT_SET`, ""},
-	"branches that disagree":               {`if [ -f x ]; then t=a; else t=b; fi; ` + up + `$t`, ""},
 	"an unseen env file":                   {"- run: ./tool >>$GITHUB_ENV\n- run: " + up + "${T:-default}", ""},
 	"a placeholder":                        {`kind create cluster --config c.yaml`, "", "c.yaml", "nodes:\n- image: kindest/node:K8S_TAG\n"},
 	"a case that exits":                    {`t=a; case $V in 9) t=b;; *) exit 1;; esac; ` + up + `$t`, ""},
@@ -80,12 +81,12 @@ var routes = map[string][]string{
 	"only printed":                         {`echo "using kindest/node:v$V"`, ""},
 	"a handled pull":                       {`docker pull kindest/node:v$V || ./build.sh`, ""},
 	"a local registry":                     {`kind create cluster --image localhost:5000/kindest/node:v$V`, ""},
-	"shell that does not parse":            {`./up.sh`, "", "up.sh", "if then (\n"},
+	"shell that does not parse":            {`./up.sh`, "", "up.sh", "if then (\n" + up + "v$V\n"},
 	"a path that leaves":                   {`../outside.sh`, "", "../outside.sh", up + "v$V\n"},
 	"another repository":                   {"- uses: actions/checkout@v5\n  with: {repository: a/b}\n- run: ./up.sh", "", "up.sh", up + "v$V\n"},
 }
 
-var listedTag = regexp.MustCompile(`"kindest/node:([^"]*)"`)
+var listedTag = regexp.MustCompile(`"(?:[^"\s]*/)?kindest/node:([^"]*)"`)
 
 func routeWorkflow(steps string) string {
 	if !strings.HasPrefix(steps, "- ") {

@@ -23,6 +23,17 @@ func (b *Budget) TopUp(n int) {
 	b.left, b.reserve = b.left+drawn, b.reserve-drawn
 }
 
+// Portion lends a part of the budget, up to a limit of its own, for some work.
+func (b *Budget) Portion(l *Limit, most int, work func(*Budget)) {
+	portion := &Budget{limit: l, left: most, seen: b.seen}
+	if b.left < most {
+		portion.limit, portion.left = b.limit, b.left
+	}
+	lent := portion.left
+	work(portion)
+	b.left -= lent - max(portion.left, min(0, lent))
+}
+
 // Spend takes n from the budget and reports whether any is left.
 func (b *Budget) Spend(n int) bool {
 	b.left -= n
@@ -38,9 +49,6 @@ func (b *Budget) Again(work string) bool {
 
 // Left returns what has not been spent.
 func (b *Budget) Left() int { return b.left }
-
-// Forget frees the names that Again has seen.
-func (b *Budget) Forget() { b.seen = map[string]bool{} }
 
 // Limit returns the limit that the budget counts against.
 func (b *Budget) Limit() *Limit { return b.limit }

@@ -117,10 +117,9 @@ func (t Text) Under(g *Guard) Text {
 		if !ok {
 			return hole
 		}
-		if text = text.Under(g); o.Assumed || o.Unquoted {
-			text = text.Marked(func(own *Origin) { own.Assumed, own.Unquoted = own.Assumed || o.Assumed, own.Unquoted || o.Unquoted })
-		}
-		return text
+		return text.Under(g).Marked(func(own *Origin) {
+			own.Chosen, own.Assumed, own.Unquoted = true, own.Assumed || o.Assumed, own.Unquoted || o.Unquoted
+		})
 	})
 }
 

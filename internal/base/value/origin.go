@@ -24,6 +24,8 @@ type Origin struct {
 	Label string
 	// Choice holds the alternatives of an unknown, where they are few.
 	Choice *Choice
+	// Chosen marks what is one of the alternatives of an unknown.
+	Chosen bool
 	// Unquoted marks a part that a shell splits into words once it is known.
 	Unquoted bool
 	// Via is the last place that the part passed through.

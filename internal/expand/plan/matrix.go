@@ -7,10 +7,10 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/observe/images"
 	"github.com/matrixvet/matrixvet/internal/read/source"
 	"github.com/matrixvet/matrixvet/internal/read/workflow"
 	"github.com/matrixvet/matrixvet/internal/simulate/expr"
+	simulation "github.com/matrixvet/matrixvet/internal/simulate/job"
 	"github.com/matrixvet/matrixvet/matrix"
 )
 
@@ -67,10 +67,11 @@ func (m *Matrix) Axis(key string) *Axis {
 
 // readMatrix evaluates a matrix. A part that is written wrongly is a Problem. One
 // that is computed wrongly is unknown: an `if` may keep that case from running.
-func (p *planner) readMatrix(job *workflow.Job, contexts images.Contexts) *Matrix {
+func (p *planner) readMatrix(job *workflow.Job, contexts simulation.Contexts) *Matrix {
 	m := &Matrix{Key: job.Matrix.Key, Node: job.Matrix.Value}
-	var v value.Value
-	if v, m.Assumed = p.eval(m.Node, contexts); strings.EqualFold(m.Key.Text, "strategy") {
+	evaluated := p.eval(m.Node, contexts)
+	v := evaluated.Value
+	if m.Assumed = evaluated.Assumed; strings.EqualFold(m.Key.Text, "strategy") {
 		v = v.Get("matrix")
 	}
 	if v.Kind != value.Object {
@@ -80,7 +81,7 @@ func (p *planner) readMatrix(job *workflow.Job, contexts images.Contexts) *Matri
 		m.Dynamic, m.Open = m.Node.Kind != source.Null, true
 		return m
 	}
-	if !p.spend(size(v, limit.Evaluation.Max), m.Key.Span) {
+	if !p.Engine.Spend(size(v, limit.Evaluation.Max), m.Key.Span) {
 		m.Dynamic, m.Open = true, true
 		return m
 	}

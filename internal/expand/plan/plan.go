@@ -1,17 +1,17 @@
-// Package plan lists every job that a workflow will run, with its values and images.
+// Package plan lists every job that a workflow will run, and simulates each once.
 package plan
 
 import (
 	"iter"
 
+	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/observe/images"
-	"github.com/matrixvet/matrixvet/internal/observe/tools"
-	"github.com/matrixvet/matrixvet/internal/observe/writes"
+	"github.com/matrixvet/matrixvet/internal/observe"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
 	"github.com/matrixvet/matrixvet/internal/read/source"
 	"github.com/matrixvet/matrixvet/internal/read/workflow"
 	"github.com/matrixvet/matrixvet/internal/simulate/expr"
+	simulation "github.com/matrixvet/matrixvet/internal/simulate/job"
 	"github.com/matrixvet/matrixvet/matrix"
 )
 
@@ -25,7 +25,11 @@ type Workflow struct {
 	Jobs []*Job
 	// Templates holds the expressions that have been parsed for this workflow.
 	Templates expr.Cache
-	Limits    []images.Exceeded
+	Limits    []Exceeded
+
+	library   *library
+	simulator *simulation.Simulator
+	replays   *limit.Budget
 }
 
 // Job is one entry of a workflow's jobs, expanded.
@@ -54,74 +58,19 @@ type Leg struct {
 	Size int
 	// Combination says where each value comes from.
 	Combination matrix.Job
-	images.Contexts
-	*images.Result
-	Tools  tools.Facts
-	Writes writes.Facts
-	// Called holds the jobs of the local workflow that the leg calls.
+	simulation.Contexts
+	simulation.Outcome
+	observe.Facts
+	// Called holds the jobs of the workflow that the leg calls.
 	Called []*Job
 	// Images are the leg's own pulls that are to be checked.
 	Images []*Image
 }
 
-// Build plans the workflows of some repositories, in their order. It fails where
-// a workflow cannot be read.
-func Build(repos []*repo.Repo) ([]*Workflow, error) { return buildFor(repos, 0) }
-
-func buildFor(repos []*repo.Repo, purpose images.Purpose) ([]*Workflow, error) {
-	type task struct {
-		library *images.Library
-		file    string
-	}
-	type outcome struct {
-		workflow *Workflow
-		err      error
-	}
-	var tasks []*task
-	for _, r := range repos {
-		library := &images.Library{Repo: r}
-		for _, file := range r.Workflows {
-			tasks = append(tasks, &task{library, file})
-		}
-	}
-	outcomes := InParallel(tasks, func(t *task) outcome {
-		// A library is freed with its last task.
-		defer func() { t.library = nil }()
-		file, err := t.library.Repo.File(t.file)
-		if err != nil {
-			return outcome{err: err}
-		}
-		return outcome{workflow: build(t.library, file, purpose)}
-	})
-	workflows := make([]*Workflow, len(outcomes))
-	for i, o := range outcomes {
-		if o.err != nil {
-			return nil, o.err
-		}
-		workflows[i] = o.workflow
-	}
-	return workflows, nil
-}
-
-func build(library *images.Library, file *source.File, purpose images.Purpose) *Workflow {
-	tracer := images.NewTracer(library)
-	defer tracer.Forget()
-	w := &Workflow{Repo: library.Repo, File: file, Templates: tracer.Templates}
-	doc, err := library.Repo.Parse(file)
-	if w.Err = err; err != nil {
-		return w
-	}
-	w.Def = workflow.New(doc)
-	p := planner{Tracer: tracer, root: w, purpose: purpose}
-	w.Jobs = p.jobs(w.Def, ownInputs(w.Def), nil)
-	for _, job := range w.Jobs {
-		p.followVersions(job)
-		p.chooseImages(job.Legs)
-		if job.Matrix != nil && len(job.Matrix.Merges) > 0 {
-			p.chooseImages(job.Actual)
-		}
-	}
-	return w
+// Exceeded is a place where a limit cut the work short.
+type Exceeded struct {
+	Limit *limit.Limit
+	At    source.Span
 }
 
 // All yields the leg, and the legs of the workflows that it calls.

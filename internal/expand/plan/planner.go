@@ -6,18 +6,24 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/observe/images"
+	"github.com/matrixvet/matrixvet/internal/observe"
 	"github.com/matrixvet/matrixvet/internal/read/source"
 	"github.com/matrixvet/matrixvet/internal/read/workflow"
 	"github.com/matrixvet/matrixvet/internal/simulate/expr"
+	simulation "github.com/matrixvet/matrixvet/internal/simulate/job"
 	"github.com/matrixvet/matrixvet/matrix"
 )
 
 type planner struct {
-	*images.Tracer
-	root    *Workflow
-	legs    int
-	purpose images.Purpose
+	*simulation.Simulator
+	root      *Workflow
+	observers *observe.Library
+	// work is for scripts, and observation for their events. The workflow's own text has
+	// the engine's budget, so a heavy script cannot keep a matrix from being checked.
+	work, observation *limit.Budget
+	// heavy holds the jobs of which a leg has run out of work.
+	heavy map[*source.Node]bool
+	legs  int
 }
 
 // jobs plans a workflow's jobs, each after those it needs, since one job's output
@@ -26,7 +32,7 @@ func (p *planner) jobs(def *workflow.Workflow, inputs value.Value, caller *Leg) 
 	jobs := make([]*Job, len(def.Jobs))
 	byID := make(map[string]*Job, len(def.Jobs))
 	for i, job := range def.Jobs {
-		jobs[i] = &Job{Job: job, Caller: caller, templates: p.Templates}
+		jobs[i] = &Job{Job: job, Caller: caller, templates: p.Engine.Cache}
 		byID[strings.ToLower(job.ID)] = jobs[i]
 	}
 	started := make(map[*Job]bool, len(jobs))
@@ -42,7 +48,7 @@ func (p *planner) jobs(def *workflow.Workflow, inputs value.Value, caller *Leg) 
 				job.needs = append(job.needs, needed)
 			}
 		}
-		p.job(job, images.Contexts{ID: job.ID, Inputs: inputs, Needs: resultsOf("needs", job.needs)})
+		p.job(job, simulation.Contexts{ID: job.ID, Inputs: inputs, Needs: resultsOf("needs", job.needs), Earlier: p.artifactsBefore(job)})
 	}
 	for _, job := range jobs {
 		visit(job)
@@ -70,34 +76,20 @@ func resultsOf(context string, jobs []*Job) value.Value {
 	})
 }
 
-func (p *planner) eval(n *source.Node, contexts images.Contexts) (v value.Value, assumed bool) {
-	if n == nil {
-		return value.Value{}, false
-	}
-	if !p.spend(n.Weight(), n.Span) {
-		return value.Anything(), false
-	}
-	ev := expr.Evaluator{Scope: contexts.Scope}
-	v = ev.Node(n, p.Templates)
-	p.spend(ev.Cost, n.Span)
-	return v, ev.Assumed
-}
-
-func (p *planner) spend(n int, at source.Span) bool {
-	ok := p.Own.Spend(n)
-	if !ok {
-		p.exceeded(limit.Evaluation, at)
-	}
-	return ok
+func (p *planner) eval(n *source.Node, contexts simulation.Contexts) expr.Result {
+	return p.Engine.Node(n, contexts.Scope)
 }
 
 func (p *planner) exceeded(l *limit.Limit, at source.Span) {
-	if !slices.ContainsFunc(p.root.Limits, func(e images.Exceeded) bool { return e.Limit == l }) {
-		p.root.Limits = append(p.root.Limits, images.Exceeded{Limit: l, At: at.FirstLine()})
+	if at.File == nil {
+		at = p.root.Def.Root.Span
+	}
+	if !slices.ContainsFunc(p.root.Limits, func(e Exceeded) bool { return e.Limit == l }) {
+		p.root.Limits = append(p.root.Limits, Exceeded{Limit: l, At: at.FirstLine()})
 	}
 }
 
-func (p *planner) job(job *Job, contexts images.Contexts) {
+func (p *planner) job(job *Job, contexts simulation.Contexts) {
 	contexts.Strategy = value.Anything()
 	if job.Job.Matrix.Key == nil {
 		contexts.Matrix = value.Open(unset)
@@ -121,8 +113,8 @@ func unset(key string) value.Value {
 	return value.Value{Text: value.Absent().Marked(func(o *value.Origin) { o.Key = key })}
 }
 
-func (p *planner) expand(job *Job, contexts images.Contexts) []*Leg {
-	combinations := job.Matrix.expand(p.Own)
+func (p *planner) expand(job *Job, contexts simulation.Contexts) []*Leg {
+	combinations := job.Matrix.expand(p.Engine.Budget)
 	legs := make([]*Leg, len(combinations))
 	for i, combination := range combinations {
 		contexts.Matrix = job.Matrix.values(combination)
@@ -143,34 +135,21 @@ func (p *planner) trace(job *Job, legs []*Leg) []*Leg {
 	}
 	for _, leg := range legs {
 		leg.Size = size(leg.Matrix, limit.Evaluation.Max)
-		if !p.spend(leg.Size, job.Key.Span) {
+		if !p.Engine.Spend(leg.Size, job.Key.Span) {
 			return nil
 		}
 		leg.Name = p.name(leg)
-		p.traceFor(leg, p.purpose)
-		if job.Calls() != "" && !leg.Skipped {
+		if p.simulate(leg); leg.Callee != nil {
 			p.call(leg)
 		}
 	}
 	return legs
 }
 
-// traceFor traces a leg, unless that was done in a way that serves the purpose.
-func (p *planner) traceFor(leg *Leg, purpose images.Purpose) {
-	if leg.Result != nil && leg.Serves(purpose) {
-		return
-	}
-	leg.Result = p.Job(leg.Job.Job, leg.Contexts, purpose)
-	for _, e := range leg.Limits {
-		p.exceeded(e.Limit, e.At)
-	}
-}
-
 func (p *planner) name(leg *Leg) string {
 	written := leg.Job.Node.Get("name")
 	if expr.IsDynamic(written) {
-		name, _ := p.eval(written, leg.Contexts)
-		return matrix.Job{}.Name(name.Text.Display())
+		return matrix.Job{}.Name(p.eval(written, leg.Contexts).Text.Display())
 	}
 	if written.String() != "" {
 		return leg.Combination.Name(written.Text)
@@ -193,34 +172,11 @@ func (p *planner) commonOutputs(legs []*Leg) value.Value {
 func (p *planner) commonOutput(legs []*Leg, key string) value.Value {
 	common := value.Anything()
 	for i, leg := range legs {
-		p.traceFor(leg, images.ForOutputs)
 		output := leg.Outputs.Get(key)
-		if !p.spend(1, leg.Job.Key.Span) || i > 0 && output.Text.String() != common.Text.String() || !output.Text.Known() && len(legs) > 1 {
+		if !p.Engine.Spend(1, leg.Job.Key.Span) || i > 0 && output.Text.String() != common.Text.String() || !output.Text.Known() && len(legs) > 1 {
 			return value.Anything()
 		}
 		common = output
 	}
 	return common
-}
-
-// followVersions finds out where a matrix's Kubernetes versions go, if the node
-// images don't show it. One leg tells as much as all.
-func (p *planner) followVersions(job *Job) {
-	if job.Matrix == nil || len(job.Legs) == 0 || !slices.ContainsFunc(job.Legs, func(l *Leg) bool { return l.Versioned }) {
-		return
-	}
-	started := map[string]bool{}
-	sample := job.Legs[0]
-	for _, root := range slices.Backward(job.Legs) {
-		for leg := range root.All() {
-			for _, cluster := range leg.Clusters {
-				if started[cluster.Image.String()], sample = true, root; cluster.Image.Key() != "" || len(started) > 1 {
-					return
-				}
-			}
-		}
-	}
-	for leg := range sample.All() {
-		p.traceFor(leg, images.ForAll)
-	}
 }

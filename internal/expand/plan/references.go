@@ -7,7 +7,6 @@ import (
 	"github.com/matrixvet/matrixvet/internal/observe/images"
 	"github.com/matrixvet/matrixvet/internal/read/source"
 	"github.com/matrixvet/matrixvet/internal/read/workflow"
-	"github.com/matrixvet/matrixvet/registry"
 )
 
 // OfReferences plans a list of images, one a line, as a job that pulls them all,
@@ -15,13 +14,11 @@ import (
 func OfReferences(file *source.File) *Workflow {
 	def := &workflow.Job{Node: &source.Node{Kind: source.Mapping}}
 	job := &Job{Job: def}
-	leg := &Leg{Job: job, Result: &images.Result{}}
+	leg := &Leg{Job: job}
 	job.Legs = []*Leg{leg}
 	for _, line := range value.OfFile(file).Lines() {
 		if line = line.TrimSpace(); line.Len() > 0 && !strings.HasPrefix(line.String(), "#") {
-			image := &Image{Pull: images.Pull{Ref: line, At: line.At()}, Leg: leg}
-			image.Reference, image.Invalid = registry.ParseReference(line.String())
-			leg.Images = append(leg.Images, image)
+			leg.Images = append(leg.Images, &Image{images.Of(images.Pull{Ref: line, At: line.At()}), leg})
 		}
 	}
 	return &Workflow{File: file, Jobs: []*Job{job}}

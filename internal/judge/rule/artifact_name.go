@@ -6,7 +6,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/base/version"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
-	"github.com/matrixvet/matrixvet/internal/observe/images"
+	"github.com/matrixvet/matrixvet/internal/observe"
 )
 
 var artifactName = &Rule{
@@ -36,7 +36,7 @@ build:
 	run: func(p *pass) {
 		type uploader struct {
 			leg *plan.Leg
-			images.Upload
+			observe.Upload
 		}
 		first := map[uploadKey]uploader{}
 		for leg := range p.Legs() {
@@ -60,7 +60,7 @@ type uploadKey struct {
 	job *plan.Job
 }
 
-func keyOfUpload(leg *plan.Leg, upload images.Upload) (key uploadKey, ok bool) {
+func keyOfUpload(leg *plan.Leg, upload observe.Upload) (key uploadKey, ok bool) {
 	_, release := upload.Step.Action()
 	if v, isVersion := version.Parse(release); isVersion && v.Prefix == "v" && !v.AtLeast(4) || upload.With.Kind == value.Unknown {
 		return key, false
@@ -93,7 +93,7 @@ func keyOfUpload(leg *plan.Leg, upload images.Upload) (key uploadKey, ok bool) {
 	return key, ok
 }
 
-func clashFinding(upload, earlier images.Upload) Finding {
+func clashFinding(upload, earlier observe.Upload) Finding {
 	f := Finding{
 		Span: upload.Step.Uses.Inner(), Message: `several jobs upload an artifact under the default name "artifact"`,
 		Effect: "the first upload succeeds and each later one fails its job",

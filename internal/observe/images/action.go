@@ -1,175 +1,149 @@
 package images
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/read/workflow"
-	"github.com/matrixvet/matrixvet/internal/simulate/shell"
+	"github.com/matrixvet/matrixvet/internal/simulate/models"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-// knownActions says what the actions that matter do with their inputs.
-var knownActions map[string]func(r *run, s *step, with value.Value)
+// actions says what the actions that have to do with images do with their inputs.
+var actions = map[string]func(*Observer, *world.ActionUsed){
+	"helm/kind-action":            helmKindAction.use,
+	"engineerd/setup-kind":        engineerdSetupKind.use,
+	"container-tools/kind-action": containerToolsKindAction.use,
 
-func init() {
-	knownActions = map[string]func(*run, *step, value.Value){
-		"actions/checkout":        checkOut,
-		"actions/upload-artifact": uploads,
+	"addnab/docker-run-action":     (*Observer).runAction,
+	"docker/build-push-action":     (*Observer).buildPush,
+	"docker/metadata-action":       (*Observer).metadata,
+	"redhat-actions/buildah-build": (*Observer).buildah,
+	"docker/login-action":          (*Observer).loginAction,
+	"redhat-actions/podman-login":  (*Observer).loginAction,
 
-		"helm/kind-action":            helmKindAction.use,
-		"engineerd/setup-kind":        engineerdSetupKind.use,
-		"container-tools/kind-action": containerToolsKindAction.use,
-		"absaoss/k3d-action":          wraps("args", "k3d cluster create "),
-
-		"nick-fields/retry":      wraps("command", ""),
-		"nick-invision/retry":    wraps("command", ""),
-		"step-security/retry":    wraps("command", ""),
-		"wandalen/wretry.action": wraps("command", ""),
-		"coactions/setup-xvfb":   wraps("run", ""),
-		"gabrielbb/xvfb-action":  wraps("run", ""),
-
-		"addnab/docker-run-action":                   pulls("image"),
-		"docker/build-push-action":                   builds("tags"),
-		"docker/metadata-action":                     builds("images"),
-		"redhat-actions/buildah-build":               builds("image"),
-		"docker/login-action":                        logsIn,
-		"redhat-actions/podman-login":                logsIn,
-		"docker/setup-qemu-action":                   func(r *run, _ *step, _ value.Value) { r.emulates = true },
-		"scribemd/docker-cache":                      func(r *run, _ *step, _ value.Value) { r.loaded = true },
-		"ishworkh/container-image-artifact-download": func(r *run, _ *step, _ value.Value) { r.loaded = true },
-
-		// These only name things after the values that they get.
-		"actions/cache": ignores, "actions/cache/restore": ignores, "actions/cache/save": ignores,
-		"actions/download-artifact": ignores, "codecov/codecov-action": ignores,
-	}
+	"docker/setup-qemu-action":                   func(o *Observer, _ *world.ActionUsed) { o.Emulates = true },
+	"scribemd/docker-cache":                      func(o *Observer, _ *world.ActionUsed) { o.loaded = true },
+	"ishworkh/container-image-artifact-download": func(o *Observer, _ *world.ActionUsed) { o.loaded = true },
 }
 
-// action follows a `uses` step.
-func (r *run) action(s *step) (outputs value.Value) {
-	with := r.eval(s.With, &s.frame)
-	if with.Kind == value.Object {
-		for i, input := range with.Fields {
-			if input.Value.Text.Key() != "" {
-				with.Fields[i].Value.Text = input.Value.Text.Through("input", input.Key, keySpan(s.With, input.Key))
-			}
-		}
+const dockerScheme = "docker://"
+
+func (o *Observer) action(a *world.ActionUsed) {
+	if image := a.Metadata.Get("runs").Get("image"); strings.HasPrefix(image.String(), dockerScheme) && a.Owner == "" {
+		o.pull(Pull{Ref: value.OfScalar(image).From(len(dockerScheme)), Route: Declared, At: a.At}, &a.Site)
 	}
-	name, _ := s.Action()
-	switch use := knownActions[name]; {
-	case strings.HasPrefix(name, "docker://"):
-		if !s.mode.Maybe && !s.mode.Tolerated {
-			r.Containers = append(r.Containers, s.Uses.Span)
+	switch use := actions[a.Name]; {
+	case strings.HasPrefix(a.Name, dockerScheme):
+		if a.Guard == nil && !a.Tolerated {
+			o.Containers = append(o.Containers, a.At)
 		}
-		r.pull(Pull{Ref: value.OfScalar(s.Uses).From(len("docker://")), Route: Declared, At: s.Uses.Span, Mode: s.mode})
-	case strings.HasPrefix(name, "./"):
-		if outputs, ok := r.localAction(s, with); ok {
-			return outputs
-		}
-		r.unreadableAction(s, with)
+		o.pull(Pull{Ref: value.OfScalar(a.Step.Uses).TrimSpace().From(len(dockerScheme)), Route: Declared, At: a.At}, &a.Site)
 	case use != nil:
-		use(r, s, with)
-	default:
-		r.unreadableAction(s, with)
-	}
-	r.collect(s.Uses.Span)
-	return value.Anything()
-}
-
-func uploads(r *run, s *step, with value.Value) {
-	r.Uploads = append(r.Uploads, Upload{s.Step, with, !s.runs.assumed && !s.mode.Maybe, s.runs.text, s.mode.Tolerated, s.afterFailure})
-}
-
-func ignores(*run, *step, value.Value) {}
-
-// wraps is an action that runs one of its inputs as a script.
-func wraps(input, prefix string) func(*run, *step, value.Value) {
-	return func(r *run, s *step, with value.Value) {
-		script, interpreter := with.Get(input).Text, with.Get("shell").Text.String()
-		if script.Len() == 0 || interpreter != "" && !isShell(interpreter) {
-			r.unreadableAction(s, with)
-			return
-		}
-		if prefix != "" {
-			script = value.Concat(value.Plain(prefix), value.Join(script.Fields(), " "))
-		}
-		c := s.command(shell.Resolve(workspace, with.Get("working-directory").Text.String()))
-		c.Tolerated = c.Tolerated || with.Get("continue_on_error").Text.String() == "true"
-		r.stepScript(s.Node, script, c)
+		use(o, a)
+	case a.Knowledge != world.Followed && !models.IsPlumbingAction(a.Name):
+		o.unreadableAction(a)
 	}
 }
 
-func pulls(input string) func(*run, *step, value.Value) {
-	return func(r *run, s *step, with value.Value) {
-		if with.Get("username").Truth() != value.No {
-			logsIn(r, s, with)
-		}
-		r.pull(Pull{Ref: with.Get(input).Text, Route: Pulled, At: s.Uses.Span, Mode: s.mode})
+// runAction follows addnab/docker-run-action, which pastes its options before the image.
+func (o *Observer) runAction(a *world.ActionUsed) {
+	if a.Input("username").Empty() != value.Yes {
+		o.login(a.Input("registry").String())
+	}
+	options := a.Input("options").Fields()
+	if policy, _ := option(options, "--pull"); policy.String() != "never" {
+		_, chosen := option(options, "--platform")
+		o.pull(Pull{Ref: a.Input("image").TrimSpace(), Route: Pulled, At: a.At, AnyPlatform: chosen || hasUnknownOptions(append([]value.Text{{}}, options...))}, &a.Site)
 	}
 }
 
-// builds is an action whose input lists the images that it makes. A name without
-// a tag gets its tags elsewhere.
-func builds(input string) func(*run, *step, value.Value) {
-	return func(r *run, s *step, with value.Value) {
-		for _, name := range with.Get(input).Text.Replace(",", value.Plain(" "), -1).Fields() {
-			r.built(name, s.Uses.Span)
-			if name.Known() && !strings.Contains(name.String(), ":") {
-				r.built(value.Concat(name, value.Plain(":"), value.UnknownText()), s.Uses.Span)
-			}
+func listed(list value.Text) []value.Text { return list.Replace(",", value.Plain(" "), -1).Fields() }
+
+func (o *Observer) buildPush(a *world.ActionUsed) {
+	for _, name := range listed(a.Input("tags")) {
+		o.built(name, &a.Site)
+	}
+	if a.Input("outputs").Empty() != value.Yes {
+		o.MayBuild = a.At
+	}
+}
+
+// metadata follows docker/metadata-action, whose images get tags that we don't work out.
+// An entry is a name, or attributes such as name=x,enable=true.
+func (o *Observer) metadata(a *world.ActionUsed) {
+	for _, field := range listed(a.Input("images")) {
+		key, name, isAttribute := field.Cut("=")
+		if !isAttribute {
+			name = field
+		} else if !strings.EqualFold(key.String(), "name") {
+			continue
 		}
-		if with.Get("outputs").Truth() != value.No {
-			r.mayBuild = s.Uses.Span
+		if !name.Known() {
+			o.built(name, &a.Site)
+		}
+		o.built(value.Concat(name.Mapped(strings.ToLower), value.Plain(":"), value.UnknownText()), &a.Site)
+	}
+}
+
+// buildah follows redhat-actions/buildah-build, whose tags are whole names if they have a colon.
+func (o *Observer) buildah(a *world.ActionUsed) {
+	tags := a.Input("tags").Fields()
+	if len(tags) == 0 {
+		tags = []value.Text{value.Plain("latest")}
+	}
+	for _, tag := range tags {
+		whole := strings.Index(tag.String(), ":") > 0
+		if whole || !tag.Known() {
+			o.built(tag.Mapped(strings.ToLower), &a.Site)
+		}
+		if !whole {
+			o.built(value.Concat(a.Input("image"), value.Plain(":"), tag).Mapped(strings.ToLower), &a.Site)
 		}
 	}
 }
 
-func logsIn(r *run, _ *step, with value.Value) { r.login(with.Get("registry").Text.String()) }
-
-var exportedByScript = regexp.MustCompile(`exportVariable\(\s*["'\x60](\w+)`)
-
-func (r *run) unreadableAction(s *step, with value.Value) {
-	name, _ := s.Action()
-	if !strings.HasPrefix(name, "actions/") {
-		r.lost = true
-	}
-	base := name[strings.IndexByte(name, '/')+1:]
-	if strings.Contains(with.Get("script").Text.String(), "exportVariable") || containsAny(base, "dotenv", "-env", "env-", "envs", "variables") && !strings.Contains(base, "envtest") {
-		r.openEnv = true
-	}
-	for _, match := range exportedByScript.FindAllStringSubmatch(with.Get("script").Text.String(), 100) {
-		r.env.vars[match[1]] = value.UnknownText()
-	}
-	if containsAny(base, buildWords...) && !strings.Contains(base, "setup") {
-		r.mayBuild = s.Uses.Span
-	}
-	if strings.Contains(base, "login") {
-		r.login(value.Hole)
-	}
-	if with.Kind != value.Object {
+// loginAction also reads registry-auth, a YAML list in which an entry with no registry is for Docker Hub.
+func (o *Observer) loginAction(a *world.ActionUsed) {
+	list := a.Input("registry-auth")
+	if list.Len() == 0 {
+		o.login(a.Input("registry").String())
 		return
 	}
-	for _, input := range with.Fields {
+	entries, named := 0, 0
+	for _, line := range list.Lines() {
+		flat := line.TrimSpace().String()
+		if strings.HasPrefix(flat, "-") {
+			entries++
+		}
+		if _, host, found := strings.Cut(flat, "registry:"); found {
+			host, _, _ = strings.Cut(host, ",")
+			o.login(strings.Trim(host, ` "'}`))
+			named++
+		} else if strings.HasPrefix(strings.TrimLeft(flat, "- "), value.Hole) || strings.HasPrefix(flat, "[") {
+			o.login(value.Hole)
+		}
+	}
+	if entries > named {
+		o.login("")
+	}
+}
+
+func (o *Observer) unreadableAction(a *world.ActionUsed) {
+	o.lost = o.lost || a.Owner != "actions"
+	base := a.Name[strings.IndexByte(a.Name, '/')+1:]
+	if containsAny(base, buildWords...) && !strings.Contains(base, "setup") {
+		o.MayBuild = a.At
+	}
+	if strings.Contains(base, "login") {
+		o.login(value.Hole)
+	}
+	if a.With.Kind != value.Object {
+		return
+	}
+	for _, input := range a.With.Fields {
 		if text := input.Value.Text; !containsAny(strings.ToLower(input.Key), "name", "key", "title", "message", "body", "text") {
-			r.feedUnreadable(name, text)
-			r.hand(text, s.Uses.Span, s.mode, strings.Contains(base, "build"))
+			o.feedUnreadable(a.Name, text)
+			o.hand(text, &a.Site, strings.Contains(base, "build"))
 		}
-	}
-}
-
-func containsAny(s string, words ...string) bool {
-	for _, word := range words {
-		if strings.Contains(s, word) {
-			return true
-		}
-	}
-	return false
-}
-
-// remoteCall looks at what a job gives to a workflow of another repository.
-func (r *run) remoteCall(f *frame) {
-	if uses := r.def.Node.Get("uses"); uses != nil && r.def.Calls() == "" {
-		s := &step{Step: &workflow.Step{Node: r.def.Node, Uses: uses, With: r.def.Node.Get("with")}, frame: *f}
-		r.unreadableAction(s, r.eval(s.With, f))
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/read/source"
-	"github.com/matrixvet/matrixvet/internal/simulate/shell"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 // language says which files a test runner may run.
@@ -32,7 +32,7 @@ var (
 )
 
 // languageOf returns the language of the repository's code that a command runs, or nil.
-func languageOf(c *shell.Command) *language {
+func languageOf(c *world.Command) *language {
 	name, _, _ := strings.Cut(c.Name(), "-")
 	for _, arg := range c.Args[1:min(4, len(c.Args))] {
 		if slices.Contains([]string{"install", "ci", "sync", "pip", "mod", "vet", "fmt", "build", "generate", "env", "list", "get"}, arg.String()) {
@@ -73,7 +73,7 @@ var testWords = []string{"test", "e2e", "integration", "acceptance", "conformanc
 func isTestPath(name string) bool { return containsAny(strings.ToLower(name), testWords...) }
 
 // infer looks for a template in the code that a command runs.
-func (r *run) infer(l *language, versions map[string]value.Text, c *shell.Command) {
+func (o *Observer) infer(l *language, versions map[string]value.Text, c *world.Command) {
 	seen := map[string]bool{}
 	var visit func(dir string, depth int)
 	visit = func(dir string, depth int) {
@@ -81,21 +81,25 @@ func (r *run) infer(l *language, versions map[string]value.Text, c *shell.Comman
 			return
 		}
 		seen[dir] = true
-		code := r.code.Get(codeFolder{dir, l}, func() folderCode { return r.readFolder(dir, l) })
-		if r.Budget.Spend(1); !r.Budget.Again("code " + dir) {
-			r.Budget.Spend(code.size / 256)
+		code := o.code.Get(codeFolder{dir, l}, func() folderCode { return o.readFolder(dir, l) })
+		cost := 1
+		if !o.budget.Again("code " + dir) {
+			cost += code.size / 256
+		}
+		if !o.spend(cost, &c.Site) {
+			return
 		}
 		for _, t := range code.templates {
 			if i := slices.IndexFunc(t.variables, func(name string) bool { return versions[name].Len() > 0 }); i >= 0 {
 				tag := versions[t.variables[i]].Through("variable read by code", t.variables[i], t.prefix.At())
 				// Code that adds a v strips one first, or its own tests would fail.
 				if !strings.HasSuffix(t.prefix.String(), "v") || !strings.HasPrefix(tag.String(), "v") {
-					r.fallBackOn(value.Concat(t.prefix, tag), Inferred, t.prefix.At(), c.Mode)
+					o.fallBackOn(Pull{Ref: value.Concat(t.prefix, tag), Route: Inferred, At: t.prefix.At()}, &c.Site)
 				}
 			}
 		}
 		for _, imported := range code.imports {
-			if own := r.ownPackage(dir, imported); own != "" {
+			if own := o.ownPackage(dir, imported); own != "" {
 				visit(own, 0)
 			}
 		}
@@ -105,18 +109,18 @@ func (r *run) infer(l *language, versions map[string]value.Text, c *shell.Comman
 			}
 		}
 	}
-	roots := r.codeRoots(l, c)
+	roots := o.codeRoots(l, c)
 	for _, dir := range slices.Sorted(maps.Keys(roots)) {
 		visit(dir, roots[dir])
 	}
 }
 
 // codeRoots returns the folders that a command runs code from, and how deep.
-func (r *run) codeRoots(l *language, c *shell.Command) map[string]int {
+func (o *Observer) codeRoots(l *language, c *world.Command) map[string]int {
 	const deep = 6
 	roots := map[string]int{}
 	add := func(name string, depth int) {
-		if dir, ok := r.inRepo(c.Path(name)); ok && r.Repo.Exists(dir) {
+		if dir, ok := inRepository(c, c.Path(name)); ok {
 			roots[dir] = depth
 		}
 	}
@@ -128,12 +132,12 @@ func (r *run) codeRoots(l *language, c *shell.Command) map[string]int {
 	named := false
 	for _, arg := range c.Args[1:] {
 		name := arg.String()
-		if from, ok := r.inRepo(c.Dir); ok && strings.Count(name, "/") > 1 && name[0] != '.' && name[0] != '-' {
-			if own := r.ownPackage(from, name); own != "" {
-				name = path.Join(r.checkoutOf(c.Dir).dir, own)
+		if from, ok := inRepository(c, c.Dir); ok && strings.Count(name, "/") > 1 && name[0] != '.' && name[0] != '-' {
+			if own := o.ownPackage(from, name); own != "" {
+				name = path.Join(strings.TrimSuffix(c.Dir, "/"+from), own)
 			}
 		}
-		if name == value.Hole || strings.HasPrefix(name, "./") || name == "." || !strings.HasPrefix(name, "-") && isTestPath(name) && name != "test" && r.Exists(c.Path(strings.TrimSuffix(name, "..."))) == value.Yes {
+		if name == value.Hole || strings.HasPrefix(name, "./") || name == "." || !strings.HasPrefix(name, "-") && isTestPath(name) && name != "test" && c.Stat(c.Path(strings.TrimSuffix(name, "..."))).Exists() == value.Yes {
 			named = true
 			if dir, all := strings.CutSuffix(name, "..."); all || recursive {
 				add(dir, deep)
@@ -150,11 +154,17 @@ func (r *run) codeRoots(l *language, c *shell.Command) map[string]int {
 	return roots
 }
 
+// inRepository converts the path of a folder on the runner to one in the repository.
+func inRepository(c *world.Command, name string) (string, bool) {
+	f := c.Stat(name)
+	return f.Name, f.Kind == world.Folder && f.Tree != nil && !strings.Contains(name, "/_actions/")
+}
+
 // ownPackage returns the folder of an import that is in this repository, or "".
-func (r *run) ownPackage(from, imported string) string {
+func (o *Observer) ownPackage(from, imported string) string {
 	for dir := from; ; dir = path.Dir(dir) {
-		if r.Repo.Exists(path.Join(dir, "go.mod")) {
-			file, err := r.Repo.File(path.Join(dir, "go.mod"))
+		if o.Repo.Exists(path.Join(dir, "go.mod")) {
+			file, err := o.Repo.File(path.Join(dir, "go.mod"))
 			if err != nil {
 				return ""
 			}
@@ -171,10 +181,10 @@ func (r *run) ownPackage(from, imported string) string {
 	}
 }
 
-func (r *run) readFolder(dir string, l *language) (code folderCode) {
+func (o *Observer) readFolder(dir string, l *language) (code folderCode) {
 	const maxFiles = 200
 	var files []*source.File
-	for _, entry := range r.Repo.List(dir) {
+	for _, entry := range o.Repo.List(dir) {
 		name := path.Join(dir, entry.Name())
 		switch {
 		case entry.IsDir():
@@ -182,7 +192,7 @@ func (r *run) readFolder(dir string, l *language) (code folderCode) {
 				code.folders = append(code.folders, entry.Name())
 			}
 		case slices.Contains(l.extensions, path.Ext(name)) && (isTestPath(name) || dir == ".") && len(files) < maxFiles:
-			if file, err := r.Repo.Peek(name); err == nil {
+			if file, err := o.Repo.Peek(name); err == nil {
 				files, code.size = append(files, file), code.size+len(file.Text)
 			}
 		}

@@ -5,56 +5,82 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/simulate/shell"
+	"github.com/matrixvet/matrixvet/internal/simulate/models"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-// docker follows docker and the programs that copy its command line.
-func (r *run) docker(c *shell.Command) shell.Status {
-	c.PrintUnknown()
-	args := c.Args[1:]
-	group := ""
-	if len(args) > 1 && slices.Contains([]string{"image", "container", "buildx", "builder", "manifest"}, args[0].String()) {
-		group, args = args[0].String(), args[1:]
-	}
-	if len(args) == 0 {
-		return shell.Presumed
-	}
-	switch verb, rest := args[0].String(), args[1:]; {
-	case verb == "inspect" && group == "manifest", verb == "imagetools" && c.Arg(3) == "inspect":
-		r.probe(c)
-		return shell.Undecided
-	case verb == "inspect":
-		return shell.Undecided
-	case verb == "build" || verb == "bud" || verb == "imagetools":
-		r.dockerBuild(c, rest)
-	case verb == "tag" || verb == "push" || verb == "commit" || verb == "import":
-		r.built(args[len(args)-1], c.At)
-	case verb == "create" && group == "manifest" && len(rest) > 0:
-		r.built(rest[0], c.At)
-	case verb == "pull" || (verb == "run" || verb == "create") && group != "buildx":
-		r.dockerRun(c, rest, verb == "pull")
-	case verb == "load":
-		r.loaded = true
-	case verb == "bake" || verb == "compose":
-		r.mayBuild = c.At
-	case verb == "login":
-		r.dockerLogin(rest)
-	}
-	return shell.Presumed
+var (
+	dockerProgram = program{dockerModel, (*Observer).docker}
+	// A registry tool, such as crane, either looks an image up or makes one.
+	registryProgram = program{asking, func(o *Observer, c *world.Command) {
+		o.probe(c)
+		o.probed = o.probed || slices.Contains([]string{"ls", "list-tags", "tag"}, c.Arg(1))
+	}}
+)
+
+func asking(m *world.Machine, c *world.Command) world.Status {
+	models.Reader(m, c)
+	return world.Undecided
 }
 
-func (r *run) dockerBuild(c *shell.Command, args []value.Text) {
+func dockerModel(m *world.Machine, c *world.Command) world.Status {
+	switch _, verb, _ := dockerVerb(c); {
+	case verb == "inspect" || verb == "imagetools" && c.Arg(3) == "inspect":
+		return asking(m, c)
+	case verb == "run" || verb == "exec" || verb == "cp":
+		return models.Opaque(m, c)
+	}
+	return models.Reader(m, c)
+}
+
+// dockerVerb splits a command such as `docker --context x image pull y`.
+func dockerVerb(c *world.Command) (group, verb string, rest []value.Text) {
+	rest = world.ParseLeadingOptions(c.Args[1:], "-c -H -l --config --context --host --log-level --namespace -n --storage-driver --root").Operands
+	if len(rest) > 1 && world.Names("image container buildx builder manifest").Has(rest[0].String()) {
+		group, rest = rest[0].String(), rest[1:]
+	}
+	if len(rest) == 0 {
+		return group, "", nil
+	}
+	return group, rest[0].String(), rest[1:]
+}
+
+// docker follows docker and the programs that copy its command line.
+func (o *Observer) docker(c *world.Command) {
+	switch group, verb, rest := dockerVerb(c); {
+	case verb == "inspect" && group == "manifest", verb == "imagetools" && c.Arg(3) == "inspect":
+		o.probe(c)
+	case verb == "build" || verb == "bud" || verb == "imagetools":
+		o.dockerBuild(c, rest)
+	case verb == "tag" || verb == "push" || verb == "commit" || verb == "import":
+		o.built(c.Args[len(c.Args)-1], &c.Site)
+	case verb == "create" && group == "manifest" && len(rest) > 0:
+		o.built(rest[0], &c.Site)
+	case verb == "pull" || (verb == "run" || verb == "create") && group != "buildx":
+		o.dockerRun(c, rest, verb == "pull")
+	case verb == "load":
+		o.loaded = true
+	case verb == "compose":
+		o.compose(c)
+	case verb == "bake":
+		o.MayBuild = c.At
+	case verb == "login":
+		o.dockerLogin(rest)
+	}
+}
+
+func (o *Observer) dockerBuild(c *world.Command, args []value.Text) {
 	for i, arg := range args {
 		if tag, ok := option(args[i:min(i+2, len(args))], "-t", "--tag"); ok {
-			r.built(tag, c.At)
+			o.built(tag, &c.Site)
 		}
-		r.feed("docker build", arg)
+		o.feed("docker build", arg)
 		if strings.Contains(arg.String(), "name=") {
-			r.mayBuild = c.At
+			o.MayBuild = c.At
 		}
 	}
 	if hasUnknownOptions(c.Args) {
-		r.mayBuild = c.At
+		o.MayBuild = c.At
 	}
 }
 
@@ -92,36 +118,35 @@ func dockerImage(args []value.Text) int {
 	return -1
 }
 
-func (r *run) dockerRun(c *shell.Command, args []value.Text, onlyPull bool) {
-	r.ranImage = true
+func (o *Observer) dockerRun(c *world.Command, args []value.Text, onlyPull bool) {
 	i := dockerImage(args)
 	for j, arg := range args {
 		if j != i {
-			r.feed("docker run", arg)
+			o.feed("docker run", arg)
 		}
 	}
 	if i < 0 || !args[i].Known() {
 		for _, arg := range args {
-			r.hand(arg, c.At, c.Mode, false)
+			o.hand(arg, &c.Site, false)
 		}
 		return
 	}
 	image := args[i]
-	r.emulates = r.emulates || containsAny(image.String(), "qemu", "binfmt")
+	o.Emulates = o.Emulates || containsAny(image.String(), "qemu", "binfmt")
 	// An option's value that expanded to nothing has shifted the arguments.
 	shifted := !onlyPull && !strings.Contains(image.String(), ":") && image.Key() == "" || strings.HasPrefix(image.String(), "/") && image.Key() == ""
 	if policy, _ := option(args[:i], "--pull"); policy.String() == "never" || shifted {
 		return
 	}
 	_, chosen := option(args[:i], "--platform")
-	_, preset := c.Env.Lookup("DOCKER_DEFAULT_PLATFORM")
-	mode := c.Mode
+	preset := c.Env.Has("DOCKER_DEFAULT_PLATFORM")
+	site := c.Site
 	// The failure of `docker run` is most often that of the program inside.
-	mode.Handled = mode.Handled && onlyPull
-	r.pull(Pull{Ref: image, Route: Pulled, At: c.At, Mode: mode, AnyPlatform: chosen || preset})
+	site.Handled = site.Handled && onlyPull
+	o.pull(Pull{Ref: image, Route: Pulled, At: c.At, AnyPlatform: chosen || preset}, &site)
 }
 
-func (r *run) dockerLogin(args []value.Text) {
+func (o *Observer) dockerLogin(args []value.Text) {
 	host := ""
 	for i := 0; i < len(args); i++ {
 		if arg := args[i].String(); slices.Contains([]string{"-u", "-p", "--username", "--password"}, arg) {
@@ -130,23 +155,15 @@ func (r *run) dockerLogin(args []value.Text) {
 			host = arg
 		}
 	}
-	r.login(host)
+	o.login(host)
 }
 
 // probe notes that the job asks for itself whether an image exists, and so is
 // ready for a miss.
-func (r *run) probe(c *shell.Command) {
+func (o *Observer) probe(c *world.Command) {
 	for _, arg := range c.Args[1:] {
 		if flat := arg.String(); strings.ContainsAny(flat, ":/") && !strings.HasPrefix(flat, "-") {
-			r.built(arg.Replace("docker://", value.Text{}, 1).Replace("docker-daemon:", value.Text{}, 1).Replace("containers-storage:", value.Text{}, 1), c.At)
+			o.built(arg.Replace("docker://", value.Text{}, 1).Replace("docker-daemon:", value.Text{}, 1).Replace("containers-storage:", value.Text{}, 1), &c.Site)
 		}
 	}
-}
-
-// registryTool follows crane and its like, which either look an image up or make one.
-func (r *run) registryTool(c *shell.Command) shell.Status {
-	c.PrintUnknown()
-	r.probe(c)
-	r.probed = r.probed || slices.Contains([]string{"ls", "list-tags", "tag"}, c.Arg(1))
-	return shell.Undecided
 }

@@ -6,8 +6,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/read/source"
-	"github.com/matrixvet/matrixvet/internal/simulate/shell"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 var nodeImage = regexp.MustCompile(`(?:[\w.:\x1a-]+/)*\x1a?` + NodeRepository + `[:@][^\s"',;)\]]*`)
@@ -29,41 +28,41 @@ func nodeImagesIn(text value.Text) []value.Text {
 }
 
 // hand records the node images that an unreadable program or action is given.
-func (r *run) hand(text value.Text, at source.Span, mode shell.Mode, builds bool) {
+func (o *Observer) hand(text value.Text, at *world.Site, builds bool) {
 	for _, image := range nodeImagesIn(text) {
 		if builds {
-			r.mayBuildNode = at
+			o.mayBuildNode = at.At
 		}
-		r.pull(Pull{Ref: image, Route: Handed, At: at, Mode: mode})
+		o.pull(Pull{Ref: image, Route: Handed, At: at.At}, at)
 	}
 }
 
-// fallBackOn keeps the node images in a text, in case no cluster's image is worked out.
-func (r *run) fallBackOn(text value.Text, route Route, at source.Span, mode shell.Mode) {
-	for _, image := range nodeImagesIn(text) {
-		if r.machine.Spend(20, at) {
-			r.fallbacks = append(r.fallbacks, Pull{Ref: image, Route: route, At: at, Mode: mode, Loaded: r.loaded})
+// fallBackOn keeps the node images in a pull's text, in case no cluster's image is worked out.
+func (o *Observer) fallBackOn(p Pull, at *world.Site) {
+	for _, p.Ref = range nodeImagesIn(p.Ref) {
+		o.fallbacks = append(o.fallbacks, o.pulled(p, at)...)
+	}
+}
+
+func (o *Observer) needsFallbacks() bool {
+	return len(o.Clusters) == 0 || slices.ContainsFunc(o.Clusters, func(c Cluster) bool { return !c.Image.Known() })
+}
+
+func (o *Observer) useFallbacks() {
+	if o.needsFallbacks() {
+		for _, p := range o.fallbacks {
+			p.MayBeBuilt = o.mayBuildNode
+			o.Pulls = append(o.Pulls, p)
 		}
 	}
 }
 
-func (r *run) useFallbacks() {
-	if len(r.Clusters) > 0 && !slices.ContainsFunc(r.Clusters, func(c Cluster) bool { return !c.Image.Known() }) {
-		return
-	}
-	// Each has noted for itself whether images were loaded before it.
-	r.loaded = false
-	for _, p := range r.fallbacks {
-		r.pull(p)
-	}
-}
-
-func (r *run) handLines(text value.Text, route Route, c *shell.Command) {
-	if !strings.Contains(text.String(), NodeRepository) || !r.machine.Spend(text.Len()/16, c.At) {
+func (o *Observer) handLines(text value.Text, route Route, at *world.Site) {
+	if !o.spend(text.Len()/1024, at) || !strings.Contains(text.String(), NodeRepository) || !o.spend(text.Len()/16, at) {
 		return
 	}
 	for _, line := range text.Lines() {
 		code, _, _ := line.Cut("#")
-		r.fallBackOn(code, route, c.At, c.Mode)
+		o.fallBackOn(Pull{Ref: code, Route: route, At: at.At}, at)
 	}
 }

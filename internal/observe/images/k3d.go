@@ -4,27 +4,24 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/simulate/shell"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-func (r *run) k3d(c *shell.Command) shell.Status {
-	c.PrintUnknown()
+func (o *Observer) k3d(c *world.Command) {
 	if c.Arg(1) != "cluster" || c.Arg(2) != "create" {
-		return shell.Presumed
+		return
 	}
-	r.ranImage = true
 	image, given := option(c.Args, "--image", "-i")
 	images := []value.Text{image}
 	if !given {
-		images = r.configImages(r.config(c, "--config", "-c"))
+		images = o.configImages(config(c, "--config", "-c"), &c.Site)
 		images = images[:min(1, len(images))] // a later one is the registry's
 	}
 	for _, image := range images {
-		r.feed("k3d", image)
+		o.feed("k3d", image)
 		// k3d reads these as release channels.
 		if flat := image.String(); flat != "latest" && flat != "stable" && !strings.HasPrefix(flat, "+") {
-			r.pull(Pull{Ref: image, Route: Pulled, At: c.At, Mode: c.Mode})
+			o.pull(Pull{Ref: image, Route: Pulled, At: c.At}, &c.Site)
 		}
 	}
-	return shell.Presumed
 }

@@ -7,14 +7,13 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/read/source"
-	"github.com/matrixvet/matrixvet/internal/simulate/shell"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 // NodeRepository holds kind's node images.
 const NodeRepository = "kindest/node"
 
-func (r *run) kind(c *shell.Command) shell.Status {
-	c.PrintUnknown()
+func (o *Observer) kind(c *world.Command) {
 	has := func(first, second string) bool {
 		i := slices.IndexFunc(c.Args, func(arg value.Text) bool { return arg.String() == first })
 		return i > 0 && strings.HasPrefix(c.Arg(i+1), second)
@@ -29,23 +28,22 @@ func (r *run) kind(c *shell.Command) shell.Status {
 		}
 		cluster := Cluster{At: c.At}
 		if onPath {
-			cluster.Kind = r.kindVersion
+			cluster.Kind = o.kindVersion
 		}
-		r.startCluster(cluster, image, r.config(c, "--config"), c.Mode)
+		o.startCluster(cluster, image, config(c, "--config"), &c.Site)
 	case has("build", "node-image"):
 		if image.Len() == 0 {
 			image = value.Plain(NodeRepository + ":latest")
 		}
-		if r.built(image, c.At); !image.Known() || hasUnknownOptions(c.Args) {
-			r.mayBuildNode = c.At
+		if o.built(image, &c.Site); !image.Known() || hasUnknownOptions(c.Args) {
+			o.mayBuildNode = c.At
 		}
 		for _, arg := range c.Args {
-			r.feed("kind build", arg)
+			o.feed("kind build", arg)
 		}
 	case has("load", "") && onPath && !c.Tolerated:
-		r.loads = append(r.loads, load{r.kindVersion.String(), c.At})
+		o.loads = append(o.loads, load{o.kindVersion.String(), c.At})
 	}
-	return shell.Presumed
 }
 
 // load is one `kind load`, by a version of kind.
@@ -54,10 +52,10 @@ type load struct {
 	at   source.Span
 }
 
-func (r *run) markLoads() {
-	for i, cluster := range r.Clusters {
-		if j := slices.IndexFunc(r.loads, func(l load) bool { return l.kind == cluster.Kind.String() }); j >= 0 {
-			r.Clusters[i].Load = r.loads[j].at
+func (o *Observer) markLoads() {
+	for i, cluster := range o.Clusters {
+		if j := slices.IndexFunc(o.loads, func(l load) bool { return l.kind == cluster.Kind.String() }); j >= 0 {
+			o.Clusters[i].Load = o.loads[j].at
 		}
 	}
 }
@@ -74,42 +72,50 @@ func hasUnknownOptions(args []value.Text) bool {
 }
 
 // config returns the content of the config file that an option names.
-func (r *run) config(c *shell.Command, options ...string) value.Text {
+func config(c *world.Command, options ...string) value.Text {
 	name, _ := option(c.Args, options...)
 	if name.String() == "-" || name.String() == "/dev/stdin" {
 		return c.Stdin
 	}
-	return r.configFile(c.Dir, name)
+	return configFile(&c.Site, c.Dir, name)
 }
 
-func (r *run) configFile(dir string, name value.Text) value.Text {
+func configFile(at *world.Site, dir string, name value.Text) value.Text {
 	if name.Len() == 0 {
 		return value.Text{}
 	}
-	if content, ok := r.Read(shell.Resolve(dir, name.String())); ok {
-		return content
+	content := at.Stat(world.Resolve(dir, name.String())).Content().Under(at.Guard)
+	if content.String() == value.Hole && !content.HasChoice() {
+		return value.UnknownText(name, content)
 	}
-	return value.UnknownText(name)
+	return content
 }
 
 // startCluster records a cluster. An image given directly beats those in the config.
-func (r *run) startCluster(cluster Cluster, image, config value.Text, mode shell.Mode) {
+func (o *Observer) startCluster(cluster Cluster, image, config value.Text, at *world.Site) {
+	if ways := value.Ways(at.Guard, config); ways != nil && image.Len() == 0 {
+		for _, way := range ways {
+			own := *at
+			own.Guard = way
+			o.startCluster(cluster, image, config.Under(way), &own)
+		}
+		return
+	}
 	images := []value.Text{image}
 	if image.Len() == 0 {
-		if found := r.configImages(config); found != nil {
+		if found := o.configImages(config, at); found != nil {
 			images = found
-		} else if image.Has(func(o *value.Origin) bool { return o.Absent && o.Key == "" }) && r.lost {
+		} else if o.lost && image.Has(func(own *value.Origin) bool { return own.Absent && own.Key == "" }) {
 			images[0] = value.UnknownText()
 		}
 	}
 	for _, image := range images {
-		if cluster.Image = image; image.Len() > 0 && !readable(image) {
+		if cluster.Image = image; image.Len() > 0 && !readable(image) || isGuess(image, at.Guard) {
 			cluster.Image = value.UnknownText(image)
-			r.lost = true
+			o.lose(at)
 		}
-		r.Clusters = append(r.Clusters, cluster)
-		r.found = r.found || cluster.Image.Known()
-		r.pull(Pull{Ref: image, Route: Node, At: cluster.At, Mode: mode})
+		o.Clusters = append(o.Clusters, cluster)
+		o.pull(Pull{Ref: image, Route: Node, At: cluster.At}, at)
 	}
 }
 
@@ -118,8 +124,8 @@ var imageKey = regexp.MustCompile(`(?:^|[\s{,])["']?image["']?:[ \t]*(?:&\S+[ \t
 
 // configImages returns the images in a kind or k3d config, with an unknown for
 // lines that may name others.
-func (r *run) configImages(config value.Text) []value.Text {
-	if !r.machine.Spend(config.Len()/16, r.def.Key.Span) {
+func (o *Observer) configImages(config value.Text, at *world.Site) []value.Text {
+	if !o.spend(config.Len()/16, at) {
 		return []value.Text{value.UnknownText()}
 	}
 	var images []value.Text
@@ -146,20 +152,20 @@ func (r *run) configImages(config value.Text) []value.Text {
 var kindRelease = regexp.MustCompile(`(?:kind\.sigs\.k8s\.io/dl/|kubernetes-sigs/kind/releases/download/|sigs\.k8s\.io/kind(?:/cmd/kind)?@)([^/]+)`)
 
 // noteKindDownload picks kind's version out of a URL or a module path.
-func (r *run) noteKindDownload(arg value.Text, c *shell.Command) {
+func (o *Observer) noteKindDownload(arg value.Text, at *world.Site) {
 	if !strings.Contains(arg.String(), "sigs") {
 		return
 	}
 	if match := kindRelease.FindStringSubmatchIndex(arg.String()); match != nil {
-		r.installKind(arg.Slice(match[2], match[3]), c.Mode)
+		o.installKind(arg.Slice(match[2], match[3]), at)
 	}
 }
 
 // installKind notes which kind later commands use. With two in a job, the search
 // path decides, which we cannot see.
-func (r *run) installKind(version value.Text, mode shell.Mode) {
-	if mode.Maybe && mode.Stack != nil || r.kindVersion.Len() > 0 && r.kindVersion.String() != version.String() {
+func (o *Observer) installKind(version value.Text, at *world.Site) {
+	if at.Guard != nil && at.Stack != nil || o.kindVersion.Len() > 0 && o.kindVersion.String() != version.String() {
 		version = value.UnknownText()
 	}
-	r.kindVersion = version
+	o.kindVersion = version
 }

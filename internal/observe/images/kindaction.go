@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 // kindAction describes an action that starts a kind cluster.
@@ -15,6 +16,8 @@ type kindAction struct {
 	starts func(skip string) bool
 	// others are the inputs that put a version to another use.
 	others []string
+	// registryByDefault means that it also starts a registry, unless it is told not to.
+	registryByDefault bool
 	// defaultKinds gives the kind version that each release installs by default.
 	// A floating tag or a commit is unknown.
 	defaultKinds map[string]string
@@ -41,7 +44,7 @@ var engineerdSetupKind = kindAction{
 
 var containerToolsKindAction = kindAction{
 	image: "node_image", others: []string{"kubectl_version"},
-	starts: func(string) bool { return true },
+	starts: func(string) bool { return true }, registryByDefault: true,
 	defaultKinds: map[string]string{
 		"v1.0.0": "v0.9.0", "v1.1.0": "v0.9.0", "v1.2.0": "v0.9.0", "v1.3.0": "v0.9.0", "v1.4.0": "v0.10.0",
 		"v1.5.0": "v0.11.1", "v1.6.0": "v0.11.1", "v1.7.0": "v0.11.1", "v2.0.0": "v0.11.1",
@@ -49,33 +52,29 @@ var containerToolsKindAction = kindAction{
 	},
 }
 
-func (a kindAction) use(r *run, s *step, with value.Value) {
-	name, release := s.Action()
-	version := with.Get("version").Text
-	if known := a.defaultKinds[release]; version.Len() == 0 && known != "" {
-		version = value.Written(known, s.Uses.Inner())
+func (k kindAction) use(o *Observer, a *world.ActionUsed) {
+	version := a.Input("version")
+	if known := k.defaultKinds[a.Ref]; version.Len() == 0 && known != "" {
+		version = value.Written(known, a.Step.Uses.Inner())
 	} else if version.Len() == 0 {
 		version = value.UnknownText()
 	}
-	r.installKind(version, s.mode)
-	for _, input := range slices.Concat(a.others, []string{"version"}) {
-		r.feed(name+"'s "+input, with.Get(input).Text)
+	o.installKind(version, &a.Site)
+	for _, input := range slices.Concat(k.others, []string{"version"}) {
+		o.feed(a.Name+"'s "+input, a.Input(input))
 	}
-	mode, skip := s.mode, with.Get(a.skip).Text
+	site, skip := a.Site, a.Input(k.skip)
 	if !skip.Known() {
-		mode.Maybe = true
-	} else if !a.starts(skip.String()) {
+		site.Guard = site.Guard.With(&value.Condition{At: a.At}, 0)
+	} else if !k.starts(skip.String()) {
 		return
 	}
-	cluster, image := Cluster{At: s.Uses.Span, Kind: version}, with.Get(a.image).Text
-	if written := s.With.Get(a.image); written != nil {
+	cluster := Cluster{At: a.At, Kind: version}
+	if written := a.Step.With.Get(k.image); written != nil {
 		cluster.At = written.Span.FirstLine()
 	}
-	if with.Kind == value.Unknown {
-		image = with.Text
-	}
-	r.startCluster(cluster, image, r.configFile(workspace, with.Get("config").Text), mode)
-	if image := with.Get("registry_image").Text; with.Get("registry").Text.String() == "true" {
-		r.pull(Pull{Ref: image, Route: Pulled, At: s.Uses.Span, Mode: mode})
+	o.startCluster(cluster, a.Input(k.image), configFile(&site, world.Workspace, a.Input("config")), &site)
+	if registry := a.Input("registry").String(); registry == "true" || registry == "" && k.registryByDefault {
+		o.pull(Pull{Ref: a.Input("registry_image"), Route: Pulled, At: a.At}, &site)
 	}
 }

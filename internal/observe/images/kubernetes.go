@@ -28,9 +28,8 @@ func IsKubernetesVersion(name, text string) bool {
 	return containsAny(name, "k8s", "kube", "kind", "cluster", "node")
 }
 
-func (r *run) watch(name string, text value.Text) {
-	r.handing = r.handing || strings.Contains(text.String(), NodeRepository)
-	r.watching = r.watching || IsKubernetesVersion(name, text.String()) ||
+func (o *Observer) watch(name string, text value.Text) {
+	o.watching = o.watching || IsKubernetesVersion(name, text.String()) ||
 		// Under any name, a matrix value of this form may be one.
 		text.Key() != "" && strings.HasPrefix(text.String(), "v1.")
 }

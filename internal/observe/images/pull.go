@@ -6,24 +6,52 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
 	"github.com/matrixvet/matrixvet/registry"
 )
 
 // pull records the use of an image, if it is known and comes from a registry.
-func (r *run) pull(p Pull) {
-	if p.Handled && p.Route == Pulled {
-		r.built(p.Ref, p.At)
+func (o *Observer) pull(p Pull, at *world.Site) {
+	if at.Handled && p.Route == Pulled {
+		o.built(p.Ref, at)
 	}
-	r.ranKind = r.ranKind || p.Route > Commented && strings.Contains(p.Ref.String(), NodeRepository)
-	if !readable(p.Ref) || r.probed && p.Maybe || !r.spend(80, p.At) {
-		return
+	o.Pulls = append(o.Pulls, o.pulled(p, at)...)
+}
+
+// pulled completes a pull, for each alternative of its image that can be checked.
+func (o *Observer) pulled(p Pull, at *world.Site) (pulls []Pull) {
+	p.Mode, p.Loaded = at.Mode, o.loaded && p.Route > Commented
+	aside := o.aside || at.Step != nil && at.Step.Aside
+	for _, way := range p.Ref.Alternatives(at.Guard) {
+		ref := way.Text
+		// What rests on an input's default is not pulled by a step that the default skips.
+		if !readable(ref) || isGuess(ref, way.Guard) || aside && ref.Assumed() || o.probed && way.Guard != nil || !o.spend(80, at) {
+			continue
+		}
+		p.Ref, p.Doubt = ref, way.Guard.Keyed() || ref.Has(isChosen)
+		if p.MayBeBuilt = o.MayBuild; strings.Contains(ref.String(), NodeRepository) {
+			p.MayBeBuilt = o.mayBuildNode
+		}
+		pulls = append(pulls, p)
 	}
-	p.Loaded = p.Loaded || r.loaded && p.Route > Commented
-	if p.MayBeBuilt = r.mayBuild; strings.Contains(p.Ref.String(), NodeRepository) {
-		p.MayBeBuilt = r.mayBuildNode
+	return pulls
+}
+
+func isChosen(o *value.Origin) bool { return o.Chosen }
+
+// isGuess reports whether an image is one of several alternatives, and may well be
+// one that never happens: a matrix value picks among them, or a part of it is empty.
+func isGuess(ref value.Text, g *value.Guard) bool {
+	if !ref.Has(isChosen) {
+		return false
 	}
-	r.Pulls = append(r.Pulls, p)
+	for part := range ref.Parts() {
+		if part.Chosen && part.Start == part.End && part.End == ref.Len() && strings.TrimRight(ref.String(), ":@v.-") != ref.String() {
+			return true
+		}
+	}
+	_, err := registry.ParseReference(ref.String())
+	return g.Keyed() || err != nil && ref.Len() > 0
 }
 
 // A tag in capitals is a placeholder that some step fills in.
@@ -51,21 +79,20 @@ func readable(ref value.Text) bool {
 }
 
 // built records an image that needs no registry.
-func (r *run) built(name value.Text, at source.Span) {
-	flat := name.String()
-	switch {
-	case strings.Trim(flat, value.Hole+":/") == "":
-		r.mayBuild = at
-	case r.spend(20, at):
-		if name.Has(func(o *value.Origin) bool { return o.Absent }) {
-			r.mayBuild = at
+func (o *Observer) built(name value.Text, at *world.Site) {
+	for _, way := range name.Alternatives(at.Guard) {
+		flat := way.Text.String()
+		if strings.Trim(flat, value.Hole+":/") == "" || way.Text.Has(isAbsent) {
+			o.MayBuild = at.At
 		}
-		r.Built = append(r.Built, flat)
+		if strings.Trim(flat, value.Hole+":/") != "" && o.spend(20, at) {
+			o.Built = append(o.Built, flat)
+		}
 	}
 }
 
 // login records a login to the registry of a host, URL or image.
-func (r *run) login(where string) {
+func (o *Observer) login(where string) {
 	where = strings.TrimPrefix(strings.TrimPrefix(where, "https://"), "http://")
 	host, _, _ := strings.Cut(where, "/")
 	switch name, _, _ := strings.Cut(host, ":"); {
@@ -74,7 +101,7 @@ func (r *run) login(where string) {
 	case !strings.Contains(name, "."):
 		host = registry.DockerHub
 	}
-	if host = registry.CanonicalHost(host); !slices.Contains(r.Logins, host) {
-		r.Logins = append(r.Logins, host)
+	if host = registry.CanonicalHost(host); !slices.Contains(o.Logins, host) {
+		o.Logins = append(o.Logins, host)
 	}
 }

@@ -1,26 +1,16 @@
 package images
 
 import (
-	"github.com/matrixvet/matrixvet/internal/base/limit"
-	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/observe/builds"
 	"github.com/matrixvet/matrixvet/internal/read/source"
-	"github.com/matrixvet/matrixvet/internal/read/workflow"
-	"github.com/matrixvet/matrixvet/internal/simulate/shell"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-// Result is what one job of a matrix does.
+// Result is what one job does with images.
 type Result struct {
-	Labels  []value.Text
-	Machine runner.Machine
-	// Skipped means that the job's `if` is false in every run.
-	Skipped bool
-	// Conditional means that the job's `if` is false in some runs, or may be.
-	Conditional bool
 	// Containers lists where the job asks for a container, a service or a Docker action.
 	Containers []source.Span
-	// Composites holds the metadata of the local actions that the job runs.
-	Composites []*source.Node
 	Pulls      []Pull
 	// Built lists the images that the job builds, tags or pushes, or does without
 	// if their pull fails. They may be partly unknown.
@@ -28,21 +18,22 @@ type Result struct {
 	// MayBuild is a command or step that may build an image under any name.
 	MayBuild source.Span
 	Clusters []Cluster
-	Uploads  []Upload
 	// Feeds lists the programs and actions, other than kind, that get a matrix value.
 	Feeds []Feed
 	// Logins lists the registries that the job logs in to. One may be unknown.
-	Logins  []string
-	Outputs value.Value
-	Limits  []Exceeded
+	Logins []string
 	// Emulates means that the job sets up QEMU, and so can run any architecture.
 	Emulates bool
-	// Versioned means that a Kubernetes version or a node image is about.
-	Versioned bool
+	// Lost lists the build arguments that hold a matrix value and reach nothing.
+	Lost []LostArgument
+	// Unread lists what this observer could not follow, such as a Dockerfile.
+	Unread []*world.NotFollowed
+}
 
-	// unfollowed is the reach of the scripts that were left out.
-	unfollowed reach
-	complete   bool
+// LostArgument is a build argument that reaches nothing, with the build that it is given to.
+type LostArgument struct {
+	builds.LostArgument
+	At source.Span
 }
 
 // Route is the way in which an image was found.
@@ -56,7 +47,7 @@ const (
 	Commented
 	// Node is the node image of a kind cluster.
 	Node
-	// Pulled is an image that docker or k3d is told to pull or run.
+	// Pulled is an image that docker, Compose or k3d is told to pull or run, or that a build starts from.
 	Pulled
 	// Handed is a kindest/node image given to a program that we cannot read.
 	Handed
@@ -68,11 +59,15 @@ const (
 type Pull struct {
 	Ref   value.Text
 	Route Route
-	// At is the command, input or template that uses it.
+	// At is the command, input, line or template that uses it.
 	At source.Span
-	shell.Mode
+	world.Mode
+	// Doubt means that a test which cannot be read may keep the job from pulling it.
+	Doubt bool
 	// MayBeBuilt is an earlier step that may have built it.
 	MayBeBuilt source.Span
+	// Platforms are those that a build or a service asks for, such as "linux/arm64".
+	Platforms []string
 	// AnyPlatform means that the runner's architecture does not decide what is pulled.
 	AnyPlatform bool
 	// Loaded means that the job has loaded images from a file, and this may be one.
@@ -90,19 +85,6 @@ type Cluster struct {
 	Load source.Span
 }
 
-// Upload is one run of actions/upload-artifact.
-type Upload struct {
-	Step *workflow.Step
-	With value.Value
-	// Certain means that the step runs; if not, Condition is the unknown that decides.
-	Certain   bool
-	Condition value.Text
-	// Tolerated means that it may fail, or runs only after a failure.
-	Tolerated bool
-	// AfterFailure means that it runs whenever an earlier step has failed, and only then.
-	AfterFailure bool
-}
-
 // Feed is a matrix value's arrival at a program or action.
 type Feed struct {
 	Key, Tool string
@@ -110,10 +92,4 @@ type Feed struct {
 	Value string
 	// Unreadable means that the tool might start a cluster with it.
 	Unreadable bool
-}
-
-// Exceeded is a place where a limit cut the tracing short.
-type Exceeded struct {
-	Limit *limit.Limit
-	At    source.Span
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/simulate/shell"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 var (
@@ -22,7 +22,7 @@ var (
 
 // inferFromTemplates handles the files that a program fills in from its variables:
 // config templates among its arguments, and a task runner's own file.
-func (r *run) inferFromTemplates(c *shell.Command) {
+func (o *Observer) inferFromTemplates(c *world.Command) {
 	var files []string
 	if !slices.Contains([]string{"install", "ci"}, c.Arg(1)) {
 		files = taskFiles[c.Name()]
@@ -33,20 +33,20 @@ func (r *run) inferFromTemplates(c *shell.Command) {
 		}
 	}
 	for _, file := range files {
-		text, _ := r.Read(c.Path(file))
-		if !strings.Contains(text.String(), NodeRepository) || !r.machine.Spend(text.Len()/8, c.At) {
+		text := c.Stat(c.Path(file)).Content()
+		if !o.spend(50+text.Len()/1024, &c.Site) || !strings.Contains(text.String(), NodeRepository) || !o.spend(text.Len()/8, &c.Site) {
 			continue
 		}
 		for _, match := range templatedImage.FindAllStringSubmatchIndex(text.String(), 8) {
 			prefix, name := text.Slice(match[2], match[3]), text.String()[max(match[4], match[6], match[8]):max(match[5], match[7], match[9])]
-			tag, set := c.Env.Lookup(name)
+			tag, set := c.Getenv(name)
 			for _, arg := range c.Args {
 				if strings.HasPrefix(arg.String(), name+"=") {
 					tag, set = arg.From(len(name)+1), true
 				}
 			}
 			if set {
-				r.fallBackOn(value.Concat(prefix, tag.Through("template variable", name, prefix.At())), Inferred, prefix.At(), c.Mode)
+				o.fallBackOn(Pull{Ref: value.Concat(prefix, tag.Through("template variable", name, prefix.At())), Route: Inferred, At: prefix.At()}, &c.Site)
 			}
 		}
 	}

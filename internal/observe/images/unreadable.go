@@ -1,22 +1,20 @@
 package images
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/read/source"
-	"github.com/matrixvet/matrixvet/internal/simulate/shell"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 // buildWords in a command or an action's name suggest that it makes an image.
 var buildWords = []string{"build", "bake", "image", "docker", "jib", "publish", "compose", "earthly", "goreleaser", "kaniko", "skaffold", "nix", "bazel"}
 
 // unreadableProgram notes what a program that we cannot follow is given.
-func (r *run) unreadableProgram(c *shell.Command) shell.Status {
-	r.lost = true
-	c.PrintUnknown()
+func (o *Observer) unreadableProgram(c *world.Command) {
+	o.lose(&c.Site)
 	name := c.Name()
 	if strings.Contains(name, value.Hole) {
 		name = "a program"
@@ -25,8 +23,8 @@ func (r *run) unreadableProgram(c *shell.Command) shell.Status {
 	for _, arg := range c.Args[:min(len(c.Args), 12)] {
 		flat := arg.String()
 		// Compilers build too, but no images.
-		if containsAny(flat, buildWords...) && !slices.Contains([]string{"go", "cargo", "cmake"}, name) || name == "ko" {
-			r.mayBuild = c.At
+		if !slices.Contains([]string{"go", "cargo", "cmake"}, name) && containsAny(flat, buildWords...) || name == "ko" {
+			o.MayBuild = c.At
 		}
 		builds = builds || flat == "build" || strings.Contains(flat, "node-image") && flat[0] != '-'
 	}
@@ -34,91 +32,82 @@ func (r *run) unreadableProgram(c *shell.Command) shell.Status {
 		name += " run " + c.Arg(2)
 	}
 	for _, arg := range c.Args[1:] {
-		r.feedUnreadable(name, arg)
-		r.noteKindDownload(arg, c)
-		r.hand(arg, c.At, c.Mode, builds)
-		r.handFile(arg, c)
+		o.feedUnreadable(name, arg)
+		o.noteKindDownload(arg, &c.Site)
+		o.hand(arg, &c.Site, builds)
+		o.handFile(arg, c)
 		if builds && c.Name() != "go" && IsKubernetesVersion(arg.Key(), arg.String()) {
-			r.mayBuildNode = c.At
+			o.mayBuildNode = c.At
 		}
 	}
-	r.inferFromTemplates(c)
+	o.inferFromTemplates(c)
 	if c.Stdin.Known() {
-		r.handLines(c.Stdin, Handed, c)
+		o.handLines(c.Stdin, Handed, &c.Site)
 	}
-	if r.watching && (!r.found || r.wanted == everything) {
-		r.searchEnv(name, c)
-	}
-	return shell.Presumed
+	o.unread = append(o.unread, unreadCommand{c, name, o.loaded})
 }
 
-// handFile looks into a config file that a program is given, which it may also rewrite.
-func (r *run) handFile(arg value.Text, c *shell.Command) {
+// lose notes that something could not be followed. A script above it may hand an
+// argument on that way.
+func (o *Observer) lose(at *world.Site) {
+	o.lost = true
+	o.handing = slices.DeleteFunc(o.handing, func(c *world.Command) bool {
+		for f := at.Stack; f != nil; f = f.Caller {
+			if f.At == c.At {
+				for _, arg := range c.Args[1:] {
+					o.fallBackOn(Pull{Ref: arg, Route: Handed, At: c.At}, &c.Site)
+				}
+				return true
+			}
+		}
+		return c.Step != at.Step
+	})
+}
+
+// handFile looks into a config file that a program is given.
+func (o *Observer) handFile(arg value.Text, c *world.Command) {
 	name := arg.String()[strings.IndexByte(arg.String(), '=')+1:]
-	if !source.IsYAMLName(name) {
+	if !source.IsYAMLName(name) || !o.spend(50, &c.Site) {
 		return
 	}
-	content, written := r.disk.get(c.Path(name))
-	if !written && (c.Name() == "ctlptl" || strings.Contains(name, "kind")) {
-		content, _ = r.Read(c.Path(name))
+	if editors.Has(c.Name()) {
+		return
 	}
-	if editors[c.Name()] {
-		content = value.UnknownText(c.Args...)
-		r.Write(c.Path(name), content, false, shell.Mode{})
-	}
-	r.handLines(content, Handed, c)
-}
-
-var editors = map[string]bool{"perl": true, "python": true, "python3": true, "ruby": true, "node": true, "ed": true, "dasel": true, "sponge": true}
-
-var assignedName = regexp.MustCompile(`["'](\w+=)`)
-
-// Unreadable implements shell.Host.
-func (r *run) Unreadable(script value.Text, c *shell.Command) {
-	r.lost = true
-	flat := script.String()
-	if strings.Contains(flat, "GITHUB_ENV") {
-		r.openEnv = true
-		for _, match := range assignedName.FindAllStringSubmatch(flat, 100) {
-			r.Write(envFile, value.Plain(match[1]+value.Hole+"\n"), true, shell.Mode{})
-		}
-	}
-	r.loaded = r.loaded || strings.Contains(flat, "docker load")
-	r.feedUnreadable("a script", script)
-	if containsAny(flat, buildWords...) {
-		r.mayBuild = c.At
-	}
-	if strings.Contains(flat, "node-image") {
-		r.mayBuildNode = c.At
-	}
-	r.handLines(script, Inferred, c)
-	if r.watching && len(c.Args) > 0 {
-		r.searchEnv("a script", c)
+	// Most of a repository's own YAML files are no config of a cluster.
+	if f := c.Stat(c.Path(name)); f.Tree == nil || c.Name() == "ctlptl" || strings.Contains(name, "kind") {
+		o.handLines(f.Content(), Handed, &c.Site)
 	}
 }
 
-// searchEnv looks for versions and node images in a program's environment.
-func (r *run) searchEnv(program string, c *shell.Command) {
-	names := c.Env.Names()
-	if !r.machine.Spend(len(names), c.At) {
+// editors are given a config in order to change it.
+const editors world.Names = "perl python python3 ruby node ed dasel sponge"
+
+// notFollowed judges code that has no events by the words in it.
+func (o *Observer) notFollowed(gap *world.NotFollowed) {
+	if gap.Action != nil {
 		return
 	}
-	slices.Sort(names)
-	versions := map[string]value.Text{}
-	language := languageOf(c)
-	for _, name := range slices.Compact(names) {
-		text, _ := c.Env.Lookup(name)
-		r.feedUnreadable(program, text)
-		// A default that a makefile exports to everything is no sign of use.
-		at := text.At()
-		if text.Key() != "" || r.def.Node.Span.Contains(at) || language != nil && at.File == r.def.Node.Span.File {
-			r.fallBackOn(text, Handed, c.At, c.Mode)
-		}
-		if IsKubernetesVersion(name, text.String()) || IsKubernetesVersion(text.Key(), text.String()) {
-			versions[name] = text
-		}
+	o.lose(&gap.Site)
+	if gap.Reason == world.PastLimit {
+		// The part that was not followed may do anything.
+		o.MayBuild, o.mayBuildNode = gap.At, gap.At
 	}
-	if language != nil && len(versions) > 0 {
-		r.infer(language, versions, c)
+	if gap.Command == nil || len(gap.Inputs) == 0 {
+		return
+	}
+	script := gap.Inputs[0]
+	if flat := script.String(); o.spend(len(flat)/16, &gap.Site) {
+		o.loaded = o.loaded || strings.Contains(flat, "docker load")
+		o.feedUnreadable("a script", script)
+		if containsAny(flat, buildWords...) {
+			o.MayBuild = gap.At
+		}
+		if strings.Contains(flat, "node-image") {
+			o.mayBuildNode = gap.At
+		}
+		o.handLines(script, Inferred, &gap.Site)
+	}
+	if n := len(o.unread); n == 0 || o.unread[n-1].Command != gap.Command {
+		o.unreadableProgram(gap.Command)
 	}
 }

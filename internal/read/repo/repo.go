@@ -134,6 +134,12 @@ func (r *Repo) resolveValid(name string, links int) entry {
 // Exists reports whether the path names a file or folder.
 func (r *Repo) Exists(name string) bool { return r.resolve(name, 0).err == nil }
 
+// Mode returns the type of what a path names. Only fs.ErrNotExist means that nothing is there.
+func (r *Repo) Mode(name string) (fs.FileMode, error) {
+	e := r.resolve(name, 0)
+	return e.mode, e.err
+}
+
 // List returns a folder's entries, sorted by name, and none for any other path.
 func (r *Repo) List(dir string) []fs.DirEntry {
 	e := r.resolve(dir, 0)

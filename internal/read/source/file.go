@@ -23,6 +23,8 @@ type File struct {
 	Text string
 	// Saved holds the bytes as they are on disk.
 	Saved string
+	// URL is the address of a file of another repository, and "" for the user's own.
+	URL string
 
 	index      sync.Once
 	lineStarts []int

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
 
@@ -12,49 +13,107 @@ type kind uint8
 const (
 	expansion kind = iota // a line that is only a $(...), such as $(eval ...)
 	assignment
-	rule
+	ruleLine
 	recipe
 	conditional // op is ifeq, ifneq, ifdef or ifndef
 	otherwise   // else, with an op where a conditional follows
 	endif
 	include
-	export
+	export // op is export or unexport
+	undefine
+	vpath
 )
 
 // statement is one logical line. What left and right hold depends on its kind.
 type statement struct {
-	kind             kind
-	op               string
-	left, right      value.Text
-	export, override bool
+	kind                      kind
+	export, override, private bool
+	op                        string
+	left, right               value.Text
 	// inner is a rule's target-specific assignment, or its recipe after a semicolon.
 	inner *statement
+	// arms are what a conditional holds if it is true, and if it is not.
+	arms [2][]statement
+	// targets and prerequisites are a rule's words, where they need no expansion.
+	targets, prerequisites []value.Text
 }
 
 func parse(text value.Text) []statement {
-	statements := make([]statement, 0, min(1+strings.Count(text.String(), "\n"), 1024)*2/3+1)
-	flat, inRule := text.String(), false
-	for start := 0; start < len(flat); {
-		end := logicalEnd(flat, start)
-		written := flat[start:end]
-		trimmed := strings.TrimLeft(written, " \t")
-		switch {
-		case trimmed == "" || trimmed[0] == '#':
-		case written[0] == '\t' && inRule:
-			statements = append(statements, statement{kind: recipe, right: text.Slice(start+1, end)})
-		default:
-			s, defines := parseLine(joined(text.Slice(end-len(trimmed), end)))
-			if defines {
-				s.right, end = defined(text, min(end+1, len(flat)))
-			}
-			if s.kind == rule || s.kind == assignment {
-				inRule = s.kind == rule
-			}
-			statements = append(statements, s)
-		}
-		start = end + 1
+	p := parser{text: text}
+	var all []statement
+	for p.at < text.Len() {
+		// An else or endif with no conditional is passed over.
+		list, _ := p.block(0)
+		all = append(all, list...)
 	}
-	return statements
+	return all
+}
+
+type parser struct {
+	text   value.Text
+	at     int
+	inRule bool
+}
+
+// block reads up to an else or an endif, which it returns too.
+func (p *parser) block(depth int) (list []statement, end statement) {
+	for p.at < p.text.Len() {
+		s, ok := p.line()
+		switch {
+		case !ok:
+		case s.kind == otherwise || s.kind == endif:
+			return list, s
+		case s.kind == conditional && depth <= limit.ScriptNesting.Max:
+			list = append(list, p.conditional(s, depth+1))
+		default:
+			list = append(list, s)
+		}
+	}
+	return list, statement{kind: endif}
+}
+
+func (p *parser) conditional(s statement, depth int) statement {
+	before := p.inRule
+	var end statement
+	s.kind = conditional
+	s.arms[0], end = p.block(depth)
+	first := p.inRule
+	if p.inRule = before; end.kind == otherwise && end.op != "" && depth <= limit.ScriptNesting.Max {
+		s.arms[1] = []statement{p.conditional(end, depth+1)}
+	} else if end.kind == otherwise {
+		s.arms[1], _ = p.block(depth)
+	}
+	p.inRule = p.inRule || first
+	return s
+}
+
+func (p *parser) line() (s statement, ok bool) {
+	flat, start := p.text.String(), p.at
+	end := logicalEnd(flat, start)
+	written := flat[start:end]
+	trimmed := strings.TrimLeft(written, " \t")
+	switch p.at = end + 1; {
+	case trimmed == "":
+		return s, false
+	case written[0] == '\t' && p.inRule:
+		return statement{kind: recipe, right: p.text.Slice(start+1, end).Replace("\\\n\t", value.Plain("\\\n"), -1)}, true
+	case trimmed[0] == '#':
+		return s, false
+	}
+	line := p.text.Slice(end-len(trimmed), end)
+	s, defines := parseLine(withoutComment(joined(line)))
+	if defines {
+		s.right, end = defined(p.text, min(end+1, len(flat)))
+		p.at = end + 1
+	}
+	// A # in a recipe is the shell's.
+	if s.inner != nil && s.inner.kind == recipe {
+		s.inner.right = line.From(indexOutside(line.String(), ";") + 1)
+	}
+	if s.kind != conditional && s.kind != otherwise && s.kind != endif {
+		p.inRule = s.kind == ruleLine && (s.inner == nil || s.inner.kind == recipe) || s.kind == expansion
+	}
+	return s, true
 }
 
 // logicalEnd returns the end of a line, with the lines that backslashes join to it.
@@ -64,55 +123,99 @@ func logicalEnd(flat string, start int) int {
 		if i < 0 {
 			return len(flat)
 		}
-		if i == 0 || flat[start+i-1] != '\\' {
+		if line := flat[start : start+i]; (len(line)-len(strings.TrimRight(line, `\`)))%2 == 0 {
 			return start + i
 		}
 		start += i + 1
 	}
 }
 
-// joined makes one line of a logical line, and drops its comment.
+// joined makes one line of a logical line.
 func joined(line value.Text) value.Text {
-	if strings.Contains(line.String(), "\\\n") {
-		pieces := line.Split("\\\n")
-		for i, piece := range pieces {
-			pieces[i] = piece.TrimSpace()
+	if !strings.Contains(line.String(), "\\\n") {
+		return line
+	}
+	pieces := line.Split("\\\n")
+	kept := pieces[:0]
+	for i, piece := range pieces {
+		flat := piece.String()
+		if i < len(pieces)-1 {
+			flat = strings.TrimRight(flat, " \t")
 		}
-		line = value.Join(pieces, " ")
+		if start := len(flat) - len(strings.TrimLeft(flat, " \t")); start < len(flat) || i == 0 || i == len(pieces)-1 {
+			kept = append(kept, piece.Slice(start, len(flat)))
+		}
 	}
-	if i := indexOutside(line.String(), "#"); i > 0 && line.String()[i-1] != '\\' {
-		return line.Slice(0, i)
+	return value.Join(kept, " ")
+}
+
+// withoutComment drops a line's comment, but not the white space before it.
+func withoutComment(line value.Text) value.Text {
+	var b value.Builder
+	for {
+		i := indexOutside(line.String(), "#")
+		switch {
+		case i < 0:
+			b.Add(line)
+		case i == 0 || line.String()[i-1] != '\\':
+			b.Add(line.Slice(0, i))
+		default:
+			b.Add(line.Slice(0, i-1), line.Slice(i, i+1))
+			line = line.From(i + 1)
+			continue
+		}
+		return b.Text()
 	}
-	return line
 }
 
 // defined returns the body of a define, and the end of its endef line.
 func defined(text value.Text, start int) (value.Text, int) {
 	flat, depth := text.String(), 1
-	for at := start; at < len(flat); {
+	var lines []value.Text
+	at := start
+	for at < len(flat) {
 		end := logicalEnd(flat, at)
-		switch first, _ := firstWord(flat[at:end]); first {
-		case "define":
+		if first, _ := firstWord(flat[at:end]); first == "define" && flat[at] != '\t' {
 			depth++
-		case "endef":
-			if depth--; depth == 0 {
-				return text.Slice(start, max(start, at-1)), end
-			}
+		} else if strings.HasPrefix(first+"#", "endef#") && flat[at] != '\t' {
+			depth--
 		}
-		at = end + 1
+		if depth == 0 {
+			if body := text.Slice(start, max(start, at-1)); !strings.Contains(body.String(), "\\\n") {
+				return body, end
+			}
+			return value.Join(lines, "\n"), end
+		}
+		lines, at = append(lines, joinedInDefine(text.Slice(at, end))), end+1
 	}
 	return text.From(start), len(flat)
 }
 
+func joinedInDefine(line value.Text) value.Text {
+	indent := line.Len() - len(strings.TrimLeft(line.String(), " \t"))
+	if !strings.Contains(line.String(), "\\\n") {
+		return line
+	}
+	return value.Concat(line.Slice(0, indent), joined(line.From(indent)))
+}
+
 // firstWord returns a line's first word, and the offset of what follows it.
 func firstWord(line string) (word string, rest int) {
-	start := len(line) - len(strings.TrimLeft(line, " \t"))
-	end := len(line)
-	if i := strings.IndexAny(line[start:], " \t("); i >= 0 {
-		end = start + i
+	start := 0
+	for start < len(line) && isBlank(line[start]) {
+		start++
 	}
-	return line[start:end], len(line) - len(strings.TrimLeft(line[end:], " \t"))
+	end := start
+	for end < len(line) && !isBlank(line[end]) && line[end] != '(' {
+		end++
+	}
+	for rest = end; rest < len(line) && isBlank(line[rest]); {
+		rest++
+	}
+	return line[start:end], rest
 }
+
+func isBlank(c byte) bool { return c == ' ' || c == '\t' || c == '\n' }
 
 var conditionals = []string{"ifeq", "ifneq", "ifdef", "ifndef"}
 
@@ -120,7 +223,7 @@ func parseLine(line value.Text) (s statement, defines bool) {
 	for {
 		word, rest := firstWord(line.String())
 		switch after := line.String()[rest:]; {
-		case strings.HasPrefix(strings.TrimLeft(after, ":?+!"), "="):
+		case strings.HasPrefix(strings.TrimLeft(after, ":?+!"), "="), strings.HasPrefix(after, ":"):
 			return parseDefinition(s, line), false
 		case slices.Contains(conditionals, word):
 			s.kind, s.op, s.right = max(s.kind, conditional), word, line.From(rest).TrimSpace()
@@ -133,6 +236,16 @@ func parseLine(line value.Text) (s statement, defines bool) {
 			return statement{kind: endif}, false
 		case word == "include" || word == "-include" || word == "sinclude":
 			return statement{kind: include, op: word, right: line.From(rest)}, false
+		case word == "vpath":
+			return statement{kind: vpath}, false
+		case word == "unexport":
+			if inner := parseDefinition(s, line.From(rest)); inner.kind == assignment {
+				return statement{kind: export, op: word, right: inner.left, inner: &inner}, false
+			}
+			return statement{kind: export, op: word, right: line.From(rest)}, false
+		case word == "undefine":
+			s.kind, s.left = undefine, line.From(rest).TrimSpace()
+			return s, false
 		case word == "define":
 			if s = parseDefinition(s, line.From(rest)); s.kind != assignment {
 				s.kind, s.op, s.left = assignment, "=", line.From(rest).TrimSpace()
@@ -142,7 +255,9 @@ func parseLine(line value.Text) (s statement, defines bool) {
 			s.export = true
 		case word == "override":
 			s.override = true
-		case word != "private":
+		case word == "private":
+			s.private = true
+		default:
 			return parseDefinition(s, line), false
 		}
 		line = line.From(rest)
@@ -155,7 +270,7 @@ func parseDefinition(s statement, line value.Text) statement {
 	at := indexOutside(flat, ":=")
 	if at < 0 {
 		if s.right = line; s.export {
-			s.kind = export
+			s.kind, s.op = export, "export"
 		}
 		return s
 	}
@@ -168,31 +283,57 @@ func parseDefinition(s statement, line value.Text) statement {
 		s.right = line.From(len(flat) - len(strings.TrimLeft(flat[end+1:], " \t")))
 		return s
 	}
-	s.kind, s.left, s.right = rule, line.Slice(0, at), line.From(end)
+	s.kind, s.op, s.left, s.right = ruleLine, flat[at:end], line.Slice(0, len(strings.TrimSuffix(flat[:at], "&"))), line.From(end)
 	if i := indexOutside(flat[end:], "=;"); i >= 0 && flat[end+i] == ';' {
 		s.right, s.inner = line.Slice(end, end+i), &statement{kind: recipe, right: line.From(end + i + 1)}
-	} else if i >= 0 && strings.Count(flat[end:end+i], ":") < 2 {
-		inner, _ := parseLine(s.right.TrimSpace())
-		s.right, s.inner = value.Text{}, &inner
+	} else if i >= 0 && strings.Count(flat[end:end+i], ":") < 3 {
+		if inner, _ := parseLine(s.right.From(len(flat[end:]) - len(strings.TrimLeft(flat[end:], " \t")))); inner.kind == assignment {
+			s.right, s.inner = value.Text{}, &inner
+		}
+	}
+	if !strings.Contains(s.left.String(), "$") {
+		s.targets = s.left.Fields()
+	}
+	if !strings.ContainsAny(s.right.String(), "$:|*?") {
+		s.prerequisites = append([]value.Text{}, s.right.Fields()...)
 	}
 	return s
 }
 
-// indexOutside returns the offset of the first of chars that is in no brackets, or -1.
+// indexOutside returns the offset of the first of chars that is in no $( ), or -1.
 func indexOutside(s, chars string) int {
-	if !strings.ContainsAny(s, chars) {
-		return -1
-	}
-	depth := 0
-	for i := range len(s) {
-		switch c := s[i]; {
-		case c == '(' || c == '{':
-			depth++
-		case (c == ')' || c == '}') && depth > 0:
-			depth--
-		case depth == 0 && strings.IndexByte(chars, c) >= 0:
-			return i
+	for at := 0; at < len(s); {
+		i := strings.IndexAny(s[at:], chars)
+		if i < 0 {
+			return -1
 		}
+		dollar := strings.IndexByte(s[at:at+i], '$')
+		if dollar < 0 {
+			return at + i
+		}
+		if at += dollar + 1; s[at] == '(' || s[at] == '{' {
+			at = closing(s, at)
+		}
+		at++
 	}
 	return -1
+}
+
+// closing returns the offset of the bracket that closes s[open], or len(s).
+func closing(s string, open int) int {
+	closer, depth := byte(')'), 0
+	if s[open] == '{' {
+		closer = '}'
+	}
+	for i := open; i < len(s); i++ {
+		switch s[i] {
+		case s[open]:
+			depth++
+		case closer:
+			if depth--; depth == 0 {
+				return i
+			}
+		}
+	}
+	return len(s)
 }

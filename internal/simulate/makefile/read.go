@@ -4,188 +4,312 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/shell"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-// target is what one rule says of the targets that it names.
-type target struct {
-	// pattern is set for a static pattern rule.
-	pattern       string
-	prerequisites value.Text
-	time          int
-	recipe        []recipeLine
-	variable      *statement
+// database is what reading the makefiles gives.
+type database struct {
+	variables map[string]*variable
+	// names lists the variables in the order of their first assignment.
+	names []string
+	// journal notes what assignments have replaced, while an undecided conditional is open.
+	journal   []replaced
+	undecided int
+
+	targets  map[string][]*rule
+	patterns []patternRule
+	phony    map[string]bool
+	// vagueRules lists the targets whose names are partly unknown.
+	vagueRules []string
+	included   []value.Text
+	loading    []string
+	// current is the rule that a recipe line belongs to.
+	current *rule
+
+	exportAll, oneShell, secondExpansion bool
+	// searches means that a target's file may be in another folder; vaguePhony, that any target may be phony.
+	searches, vaguePhony bool
+	// vagueExports means that any variable may be exported.
+	vagueExports bool
+	// open means that some of the text is unknown, so there may be any other variable or rule.
+	open bool
+	// unsupported names a feature that changes how all of the text is read.
+	unsupported string
 }
 
-type recipeLine struct {
-	text  value.Text
-	maybe bool
-}
+// defaultFiles are the names that make tries, in order, where it is given no file.
+var defaultFiles = []string{"GNUmakefile", "makefile", "Makefile"}
 
-// branch is an open conditional.
-type branch struct {
-	// active says whether the current part applies; taken, whether it or an earlier one does.
-	active, taken value.Truth
-}
-
-func (m *run) load(name string) bool {
-	full := shell.Resolve(m.dir, name)
-	text, ok := m.Host.Read(full)
-	if m.texts != nil {
-		m.texts[full] = text.String()
+// readAll reads the makefiles. It fails where the first is not known.
+func (m *run) readAll() bool {
+	m.database = &database{variables: make(map[string]*variable, 64), targets: make(map[string][]*rule, 64), phony: map[string]bool{}}
+	m.environment = environment{}
+	m.define("CURDIR", &variable{text: value.Plain(m.dir), origin: fromFile})
+	m.define("MAKECMDGOALS", &variable{text: value.Join(m.goals, " "), origin: fromDefault})
+	for _, arg := range m.assignments {
+		if s := parseDefinition(statement{}, arg); s.kind == assignment {
+			s.right = s.right.Through("make argument", s.left.String(), m.command.At)
+			m.assign(&s, fromCommandLine, nil)
+		}
 	}
-	if !ok || m.loading[full] {
-		return ok
+	// An unknown word may be an assignment as well as a goal, but is presumed not to be.
+	files := m.files
+	if files == nil {
+		i := slices.IndexFunc(defaultFiles, func(name string) bool { return m.Stat(m.dir+"/"+name, &m.site).Kind == world.Regular })
+		if i < 0 {
+			return false
+		}
+		files = []value.Text{value.Plain(defaultFiles[i])}
 	}
-	m.loading[full] = true
-	defer delete(m.loading, full)
-	m.define("MAKEFILE_LIST", &variable{text: value.Plain(name), origin: fromFile, op: "+="})
-	if file := text.At().File; file != nil && file.Text == text.String() {
-		m.statements(m.cache.parsed.Get(file, func() []statement { return parse(text) }))
-	} else if m.Spend(text.Len()/8, m.at) {
-		m.statements(parse(text))
+	for i, file := range files {
+		m.Expect("makefile", m.dir, file, &m.site)
+		if !m.load(file) && i == 0 {
+			return false
+		}
+	}
+	if flags := m.variables["MAKEFLAGS"]; flags != nil {
+		words := slices.DeleteFunc(m.lookUp("MAKEFLAGS", nil).Fields(), func(t value.Text) bool { return !strings.HasPrefix(t.String(), "-") || !t.Known() })
+		if before := m.flags; !m.readWords(words) || strings.ContainsAny(m.flags[len(before):], "en") {
+			m.unsupported = "an option in MAKEFLAGS"
+		}
+	}
+	m.searches = m.searches || m.variables["VPATH"] != nil
+	if m.variables[".RECIPEPREFIX"] != nil {
+		m.unsupported = "a makefile that sets .RECIPEPREFIX"
 	}
 	return true
 }
 
-func (m *run) statements(list []statement) {
+// load reads one makefile. It fails where its text is not known.
+func (m *run) load(name value.Text) bool {
+	full := world.Resolve(m.dir, name.String())
+	text, _ := m.Read(full, &m.site)
+	if text.TrimSpace().Empty() == value.Maybe {
+		return false
+	}
+	if slices.Contains(m.loading, full) {
+		m.Cut("a further include of "+world.Shown(full), limit.Recursion, &m.site)
+		return true
+	}
+	m.loading = append(m.loading, full)
+	m.assign(&statement{op: "+=", left: value.Plain("MAKEFILE_LIST"), right: value.Plain(strings.TrimPrefix(name.String(), "./"))}, fromFile, nil)
+	if file := text.At().File; file != nil && file.Text == text.String() {
+		m.statements(m.in.parsed.Get(file, func() []statement { return parse(text) }), nil)
+	} else {
+		m.evaluate(text, nil)
+	}
+	m.loading, m.current = m.loading[:len(m.loading)-1], nil
+	return true
+}
+
+// evaluate reads text that is no file of the repository.
+func (m *run) evaluate(text value.Text, s *scope) {
+	if m.spend(2 + text.Len()/32) {
+		outer := m.current
+		m.statements(parse(text), s)
+		m.current = outer
+	}
+}
+
+func (m *run) statements(list []statement, sc *scope) {
 	defer m.Ascend()
-	if !m.Descend(m.at) || !m.Spend(len(list)/2, m.at) {
+	if !m.Descend(&m.site) || !m.spend(len(list)/2) {
 		return
 	}
-	outer := m.applies
-	defer func() { m.applies = outer }()
-	// Each entry's active already takes the entries below it into account.
-	open := []branch{{active: outer}}
-	var current *target
-	for i := range list {
-		s, top := &list[i], len(open)-1
-		switch m.applies = open[top].active; {
-		case s.kind == conditional:
-			open = append(open, m.next(s, open[top].active, value.No))
-		case s.kind == otherwise && top > 0:
-			open[top] = m.next(s, open[top-1].active, open[top].taken)
-		case s.kind == endif && top > 0:
-			open = open[:top]
-		case m.applies == value.No:
-		case s.kind == rule:
-			current = m.rule(s)
-		case s.kind == recipe && current != nil:
-			current.recipe = append(current.recipe, recipeLine{s.right, m.applies == value.Maybe})
-		default:
-			m.directive(s)
+	for i := 0; i < len(list) && m.status != world.Failed; i++ {
+		switch s := &list[i]; s.kind {
+		case assignment:
+			m.assign(s, fromFile, sc)
+		case ruleLine:
+			m.current = m.readRule(s, sc)
+		case recipe:
+			m.recipeLine(list[i:], sc, &i)
+		case conditional:
+			m.conditional(s, sc)
+		case include:
+			m.include(s, sc)
+		case export:
+			m.export(s, sc)
+		case undefine:
+			m.undefine(s, sc)
+		case vpath:
+			m.searches = true
+		case expansion:
+			m.expansion(s.right, sc)
 		}
 	}
 }
 
-// next decides the next part of a conditional.
-func (m *run) next(s *statement, outer, taken value.Truth) branch {
-	holds := value.Yes
-	if outer != value.No && taken != value.Yes && s.op != "" {
-		holds = m.test(s)
+// recipeLine adds the recipe lines that a list starts with, and moves i to the last.
+func (m *run) recipeLine(list []statement, sc *scope, i *int) {
+	n := 1
+	for n < len(list) && list[n].kind == recipe {
+		n++
 	}
-	return branch{outer.And(taken.Not()).And(holds), taken.Or(holds)}
+	if *i += n - 1; m.current != nil {
+		m.current.recipe = append(m.current.recipe, recipeLines{list[:n], m.ownGuard()})
+		return
+	}
+	// After a line that makes no rule, a tab is only indentation.
+	var lines []value.Text
+	for _, s := range list[:n] {
+		lines = append(lines, s.right.TrimSpace())
+	}
+	m.evaluate(value.Join(lines, "\n"), sc)
 }
 
-func (m *run) test(s *statement) value.Truth {
-	result, written := value.Maybe, s.right
-	if strings.HasSuffix(s.op, "def") {
-		name := m.expand(written, latest).String()
-		if v := m.find(name, latest); v == nil {
-			result = value.No
-		} else if v.op != "=" && v.op != "?=" {
-			result = m.lookUp(name, latest).Empty().Not()
-		} else {
-			result = v.text.Empty().Not()
-		}
-	} else {
-		sides := written.Fields()
-		if written.Len() > 1 && written.String()[0] == '(' {
-			sides = arguments(written.Slice(1, written.Len()-1), 2)
-		} else {
-			for i, side := range sides {
-				sides[i] = side.Trim(`"'`)
-			}
-		}
-		if len(sides) == 2 {
-			result = value.SameText(m.expand(sides[0], latest).TrimSpace().String(), m.expand(sides[1], latest).TrimSpace().String())
-		}
-	}
-	if s.op[2] == 'n' {
-		return result.Not()
-	}
-	return result
-}
-
-func (m *run) directive(s *statement) {
-	switch s.kind {
-	case assignment:
-		m.assign(s, m.applies == value.Maybe)
-	case export:
-		m.own().exportAll = m.exportAll || s.right.TrimSpace().Len() == 0
-		for _, name := range m.words(m.expand(s.right, latest)) {
-			m.own().exported[name.String()] = true
-		}
-	case include:
-		for _, name := range m.words(m.expand(s.right, latest)) {
-			found := m.glob(name.String())
-			m.own().incomplete = m.incomplete || len(found) == 0
-			for _, file := range found {
-				m.load(file)
-			}
-		}
-	case expansion:
-		if m.deferGenerator(s.right) {
-			return
-		}
-		// What it expands to may be a rule.
-		if line := m.expand(s.right, latest).TrimSpace(); line.Known() && !strings.Contains(line.String(), "$") {
-			if made, _ := parseLine(line); made.kind == rule {
-				m.rule(&made)
-			}
-		}
-	}
-}
-
-func (m *run) rule(s *statement) *target {
-	names := m.expand(s.left, latest).String()
-	m.own()
-	switch names {
-	case ".EXPORT_ALL_VARIABLES":
-		m.exportAll = true
-	case ".ONESHELL":
-		m.oneShell = true
-	case ".PHONY":
+// ownGuard returns the guard of what is being read, or nil where make itself has decided all.
+func (m *run) ownGuard() *value.Guard {
+	if m.Guard == m.base {
 		return nil
 	}
-	// Prerequisites are expanded if the target is made, as of now.
-	m.clock++
-	t := &target{prerequisites: s.right, time: m.clock}
-	if i := indexOutside(s.right.String(), ":"); i >= 0 {
-		t.pattern, t.prerequisites = m.expand(s.right.Slice(0, i), latest).TrimSpace().String(), s.right.From(i+1)
-	}
-	if s.inner != nil && s.inner.kind == recipe {
-		t.recipe = []recipeLine{{text: s.inner.right}}
-	} else if s.inner != nil && s.inner.kind == assignment {
-		t.variable = s.inner
-	}
-	m.Spend(strings.Count(names, " "), m.at)
-	for name := range strings.FieldsSeq(names) {
-		if strings.Contains(name, "%") {
-			m.patterns = append(m.patterns, patternRule{name, t})
-			continue
-		}
-		m.targets[name] = append(slices.Clip(m.targets[name]), t)
-		m.Spend(len(m.targets[name])/16, m.at)
-		if m.firstGoal == "" && t.variable == nil && (name[0] != '.' || strings.Contains(name, "/")) {
-			m.firstGoal = name
-		}
-	}
-	return t
+	return m.Guard
 }
 
-type patternRule struct {
-	pattern string
-	*target
+func (m *run) expansion(written value.Text, sc *scope) {
+	line := m.expand(written, sc).TrimSpace()
+	switch m.current = nil; {
+	case line.Len() == 0:
+	case line.Empty() == value.Maybe && !strings.Contains(written.String(), "$"):
+		m.blur("a line of a makefile", line)
+	case line.Known() && !strings.Contains(line.String(), "$"):
+		// What it expands to may be a rule.
+		if made, _ := parseLine(line); made.kind == ruleLine {
+			m.current = m.readRule(&made, sc)
+		}
+	}
+}
+
+func (m *run) conditional(s *statement, sc *scope) {
+	holds, keyed := m.test(s, sc)
+	switch holds {
+	case value.Yes:
+		m.statements(s.arms[0], sc)
+	case value.No:
+		m.statements(s.arms[1], sc)
+	default:
+		current := m.current
+		m.forkVariables(&value.Condition{At: s.right.At(), Keyed: keyed}, func(arm int) {
+			m.current = current
+			m.statements(s.arms[arm], sc)
+		})
+	}
+}
+
+// noteMiss counts a tested value that may be another in a real run.
+func (m *run) noteMiss(t value.Text) {
+	if t.Has(func(o *value.Origin) bool { return o.Assumed || o.Absent && o.Key == "" }) {
+		m.misses++
+	}
+}
+
+func (m *run) test(s *statement, sc *scope) (holds value.Truth, keyed bool) {
+	var left, right value.Text
+	if strings.HasSuffix(s.op, "def") {
+		left = m.written(m.expand(s.right, sc).TrimSpace().String(), sc)
+		holds = left.Empty().Not()
+	} else if sides := conditionSides(s.right); sides != nil {
+		left, right = m.expand(sides[0], sc), m.expand(sides[1], sc)
+		holds = value.SameText(left.String(), right.String())
+	}
+	m.noteMiss(left)
+	m.noteMiss(right)
+	if s.op[2] == 'n' {
+		holds = holds.Not()
+	}
+	return holds, left.Key()+right.Key() != ""
+}
+
+// conditionSides splits the (a,b) or "a" "b" of an ifeq. make drops the white space
+// around the comma, and keeps any other.
+func conditionSides(written value.Text) []value.Text {
+	flat := written.String()
+	if strings.HasPrefix(flat, "(") {
+		sides := arguments(written.Slice(1, closing(flat, 0)), '(', 2)
+		if len(sides) != 2 {
+			return nil
+		}
+		left, right := sides[0], sides[1]
+		return []value.Text{left.Slice(0, len(strings.TrimRight(left.String(), " \t"))), right.From(right.Len() - len(strings.TrimLeft(right.String(), " \t")))}
+	}
+	var sides []value.Text
+	for range 2 {
+		if written = written.TrimSpace(); written.Len() == 0 {
+			return nil
+		}
+		side, rest, closed := written.From(1).Cut(written.String()[:1])
+		if sides, written = append(sides, side), rest; !closed {
+			return nil
+		}
+	}
+	return sides
+}
+
+func (m *run) include(s *statement, sc *scope) {
+	for _, word := range m.words(m.expand(s.right, sc)) {
+		names := []value.Text{word}
+		if word.Known() && strings.ContainsAny(word.String(), "*?[") {
+			matches, _ := shell.Glob(m.Machine, m.dir, word.String(), &m.site)
+			names = plainTexts(matches)
+		}
+		for _, name := range names {
+			m.included = append(m.included, name)
+			for _, dir := range m.includeDirs {
+				if m.stat(name).Lacking() && m.stat(value.Plain(dir+"/"+name.String())).Kind == world.Regular {
+					name = value.Plain(dir + "/" + name.String())
+				}
+			}
+			// One that is missing and may be is a developer's local settings, or is made below.
+			if optional := s.op != "include"; (!optional || !m.stat(name).Lacking()) && !m.load(name) {
+				m.blur("the included makefile "+world.Shown(name.String()), name)
+			}
+		}
+	}
+}
+
+func plainTexts(names []string) []value.Text {
+	texts := make([]value.Text, len(names))
+	for i, name := range names {
+		texts[i] = value.Plain(name)
+	}
+	return texts
+}
+
+func (m *run) stat(name value.Text) world.File {
+	return m.Stat(world.Resolve(m.dir, name.String()), &m.site)
+}
+
+// remakeIncludes runs the rules for included files, and reports whether any had work to do.
+func (m *run) remakeIncludes() bool {
+	ran := m.ran
+	for _, name := range m.included {
+		if m.targets[name.String()] != nil || m.stat(name).Lacking() && slices.ContainsFunc(m.patterns, func(p patternRule) bool { return p.pattern != "%" && p.matches(name) }) {
+			m.make(name, nil, name)
+		}
+	}
+	return m.ran > ran
+}
+
+// blur notes text that cannot be known, which may set any variable and hold any rule.
+func (m *run) blur(what string, text value.Text) {
+	site := m.site
+	if at := text.At(); at.File != nil {
+		site.At = at
+	}
+	m.Skip(&world.NotFollowed{Site: site, What: what, Reason: world.UnknownCode, Inputs: []value.Text{text}})
+	m.open = true
+	m.spend(len(m.names))
+	for _, name := range m.names {
+		if v := m.variables[name]; v != nil && v.origin < fromCommandLine && !isMakesOwn(name) {
+			m.define(name, &variable{text: value.UnknownText(v.text), origin: fromFile, export: v.export})
+		}
+	}
+}
+
+// isMakesOwn reports whether a variable says how make works. Unknown text is presumed to leave those alone.
+func isMakesOwn(name string) bool {
+	return name == "SHELL" || name == "CURDIR" || strings.HasPrefix(name, "MAKE") || strings.HasPrefix(name, ".")
 }

@@ -21,16 +21,20 @@ func (n integer) text() value.Text {
 	return value.Plain(strconv.Itoa(n.value))
 }
 
-func (sh *shell) nonZero(e syntax.ArithmExpr) value.Truth {
-	if n := sh.arithmetic(e); n.known {
-		return value.TruthOf(n.value != 0)
+func (n integer) truth() value.Truth {
+	if !n.known {
+		return value.Maybe
 	}
-	return value.Maybe
+	return value.TruthOf(n.value != 0)
 }
+
+func integerOf(t value.Truth) integer { return [...]integer{{}, {0, true}, {1, true}}[t] }
+
+func (sh *shell) nonZero(e syntax.ArithmExpr) value.Truth { return sh.arithmetic(e).truth() }
 
 func (sh *shell) arithmetic(e syntax.ArithmExpr) integer {
 	defer sh.Ascend()
-	if !sh.Descend(sh.at) {
+	if !sh.Descend(&sh.site) {
 		return integer{}
 	}
 	switch e := e.(type) {
@@ -39,83 +43,139 @@ func (sh *shell) arithmetic(e syntax.ArithmExpr) integer {
 	case *syntax.ParenArithm:
 		return sh.arithmetic(e.X)
 	case *syntax.UnaryArithm:
-		n, op := sh.arithmetic(e.X), e.Op.String()
-		switch op {
+		switch n, op := sh.arithmetic(e.X), e.Op.String(); op {
 		case "++", "--":
 			if changed := sh.store(e.X, calculate(n, op[:1], integer{1, true})); !e.Post {
 				return changed
 			}
 			return n
 		case "!":
-			op = "=="
-		}
-		return calculate(integer{0, true}, op, n)
-	case *syntax.BinaryArithm:
-		switch op := e.Op.String(); op {
-		case "=":
-			return sh.store(e.X, sh.arithmetic(e.Y))
-		case "+=", "-=", "*=", "/=":
-			return sh.store(e.X, calculate(sh.arithmetic(e.X), op[:1], sh.arithmetic(e.Y)))
+			return integerOf(n.truth().Not())
+		case "~":
+			return calculate(integer{-1, true}, "^", n)
 		default:
-			return calculate(sh.arithmetic(e.X), op, sh.arithmetic(e.Y))
+			return calculate(integer{0, true}, op, n)
 		}
+	case *syntax.BinaryArithm:
+		return sh.operation(e)
 	}
 	return integer{}
 }
 
+func (sh *shell) operation(e *syntax.BinaryArithm) integer {
+	// when evaluates an operand that is reached only if a truth holds.
+	when := func(reached value.Truth, operand syntax.ArithmExpr) (n integer) {
+		if reached != value.No {
+			sh.maybe(reached, func() { n = sh.arithmetic(operand) })
+		}
+		return n
+	}
+	switch op := e.Op.String(); op {
+	case "=":
+		return sh.store(e.X, sh.arithmetic(e.Y))
+	case "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=":
+		return sh.store(e.X, calculate(sh.arithmetic(e.X), op[:len(op)-1], sh.arithmetic(e.Y)))
+	case "&&":
+		left := sh.nonZero(e.X)
+		return integerOf(left.And(when(left, e.Y).truth()))
+	case "||":
+		left := sh.nonZero(e.X)
+		return integerOf(left.Or(when(left.Not(), e.Y).truth()))
+	case "?":
+		arms, ok := e.Y.(*syntax.BinaryArithm)
+		if !ok {
+			return integer{}
+		}
+		holds := sh.nonZero(e.X)
+		return [...]integer{{}, when(holds.Not(), arms.Y), when(holds, arms.X)}[holds]
+	case ",":
+		sh.arithmetic(e.X)
+		return sh.arithmetic(e.Y)
+	default:
+		return calculate(sh.arithmetic(e.X), op, sh.arithmetic(e.Y))
+	}
+}
+
 func (sh *shell) operandValue(t value.Text) integer {
 	if syntax.ValidName(t.String()) {
-		items := sh.special(t.String()).items
-		if len(items) == 0 {
-			return integer{0, true}
-		}
-		t = items[0]
+		t = sh.get(t.String()).Text.Under(sh.Guard)
 	}
-	n, err := strconv.Atoi(strings.TrimSpace(t.String()))
-	if err != nil {
-		sh.undecided(t)
+	digits, base := strings.TrimSpace(t.String()), 0
+	if rest, ok := strings.CutPrefix(digits, "10#"); ok {
+		digits, base = rest, 10
 	}
-	return integer{n, err == nil}
+	if sh.noteMiss(t); digits == "" && base == 0 {
+		return integer{0, true}
+	}
+	// Go also reads 0b1, 0o7 and 1_000.
+	n, err := strconv.ParseInt(digits, base, 64)
+	if err == nil && !strings.ContainsAny(digits, "_oO") && !strings.HasPrefix(strings.ToLower(digits), "0b") {
+		return integer{int(n), true}
+	}
+	// In quotes, as in let "n += 1", an expression is one word.
+	if name := leadingName(digits); name != "" && (strings.Contains(digits, "=") || strings.Contains(digits, "++") || strings.Contains(digits, "--")) {
+		sh.setText(name, value.UnknownText())
+	}
+	sh.undecided(t)
+	return integer{}
+}
+
+func leadingName(s string) string {
+	s = strings.TrimLeft(s, "+- ")
+	if name := s[:strings.IndexAny(s+" ", " =+-*/%[")]; syntax.ValidName(name) {
+		return name
+	}
+	return ""
 }
 
 func (sh *shell) store(target syntax.ArithmExpr, n integer) integer {
-	if word, ok := target.(*syntax.Word); ok && syntax.ValidName(word.Lit()) {
-		sh.vars.set(word.Lit(), scalar(n.text()))
+	word, _ := target.(*syntax.Word)
+	if word != nil && syntax.ValidName(word.Lit()) {
+		sh.setText(word.Lit(), n.text())
+	} else if name := leadingName(sh.source(target).String()); name != "" {
+		sh.set(name, unknown)
+	} else {
+		sh.blur()
 	}
 	return n
 }
 
 func calculate(left integer, op string, right integer) integer {
 	a, b := left.value, right.value
-	result := integer{known: left.known && right.known}
-	holds := false
+	if !left.known || !right.known || b == 0 && (op == "/" || op == "%") || (b < 0 || b > 62) && (op == "<<" || op == ">>" || op == "**") {
+		return integer{}
+	}
 	switch op {
 	case "+":
-		result.value = a + b
+		a += b
 	case "-":
-		result.value = a - b
+		a -= b
 	case "*":
-		result.value = a * b
-	case "/", "%":
-		if b == 0 {
-			return integer{}
-		}
-		if result.value = a / b; op == "%" {
-			result.value = a % b
+		a *= b
+	case "/":
+		a /= b
+	case "%":
+		a %= b
+	case "&":
+		a &= b
+	case "|":
+		a |= b
+	case "^":
+		a ^= b
+	case "<<":
+		a <<= b
+	case ">>":
+		a >>= b
+	case "**":
+		for a = 1; b > 0; b-- {
+			a *= left.value
 		}
 	case "<", "<=", ">", ">=", "==":
-		holds = op[0] == '<' && a < b || op[0] == '>' && a > b || len(op) == 2 && a == b
+		return integerOf(value.TruthOf(op[0] == '<' && a < b || op[0] == '>' && a > b || len(op) == 2 && a == b))
 	case "!=":
-		holds = a != b
-	case "&&":
-		holds = a != 0 && b != 0
-	case "||":
-		holds = a != 0 || b != 0
+		return integerOf(value.TruthOf(a != b))
 	default:
 		return integer{}
 	}
-	if holds {
-		result.value = 1
-	}
-	return result
+	return integer{a, true}
 }

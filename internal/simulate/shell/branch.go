@@ -1,80 +1,47 @@
 package shell
 
 import (
-	"regexp"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
-
-// fork follows each way that an undecided condition can go, and goes on with what
-// they agree on. A way that exits has no say.
-func (sh *shell) fork(doubt bool, ways ...func() Status) Status {
-	sh.forks++
-	mode, out := sh.mode, sh.out
-	var outcomes []map[string]variable
-	var printed []value.Text
-	var statuses []Status
-	result, leftQuietly := exiting, false
-	for _, way := range ways {
-		sh.mode, sh.flow = mode, onward
-		sh.mode.Maybe, sh.mode.Doubt = true, mode.Doubt || doubt
-		if out != nil {
-			sh.out = new(value.Builder)
-		}
-		var status Status
-		outcome := sh.vars.try(func() { status = way() })
-		sh.Spend(len(outcome), sh.at)
-		leftQuietly = leftQuietly || sh.flow != onward && status != Failed
-		sh.returned = sh.returned || sh.flow == returning
-		if sh.flow != exiting {
-			outcomes, statuses, result = append(outcomes, outcome), append(statuses, status), min(result, sh.flow)
-		}
-		if out != nil && (sh.flow != exiting || status != Failed) {
-			printed = append(printed, sh.out.Text())
-		}
-	}
-	sh.mode, sh.out, sh.flow = mode, out, result
-	sh.mode.Doubt = mode.Doubt || doubt && leftQuietly
-	sh.vars.merge(outcomes)
-	if len(printed) > 0 {
-		if slices.ContainsFunc(printed, func(t value.Text) bool { return t.String() != printed[0].String() }) {
-			printed[0] = value.Concat(value.UnknownText(printed...), value.Plain("\n"))
-		}
-		out.Add(printed[0])
-	}
-	if slices.Contains(statuses, Failed) || slices.Contains(statuses, Undecided) {
-		return Undecided
-	}
-	return Presumed
-}
-
-func nothing() Status { return Succeeded }
 
 // undecided notes a test that could not be answered.
 func (sh *shell) undecided(operands ...value.Text) value.Truth {
 	for _, operand := range operands {
-		if operand.Has(func(o *value.Origin) bool { return o.Key != "" }) {
+		if operand.Key() != "" {
 			sh.doubts++
 		}
 	}
 	return value.Maybe
 }
 
-// condition runs a command whose failure leads to onFailure. It also reports
-// whether an open answer turns on a matrix value.
-func (sh *shell) condition(onFailure []*syntax.Stmt, run func() Status) (status Status, doubt bool) {
-	mode, doubts := sh.mode, sh.doubts
-	if !givesUp(onFailure) {
-		sh.mode.Tolerated = true
-		sh.mode.Handled = mode.Handled || !shrugs(onFailure)
+// answer is what a condition came to.
+type answer struct {
+	status world.Status
+	// keyed means that an open answer turns on a matrix value; missed, that a sure one rests on a miss.
+	keyed, missed bool
+}
+
+// ask runs a condition. Its failure leads to onFailure, and is let pass unless that gives up.
+func (sh *shell) ask(onFailure []*syntax.Stmt, run func() world.Status) answer {
+	mode, asked, insists, doubts, misses := sh.site.Mode, sh.asked, sh.insists, sh.doubts, sh.misses
+	if sh.asked, sh.insists = true, sh.givesUp(onFailure, 0); !sh.insists {
+		sh.site.Tolerated = true
+		sh.site.Handled = mode.Handled || !shrugs(onFailure)
 	}
-	status = run()
-	sh.mode.Tolerated, sh.mode.Handled = mode.Tolerated, mode.Handled
-	return status, sh.doubts != doubts
+	status := run()
+	sh.site.Mode, sh.asked, sh.insists = mode, asked, insists
+	return answer{status, sh.doubts != doubts, sh.misses != misses}
+}
+
+// leadsTo reports whether an answer surely takes the way to some statements. A
+// script that gives up over a variable that we saw nobody set is not believed.
+func (sh *shell) leadsTo(a answer, status world.Status, list ...*syntax.Stmt) bool {
+	return a.status == status && (!a.missed || !sh.givesUp(list, 0))
 }
 
 func lastCall(list []*syntax.Stmt) (name string, args []*syntax.Word) {
@@ -96,13 +63,13 @@ func lastCall(list []*syntax.Stmt) (name string, args []*syntax.Word) {
 	return "", nil
 }
 
-// givesUp reports whether the statements end by failing.
-func givesUp(list []*syntax.Stmt) bool {
+// givesUp reports whether the statements end by failing, or by calling a function that does.
+func (sh *shell) givesUp(list []*syntax.Stmt, depth int) bool {
 	name, args := lastCall(list)
-	if name == "exit" || name == "return" {
-		return len(args) == 0 || args[0].Lit() != "0"
+	if f := sh.functions.Get(name); f != nil && f.body != nil && depth < 3 {
+		return sh.givesUp([]*syntax.Stmt{f.body}, depth+1)
 	}
-	return slices.ContainsFunc([]string{"false", "die", "fail", "fatal", "abort"}, func(word string) bool { return strings.Contains(name, word) })
+	return name == "false" || (name == "exit" || name == "return") && (len(args) == 0 && depth == 0 || len(args) > 0 && args[0].Lit() != "0")
 }
 
 // shrugs reports whether the statements merely let a failure pass.
@@ -111,204 +78,176 @@ func shrugs(list []*syntax.Stmt) bool {
 	return len(list) == 1 && (name == "true" || name == ":" || name == "echo")
 }
 
-func (sh *shell) binary(cmd *syntax.BinaryCmd) Status {
-	right := func() Status { return sh.statement(cmd.Y) }
+func (sh *shell) binary(cmd *syntax.BinaryCmd) world.Status {
 	switch cmd.Op {
 	case syntax.AndStmt:
-		doubts, misses := sh.doubts, sh.misses
-		switch left := sh.statement(cmd.X); {
-		case sh.flow != onward || left == Failed:
-			return left
-		case left == Undecided, sh.misses != misses && givesUp([]*syntax.Stmt{cmd.Y}):
-			return sh.fork(sh.doubts != doubts, right, func() Status { return Failed })
-		case left == Presumed:
-			if status := right(); status != Succeeded {
-				return status
-			}
-			return Presumed
-		}
-		return right()
+		return sh.and(cmd)
 	case syntax.OrStmt:
-		misses := sh.misses
-		left, doubt := sh.condition([]*syntax.Stmt{cmd.Y}, func() Status { return sh.statement(cmd.X) })
-		switch {
-		case sh.flow != onward || left == Succeeded:
-			return left
-		case left == Failed && (sh.misses == misses || !givesUp([]*syntax.Stmt{cmd.Y})):
-			return right()
-		}
-		return sh.fork(doubt, nothing, func() Status {
-			sh.mode.Tolerated = sh.mode.Tolerated || left == Presumed && !sh.asks(cmd.X)
-			return right()
-		})
+		return sh.or(cmd)
 	}
 	return sh.pipe(cmd)
 }
 
-// asks reports whether a statement throws its output away, and so is run for its
-// status: what follows its failure is no rescue but the ordinary path.
-func (sh *shell) asks(s *syntax.Stmt) bool {
-	return strings.Contains(sh.source(s).String(), "/dev/null")
+func (sh *shell) and(cmd *syntax.BinaryCmd) world.Status {
+	asked, insists, doubts, misses := sh.asked, sh.insists, sh.doubts, sh.misses
+	question := sh.isQuestion(cmd.X) || decides(cmd.Y)
+	sh.asked, sh.insists = true, !question && (insists || !asked)
+	status := sh.statement(cmd.X)
+	sh.asked, sh.insists = asked, insists
+	left, right := answer{status, sh.doubts != doubts, sh.misses != misses}, func() world.Status { return sh.statement(cmd.Y) }
+	switch {
+	case !sh.goesOn() || status == world.Failed:
+		return status
+	case sh.leadsTo(left, world.Succeeded, cmd.Y):
+		return right()
+	case status == world.Presumed && !question && (!sh.site.Handled || !asked):
+		// In a row of ordinary commands, each is there to succeed.
+		if status = right(); status == world.Succeeded && sh.goesOn() {
+			return world.Presumed
+		}
+		return status
+	}
+	return sh.branch(left.keyed, right, func() world.Status { return world.Failed })
 }
 
-func (sh *shell) ifClause(clause *syntax.IfClause) Status {
+// isQuestion reports whether a statement throws its output away, and so is run for its status.
+func (sh *shell) isQuestion(s *syntax.Stmt) bool {
+	for {
+		row, ok := s.Cmd.(*syntax.BinaryCmd)
+		if !ok {
+			return len(s.Redirs) > 0 && strings.Contains(sh.source(s.Redirs[0]).String(), "/dev/null")
+		}
+		s = row.Y
+	}
+}
+
+// decides reports whether a statement only records an answer or acts on one, as in `probe && found=1`.
+func decides(s *syntax.Stmt) bool {
+	if call, ok := s.Cmd.(*syntax.CallExpr); ok && len(call.Args) == 0 {
+		return len(call.Assigns) == 1 && (call.Assigns[0].Value == nil || !substitutes(call.Assigns[0].Value.Parts))
+	}
+	name, _ := lastCall([]*syntax.Stmt{s})
+	return name == "exit" || name == "return" || name == "break" || name == "continue"
+}
+
+// substitutes reports whether expanding a word may run a command or set a variable.
+func substitutes(parts []syntax.WordPart) bool {
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit, *syntax.SglQuoted:
+		case *syntax.DblQuoted:
+			if substitutes(part.Parts) {
+				return true
+			}
+		case *syntax.ParamExp:
+			if part.Index != nil || part.Slice != nil || part.Repl != nil || part.Exp != nil {
+				return true
+			}
+		default:
+			return true
+		}
+	}
+	return false
+}
+
+func (sh *shell) or(cmd *syntax.BinaryCmd) world.Status {
+	left := sh.ask([]*syntax.Stmt{cmd.Y}, func() world.Status { return sh.statement(cmd.X) })
+	switch {
+	case !sh.goesOn() || left.status == world.Succeeded:
+		return left.status
+	case sh.leadsTo(left, world.Failed, cmd.Y):
+		return sh.statement(cmd.Y)
+	}
+	risks := sh.Risks
+	status := sh.branch(left.keyed, nothing, func() world.Status {
+		// After an ordinary program this is a rescue, and after a question the ordinary path.
+		tolerated := sh.site.Tolerated
+		sh.site.Tolerated = tolerated || left.status == world.Presumed && !sh.isQuestion(cmd.X)
+		sh.last = world.Failed
+		status := sh.statement(cmd.Y)
+		sh.site.Tolerated = tolerated
+		return status
+	})
+	if left.status == world.Presumed && sh.goesOn() {
+		sh.Risks = risks
+		if status == world.Undecided {
+			return world.Presumed
+		}
+	}
+	return status
+}
+
+func (sh *shell) ifClause(clause *syntax.IfClause) world.Status {
 	if clause == nil {
-		return Succeeded
+		return world.Succeeded
 	}
 	if len(clause.Cond) == 0 {
 		return sh.statements(clause.Then)
 	}
-	var onFailure []*syntax.Stmt
+	var rest []*syntax.Stmt
+	if clause.Else != nil && len(clause.Else.Cond) == 0 {
+		rest = clause.Else.Then
+	}
+	onFailure := rest
 	if clause.Cond[len(clause.Cond)-1].Negated {
 		onFailure = clause.Then
-	} else if clause.Else != nil {
-		onFailure = clause.Else.Then
 	}
-	misses := sh.misses
-	status, doubt := sh.condition(onFailure, func() Status { return sh.statements(clause.Cond) })
-	if status == Succeeded && sh.misses != misses && givesUp(clause.Then) {
-		// The script insists on a variable that we saw nobody set. It is likelier that
-		// we missed who does than that the job always fails.
-		status = Undecided
-	}
-	then := func() Status { return sh.statements(clause.Then) }
-	otherwise := func() Status { return sh.ifClause(clause.Else) }
+	a := sh.ask(onFailure, func() world.Status {
+		sh.insists = false
+		return sh.statements(clause.Cond)
+	})
+	then := func() world.Status { return sh.statements(clause.Then) }
+	otherwise := func() world.Status { return sh.ifClause(clause.Else) }
 	switch {
-	case sh.flow != onward:
-		return status
-	case status == Succeeded:
+	case !sh.goesOn():
+		return a.status
+	case sh.leadsTo(a, world.Succeeded, clause.Then...):
 		return then()
-	case status == Failed:
+	case sh.leadsTo(a, world.Failed, rest...):
 		return otherwise()
 	}
-	return sh.fork(doubt, then, otherwise)
+	return sh.branch(a.keyed, then, otherwise)
 }
 
-func (sh *shell) caseArms(subject value.Text, arms []*syntax.CaseItem) Status {
-	var ways []func() Status
+func (sh *shell) caseArms(subject value.Text, arms []*syntax.CaseItem) world.Status {
+	subject = subject.Under(sh.Guard)
+	if ways := value.Ways(sh.Guard, subject); ways != nil {
+		return sh.fork(ways, func(int) world.Status { return sh.caseArms(subject, arms) })
+	}
+	sh.noteMiss(subject)
+	var ways []func() world.Status
 	doubts, rest := sh.doubts, nothing
 	for i, arm := range arms {
 		matched := value.No
 		for _, pattern := range arm.Patterns {
 			matched = matched.Or(sh.match(subject, pattern))
 		}
-		way := func() Status { return sh.arm(arms[i:]) }
+		if matched == value.No {
+			continue
+		}
+		way := func() world.Status { return sh.arm(subject, arms[i:]) }
 		if matched == value.Yes {
 			rest = way
 			break
 		}
-		if matched == value.Maybe {
-			ways = append(ways, way)
-		}
+		ways = append(ways, way)
 	}
 	if len(ways) == 0 {
 		return rest()
 	}
-	return sh.fork(sh.doubts != doubts, append(ways, rest)...)
+	return sh.branch(sh.doubts != doubts, append(ways, rest)...)
 }
 
-// arm runs the first arm, and those that it falls through to.
-func (sh *shell) arm(arms []*syntax.CaseItem) (status Status) {
-	for _, arm := range arms {
-		if status = sh.statements(arm.Stmts); arm.Op != syntax.Fallthrough {
+// arm runs the first arm, and what it falls through to.
+func (sh *shell) arm(subject value.Text, arms []*syntax.CaseItem) (status world.Status) {
+	for i, arm := range arms {
+		status = sh.statements(arm.Stmts)
+		if arm.Op == syntax.Resume && sh.goesOn() {
+			return status.Either(sh.caseArms(subject, arms[i+1:]))
+		}
+		if arm.Op != syntax.Fallthrough || !sh.goesOn() {
 			break
 		}
 	}
 	return status
-}
-
-// Later rounds of a long loop are followed once, as one that may not happen.
-const maxRounds = 100
-
-// round runs a loop's body, and reports whether the loop goes on.
-func (sh *shell) round(body []*syntax.Stmt) bool {
-	sh.statements(body)
-	ended := sh.flow >= breaking
-	if sh.flow <= breaking {
-		sh.flow = onward
-	}
-	return !ended
-}
-
-// someRounds follows a body that runs an unknown number of times.
-func (sh *shell) someRounds(body []*syntax.Stmt, before func()) {
-	sh.fork(false, nothing, func() Status {
-		before()
-		sh.round(body)
-		return Presumed
-	})
-}
-
-func (sh *shell) forLoop(clause *syntax.ForClause) {
-	words, ok := clause.Loop.(*syntax.WordIter)
-	if !ok {
-		if counted, ok := clause.Loop.(*syntax.CStyleLoop); ok {
-			sh.countedLoop(counted, clause.Do)
-		}
-		return
-	}
-	items := sh.vars.get(argsName).items
-	if words.InPos.IsValid() {
-		items = sh.fields(words.Items)
-	}
-	name := words.Name.Value
-	for i, item := range items {
-		if i == maxRounds || !item.Known() || strings.ContainsAny(item.String(), "*{") {
-			sh.someRounds(clause.Do, func() { sh.vars.set(name, scalar(value.UnknownText(item))) })
-		} else if sh.vars.set(name, scalar(item.Through("variable", name, sh.at))); !sh.round(clause.Do) {
-			return
-		}
-		if i == maxRounds || sh.flow != onward {
-			return
-		}
-	}
-}
-
-func (sh *shell) countedLoop(loop *syntax.CStyleLoop, body []*syntax.Stmt) {
-	sh.arithmetic(loop.Init)
-	sh.repeat(body, 1, func(round int) value.Truth {
-		if round > 0 {
-			sh.arithmetic(loop.Post)
-		}
-		return sh.nonZero(loop.Cond)
-	})
-}
-
-var overInput = regexp.MustCompile(`\$\{?[#1@]|getopts|read |^true|^:`)
-
-func (sh *shell) whileLoop(clause *syntax.WhileClause) {
-	// A loop over arguments must get through them; any other whose rounds cannot be
-	// decided is waiting for something, and one round shows all it does.
-	maxOpenRounds := 1
-	if len(clause.Cond) > 0 && overInput.MatchString(sh.source(clause.Cond[0]).String()) {
-		maxOpenRounds = 16
-	}
-	sh.repeat(clause.Do, maxOpenRounds, func(int) value.Truth {
-		status, _ := sh.condition(nil, func() Status {
-			// A loop on a command retries it; it does not do without.
-			sh.mode.Handled = false
-			return sh.statements(clause.Cond)
-		})
-		if clause.Until {
-			return status.truth().Not()
-		}
-		return status.truth()
-	})
-}
-
-func (sh *shell) repeat(body []*syntax.Stmt, maxOpenRounds int, again func(round int) value.Truth) {
-	for round, open := 0, 0; sh.flow == onward; round++ {
-		goesOn, forks := again(round), sh.forks
-		switch {
-		case goesOn == value.No || sh.flow != onward:
-			return
-		case goesOn == value.Maybe || round == maxRounds || open == maxOpenRounds:
-			sh.someRounds(body, func() {})
-			return
-		case !sh.round(body):
-			return
-		case sh.forks != forks:
-			open++
-		}
-	}
 }

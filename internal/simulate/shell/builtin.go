@@ -6,245 +6,281 @@ import (
 	"strconv"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-// builtin runs a command that reads or changes the shell's own state.
-func (sh *shell) builtin(name string, args []value.Text) (Status, bool) {
+// builtin runs a command that the shell does itself, and reports whether it is one.
+func (sh *shell) builtin(name string, args []value.Text) (world.Status, bool) {
 	first := ""
 	if len(args) > 0 {
 		first = args[0].String()
 	}
 	switch name {
-	case "true", ":", "trap", "shopt", "umask", "ulimit":
+	case "true", ":":
 	case "false":
-		return Failed, true
+		return world.Failed, true
+	case "echo":
+		sh.print(Echo(args, sh.has(Posix|oddEcho), sh.stdout.Read()))
+	case "printf":
+		return sh.printf(args), true
 	case "[":
-		return StatusOf(sh.test(args[:max(0, len(args)-1)])), true
+		if len(args) == 0 || args[len(args)-1].String() != "]" {
+			return world.Undecided, true
+		}
+		return world.StatusOf(sh.test(args[:len(args)-1])), true
 	case "test":
-		return StatusOf(sh.test(args)), true
-	case "exit", "return":
-		return sh.leave(name, first), true
+		return world.StatusOf(sh.test(args)), true
+	case "exit":
+		return sh.leave(exiting, first), true
+	case "return":
+		if sh.calls == 0 {
+			return world.Undecided, true
+		}
+		return sh.leave(returning, first), true
 	case "exec":
-		if len(args) == 0 {
-			break
-		}
-		defer func() { sh.flow = exiting }()
-		return sh.Host.Exec(sh.command(append(one(value.Plain(name)), args...))), true
+		return sh.exec(args), true
+	case "command", "builtin":
+		return sh.bypassFunctions(args), true
 	case "break":
-		sh.flow = breaking
+		return sh.leaveLoop(breaking, first), true
 	case "continue":
-		sh.flow = continuing
+		return sh.leaveLoop(continuing, first), true
 	case "cd", "pushd", "popd":
-		sh.changeDir(name, operands(args))
+		return sh.changeFolder(name, args), true
 	case "pwd":
-		sh.command(nil).Println(value.Plain(sh.dir()))
+		sh.print(value.Plain(sh.folder() + "\n"))
 	case "set":
-		sh.setOptions(args)
+		return sh.setBuiltin(args), true
+	case "shopt":
+		return sh.shopt(args), true
 	case "shift":
-		sh.shift(first)
+		return sh.shift(first), true
 	case "unset":
-		for _, name := range operands(args) {
-			sh.setNamed(name, variable{})
-		}
+		return sh.unsetBuiltin(args), true
 	case "source", ".":
 		return sh.sourceFile(args), true
 	case "eval":
-		return sh.eval(value.Join(args, " ")), true
+		return sh.eval(value.Join(args, " "), true), true
 	case "read":
 		return sh.readLine(args), true
 	case "mapfile", "readarray":
-		lines := vague(sh.stdin)
-		if sh.stdin.Known() {
-			lines = sh.withItems(variable{}, sh.stdin.Lines())
-		}
-		sh.setNamed(value.Concat(args[max(0, len(args)-1):]...), lines)
+		return sh.mapfile(args), true
 	case "getopts":
 		return sh.getopts(args), true
-	case "printf":
-		if first != "-v" || len(args) < 2 {
-			return 0, false
+	case "trap":
+		return sh.trap(args), true
+	case "alias":
+		for _, arg := range args {
+			if alias, _, defines := strings.Cut(arg.String(), "="); defines && sh.has(aliases|Posix) {
+				sh.functions = sh.functions.With(alias, &function{})
+			}
 		}
-		sh.setNamed(args[1], scalar(sh.capture(func() { sh.Host.Exec(sh.command(slices.Concat(one(value.Plain(name)), args[2:]))) })))
+	case "export", "local", "readonly", "declare", "typeset", "let":
+		// The parser sees these only where they are written plainly.
+		return sh.eval(value.Join(slices.Concat([]value.Text{value.Plain(name)}, quotedWords(args)), " "), true), true
+	case "umask", "ulimit", "wait", "jobs", "disown", "times", "dirs", "caller", "compgen", "unalias":
+		sh.print(value.UnknownText())
+		return world.Presumed, true
+	case "type", "hash":
+		sh.print(value.UnknownText())
+		return world.Undecided, true
 	default:
 		return 0, false
 	}
-	return Succeeded, true
+	return world.Succeeded, true
 }
 
-func operands(args []value.Text) []value.Text {
-	for len(args) > 0 && args[0].Len() > 1 && args[0].String()[0] == '-' {
-		args = args[1:]
+func quotedWords(words []value.Text) []value.Text {
+	list := make([]value.Text, len(words))
+	for i, word := range words {
+		list[i] = value.Concat(value.Plain("'"), word.Replace("'", value.Plain(`'\''`), -1), value.Plain("'"))
 	}
-	return args
+	return list
 }
 
-func (sh *shell) setNamed(name value.Text, to variable) {
-	if syntax.ValidName(name.String()) {
-		sh.vars.set(name.String(), to)
-	}
-}
-
-func (sh *shell) leave(how, code string) Status {
-	if sh.flow = exiting; how == "return" {
-		sh.flow = returning
-	}
+func (sh *shell) leave(how flowKind, code string) world.Status {
+	sh.flow = flow{kind: how}
+	n, err := strconv.Atoi(code)
 	switch {
 	case code == "":
 		return sh.last
-	case strings.Contains(code, value.Hole):
-		return Undecided
+	case err != nil && sh.last == world.Failed && strings.Contains(code, value.Hole):
+		// After a failure, an unknown code is presumed to be its status.
+		return world.Failed
+	case err != nil:
+		return world.Undecided
 	}
-	return StatusOf(value.TruthOf(code == "0"))
+	return world.StatusOf(value.TruthOf(n%256 == 0))
 }
 
-func (sh *shell) changeDir(how string, args []value.Text) {
-	from, stack := value.Plain(sh.dir()), sh.vars.get(dirsName).items
-	to := value.Hole
+func (sh *shell) exec(args []value.Text) world.Status {
+	flags, operands := flagsOf(args)
 	switch {
-	case how == "popd" && len(stack) > 0:
-		to = stack[len(stack)-1].String()
-		sh.vars.put(dirsName, variable{items: stack[:len(stack)-1]})
-	case len(args) > 0 && args[0].String() == "-":
-		to = value.Concat(sh.vars.get("OLDPWD").items...).String()
-	case len(args) > 0:
-		to = args[0].String()
+	case flags != "":
+		return sh.abandon("an option of exec")
+	case len(operands) == 0:
+		return world.Succeeded
+	}
+	status := sh.Exec(sh.command(operands))
+	sh.flow, sh.vars = flow{kind: exiting}, sh.vars.With(exitTrap, nil)
+	return status
+}
+
+func (sh *shell) bypassFunctions(args []value.Text) world.Status {
+	flags, operands := flagsOf(args)
+	switch {
+	case len(operands) == 0:
+		return world.Succeeded
+	case !strings.ContainsAny(flags, "vV"):
+		return sh.builtinOrProgram(operands)
+	}
+	// The name stays at the end, so the program is still known when it is run by this path.
+	sh.print(value.Concat(value.UnknownText(), value.Plain("/"+path.Base(operands[0].String())+"\n")))
+	return world.Undecided
+}
+
+func (sh *shell) changeFolder(how string, args []value.Text) world.Status {
+	flags, operands := flagsOf(args)
+	from, stack := sh.folder(), sh.get(folderStack).items(sh.Guard)
+	to, status := value.UnknownText(), world.Succeeded
+	switch {
+	case strings.Trim(flags, "LP") != "" || len(operands) > 1:
+		stack = vagueList()
+	case how == "popd" && len(stack.items) == 0:
+		return world.Failed
+	case how == "popd" && !stack.vague && len(operands) == 0:
+		to, stack = stack.items[len(stack.items)-1], &list{items: stack.items[:len(stack.items)-1]}
+	case how == "cd" && len(operands) == 0:
+		to = sh.get("HOME").Text
+	case len(operands) == 1 && operands[0].String() == "-":
+		to = sh.get("OLDPWD").Text
+	case len(operands) == 1:
+		switch to = operands[0]; sh.Expect("folder", from, to, sh.here()).Kind {
+		case world.Folder:
+		case world.Absent, world.Regular:
+			to, status = value.UnknownText(), world.Undecided
+		default:
+			status = world.Presumed
+		}
 	}
 	if how == "pushd" {
-		sh.vars.put(dirsName, sh.withItems(variable{items: stack}, one(from)))
+		stack = sh.withItems(stack, []value.Text{value.Plain(from)})
 	}
-	if to = Resolve(from.String(), to); len(to) > maxEdited {
-		to = value.Hole
+	if how != "cd" {
+		sh.put(folderStack, array(stack))
 	}
-	sh.vars.put("OLDPWD", scalar(from))
-	sh.vars.put(dirName, scalar(value.Plain(to)))
+	if how != "cd" || len(operands) == 1 && operands[0].String() == "-" {
+		sh.print(value.Concat(value.UnknownText(), value.Plain("\n")))
+	}
+	sh.dir = value.Plain(world.Resolve(from, to.Under(sh.Guard).String()))
+	if sh.put("OLDPWD", scalar(value.Plain(from))); sh.vars.Get("PWD") != nil {
+		sh.vars = sh.vars.With("PWD", nil)
+	}
+	return status
 }
 
-func (sh *shell) setOptions(args []value.Text) {
-	for i := 0; i < len(args); i++ {
-		arg := args[i].String()
-		if arg == "--" || arg == "" || arg[0] != '-' && arg[0] != '+' {
-			if arg == "--" {
-				i++
-			}
-			sh.vars.put(argsName, sh.withItems(variable{}, args[i:]))
-			return
-		}
-		long := ""
-		if strings.HasSuffix(arg, "o") && i+1 < len(args) {
-			i++
-			long = args[i].String()
-		}
-		if strings.Contains(arg, "e") || long == "errexit" {
-			sh.vars.setFlag(laxName, arg[0] == '+')
-		}
-		if strings.Contains(arg, "a") || long == "allexport" {
-			sh.vars.setFlag(exportAllName, arg[0] == '-')
-		}
-	}
-}
-
-func (sh *shell) shift(count string) {
-	args := sh.vars.get(argsName)
+func (sh *shell) shift(count string) world.Status {
 	n, err := strconv.Atoi(count)
-	switch {
-	case args.vague:
-	case count == "":
-		args.items = args.items[min(1, len(args.items)):]
-	case err == nil && n >= 0:
-		args.items = args.items[min(n, len(args.items)):]
-	default:
-		args = vague(args.items...)
+	if count == "" {
+		n, err = 1, nil
 	}
-	sh.vars.put(argsName, args)
+	switch l := sh.args; {
+	case err != nil || n < 0 || l.vague && n > l.sure:
+		sh.args = vagueList(l.items...)
+		return world.Presumed
+	case n > len(l.items):
+		// An unknown argument may have been several.
+		sh.misses++
+		return world.Failed
+	default:
+		sh.args = &list{items: l.items[n:], vague: l.vague, sure: max(0, l.sure-n)}
+	}
+	return world.Succeeded
 }
 
-func (sh *shell) sourceFile(args []value.Text) Status {
+func (sh *shell) sourceFile(args []value.Text) world.Status {
 	if len(args) == 0 {
-		return Failed
+		return world.Failed
 	}
-	name := Resolve(sh.dir(), args[0].String())
-	script, ok := sh.Host.Read(name)
-	if !ok || script.TrimSpace().Empty() == value.Maybe {
-		// These set a toolchain's variables, not the project's.
-		if !strings.HasSuffix(name, "/activate") && !strings.HasPrefix(name, Home+"/.") {
-			sh.loadUnknown()
-		}
-		return Presumed
+	name := sh.path(args[0])
+	script, file := sh.Read(name, sh.here())
+	what := "the sourced file " + world.Shown(name)
+	switch {
+	case script.TrimSpace().Empty() != value.Maybe:
+	case file.Kind == world.Absent:
+		sh.Expect("script", sh.folder(), args[0], sh.here())
+		return world.Undecided
+	// These set a toolchain's variables, not the project's.
+	case strings.HasSuffix(name, "/activate") || strings.HasPrefix(name, world.Home+"/.") || strings.HasPrefix(name, "/etc/"):
+		sh.env.Open = sh.env.Open || strings.HasPrefix(name, "/etc/")
+		return world.Presumed
+	// One that is missing and may be is a developer's local settings.
+	case file.Kind == world.Unseen && (sh.Guard != nil || sh.site.Tolerated):
+		return world.Presumed
+	default:
+		sh.skipUnknownCode(what, args[0])
+		return world.Presumed
+	}
+	u, ok := sh.parse(script, what, sh.command(args))
+	if !ok {
+		sh.blur()
+		return world.Presumed
 	}
 	var own []value.Text
 	if len(args) > 1 {
 		own = args[1:]
 	}
-	defer sh.vars.put("BASH_SOURCE", sh.vars.get("BASH_SOURCE"))
-	sh.vars.put("BASH_SOURCE", scalar(value.Plain(name)))
-	return sh.within("source", path.Base(name), own, func() Status { return sh.include(script) })
+	outer := sh.file
+	sh.file = args[0]
+	status := sh.within("source", path.Base(name), own, func() world.Status { return sh.include(u) })
+	sh.file = outer
+	return status
 }
 
-func (sh *shell) eval(script value.Text) Status {
+// eval follows text in this shell. With blurs, text that is unknown may set any variable.
+func (sh *shell) eval(script value.Text, blurs bool) world.Status {
 	if script.TrimSpace().Empty() == value.Maybe {
-		sh.loadUnknown()
-		return Presumed
+		if blurs {
+			sh.skipUnknownCode("what eval is given", script)
+		}
+		sh.MayCreate()
+		return world.Presumed
 	}
-	return sh.include(script)
+	u, ok := sh.parse(script, "what eval is given", sh.command([]value.Text{value.Plain("eval")}))
+	if !ok {
+		sh.blur()
+		return world.Presumed
+	}
+	// A line that starts with an unknown may be an assignment.
+	if blurs && strings.Contains("\n"+script.String(), "\n"+value.Hole) && strings.ContainsAny(script.String(), "=\n") {
+		sh.skipUnknownCode("what eval is given", script)
+	}
+	return sh.include(u)
 }
 
-func (sh *shell) readLine(args []value.Text) Status {
-	names, array := operands(args), slices.ContainsFunc(args, func(t value.Text) bool { return Glob("-*a", t.String()) })
-	line, rest, _ := sh.stdin.Cut("\n")
-	fields := line.Fields()
-	separator := " "
-	if ifs := sh.vars.get("IFS").items; len(ifs) > 0 && ifs[0].Len() == 1 && ifs[0].String() != " " {
-		separator = ifs[0].String()
-		fields = line.Split(separator)
+// trap keeps the EXIT trap. The other signals come only when something goes wrong.
+func (sh *shell) trap(args []value.Text) world.Status {
+	flags, operands := flagsOf(args)
+	if flags != "" || len(operands) == 0 {
+		sh.print(value.UnknownText())
+		return world.Succeeded
 	}
-	known, empty := line.Known(), sh.stdin.Len() == 0
-	sh.Spend(len(fields)+rest.Cost()/16, sh.at)
-	sh.stdin = rest
-	for i, name := range names {
-		own := fields[min(i, len(fields)):]
-		switch {
-		case !known:
-			sh.setNamed(name, vague(line))
-		case array:
-			sh.setNamed(name, sh.withItems(variable{}, fields))
-		case i == len(names)-1:
-			sh.setNamed(name, scalar(value.Join(own, separator)))
-		default:
-			sh.setNamed(name, scalar(value.Concat(own[:min(1, len(own))]...)))
+	action, signals := operands[0], operands[1:]
+	if len(signals) == 0 || action.String() == "-" {
+		action, signals = value.Text{}, operands
+	}
+	for _, signal := range signals {
+		switch name := strings.ToUpper(signal.String()); {
+		case name == "EXIT" || name == "0":
+			sh.put(exitTrap, scalar(action))
+		case name == "DEBUG" && action.Len() > 0:
+			return sh.abandon("a DEBUG trap")
+		case name == "RETURN" && action.Len() > 0:
+			sh.SkipCode("a RETURN trap", world.Unsupported, action, sh.command(one(value.Plain("trap"))))
 		}
 	}
-	if !known {
-		return Undecided
-	}
-	return StatusOf(value.TruthOf(!empty))
+	return world.Succeeded
 }
 
-func (sh *shell) getopts(args []value.Text) Status {
-	given := sh.vars.get(argsName)
-	next := sh.operandValue(value.Plain("OPTIND"))
-	if len(args) < 2 {
-		return Failed
-	}
-	i := max(next.value, 1) - 1
-	if next.known && !given.vague && (i >= len(given.items) || !strings.HasPrefix(given.items[i].String(), "-")) {
-		sh.vars.set("OPTIND", scalar(integer{i + 1, true}.text()))
-		return Failed
-	}
-	if !next.known || given.vague || given.items[i].Len() < 2 {
-		sh.setNamed(args[1], vague())
-		sh.vars.set("OPTARG", vague())
-		return Undecided
-	}
-	option, argument := given.items[i].Slice(1, 2), given.items[i].From(2)
-	if strings.Contains(args[0].String(), option.String()+":") && argument.Len() == 0 && i+1 < len(given.items) {
-		i++
-		argument = given.items[i]
-	}
-	sh.setNamed(args[1], scalar(option))
-	sh.vars.set("OPTARG", scalar(argument))
-	sh.vars.set("OPTIND", scalar(integer{i + 2, true}.text()))
-	return Succeeded
-}
+func one(t value.Text) []value.Text { return []value.Text{t} }

@@ -1,128 +1,115 @@
 package shell
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
-	"mvdan.cc/sh/v3/pattern"
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 // parameter expands $name and each form of ${name...}.
-func (sh *shell) parameter(s *splitter, p *syntax.ParamExp, quoted bool) {
-	items, list := sh.lookUp(p)
-	if len(items) == 0 && p.Param != nil && syntax.ValidName(p.Param.Value) {
+func (sh *shell) parameter(out *pieces, p *syntax.ParamExp, inQuotes bool) {
+	if p.Param == nil || p.Param.Value == "" || p.Names != 0 {
+		out.add(value.UnknownText(), inside(inQuotes))
+		return
+	}
+	name, index := p.Param.Value, ""
+	if word, ok := p.Index.(*syntax.Word); ok {
+		index = word.Lit()
+	}
+	switch {
+	case name == "@" || name == "*":
+		sh.listParameter(out, p, sh.args, name == "*", inQuotes)
+	case index == "@" || index == "*":
+		sh.listParameter(out, p, sh.get(name).items(sh.Guard), index == "*", inQuotes)
+	default:
+		sh.scalarParameter(out, p, inQuotes)
+	}
+}
+
+func hasFallback(p *syntax.ParamExp) bool {
+	return p.Exp != nil && p.Exp.Op <= syntax.AssignUnsetOrNull
+}
+
+func (sh *shell) scalarParameter(out *pieces, p *syntax.ParamExp, inQuotes bool) {
+	var v world.Variable
+	if p.Index != nil {
+		v = sh.element(sh.get(p.Param.Value).items(sh.Guard), p.Index)
+	} else {
+		v = sh.named(p.Param.Value)
+	}
+	if p.Excl {
+		v = sh.indirect(p, v.Text.Under(sh.Guard))
+	}
+	if v.Text.Len() == 0 {
+		sh.noteMiss(v.Text)
+	}
+	if hasFallback(p) {
+		sh.fallBack(out, p, v, inQuotes)
+		return
+	}
+	text := v.Text.Under(sh.Guard)
+	switch {
+	case p.Length && text.Known():
+		text = value.Plain(strconv.Itoa(utf8.RuneCountInString(text.String())))
+	case p.Length:
+		text = value.UnknownText(text)
+	case p.Exp != nil || p.Repl != nil || p.Slice != nil:
+		text = text.Each(sh.Guard, sh.editor(p))
+	}
+	out.add(text, inside(inQuotes))
+}
+
+// noteMiss counts a value that may be another in a real run.
+func (sh *shell) noteMiss(t value.Text) {
+	if t.Has(func(o *value.Origin) bool { return o.Assumed || o.Absent && o.Key == "" }) {
 		sh.misses++
 	}
-	if p.Exp != nil && p.Exp.Op <= syntax.AssignUnsetOrNull {
-		var done bool
-		if items, done = sh.fallBack(s, p, items, quoted); done {
-			return
-		}
-	}
-	if len(items) == 0 && !list {
-		items = []value.Text{value.Absent()}
-	}
-	if p.Exp != nil || p.Repl != nil || p.Slice != nil && !list {
-		items = slices.Clone(items)
-		for i, item := range items {
-			items[i] = sh.edit(p, item)
-		}
-	}
-	if quoted && list && (p.Param.Value == "*" || indexOf(p) == "*") {
-		items = []value.Text{value.Join(items, " ")}
-	}
-	sh.Spend(len(items), sh.at)
-	s.addExpansion(items, quoted)
 }
 
-func indexOf(p *syntax.ParamExp) string {
-	if word, ok := p.Index.(*syntax.Word); ok {
-		return word.Lit()
-	}
-	return ""
-}
-
-func one(t value.Text) []value.Text { return []value.Text{t} }
-
-// lookUp returns a parameter's items; none where it is unset.
-func (sh *shell) lookUp(p *syntax.ParamExp) (items []value.Text, list bool) {
-	if p.Param == nil || p.Param.Value == "" || p.Names != 0 {
-		return one(value.UnknownText()), false
-	}
-	name, index := p.Param.Value, indexOf(p)
-	list = name == "@" || name == "*" || index == "@" || index == "*"
-	v := sh.special(name)
-	switch {
-	case v.vague:
-		return v.items, false
-	case list && p.Length:
-		return one(value.Plain(strconv.Itoa(len(v.items)))), false
-	case list && p.Excl:
-		return v.indexes(), true
-	case list && p.Slice != nil:
-		return sh.sliceList(p, v.items), true
-	case list:
-		return v.items, true
-	case p.Index != nil:
-		items = sh.element(v, p.Index)
-	case len(v.items) > 0:
-		items = v.items[:1]
-	}
-	switch {
-	case !p.Length && !p.Excl:
-		return items, false
-	case len(items) > 0 && !items[0].Known():
-		return one(value.UnknownText(items...)), false
-	case p.Length:
-		return one(value.Plain(strconv.Itoa(value.Concat(items...).Len()))), false
-	case len(items) == 0 || items[0].Len() == 0:
-		return nil, false
-	}
-	return sh.special(items[0].String()).items, false
-}
-
-func (v variable) indexes() []value.Text {
-	indexes := make([]value.Text, len(v.items))
-	for i := range indexes {
-		if indexes[i] = value.Plain(strconv.Itoa(i)); v.keyed {
-			indexes[i] = value.Plain(v.keys[i])
-		}
-	}
-	return indexes
-}
-
-func (sh *shell) special(name string) variable {
+// named returns a variable, an argument or a special parameter.
+func (sh *shell) named(name string) world.Variable {
 	switch name {
-	case "*":
-		return sh.vars.get(argsName)
 	case "0":
-		return scalar(sh.name)
+		return world.Variable{Text: sh.name}
 	case "#":
-		if args := sh.vars.get(argsName); !args.vague {
-			return scalar(value.Plain(strconv.Itoa(len(args.items))))
-		}
-		return vague()
+		return world.Variable{Text: sh.args.length()}
 	case "?":
-		if sh.last == Succeeded {
-			return scalar(value.Plain("0"))
+		if sh.last == world.Succeeded {
+			return world.Variable{Text: value.Plain("0")}
 		}
-		return vague()
-	case "$", "!", "-", "_", "RANDOM", "SECONDS", "LINENO", "OSTYPE", "UID", "EUID", "FUNCNAME", "PIPESTATUS", "BASH_VERSION", "BASH_VERSINFO":
-		return vague()
+		return world.Variable{Text: value.UnknownText()}
+	case "$", "!", "-":
+		return world.Variable{Text: value.UnknownText()}
 	}
-	if name[0] < '1' || name[0] > '9' {
-		return sh.vars.get(name)
+	if name[0] < '0' || name[0] > '9' {
+		return sh.get(name).Variable
 	}
-	args := sh.vars.get(argsName)
-	if n, err := strconv.Atoi(name); err == nil && !args.vague {
-		return variable{items: args.items[min(n-1, len(args.items)):min(n, len(args.items))]}
+	n, _ := strconv.Atoi(name) // what is no number names no argument
+	if v := sh.args.at(n - 1); v.Missing.Empty() != value.No {
+		return v
 	}
-	return vague(args.items...)
+	return never.Variable
+}
+
+func (l *list) length() value.Text {
+	if l.vague {
+		return value.UnknownText()
+	}
+	return value.Plain(strconv.Itoa(len(l.items)))
+}
+
+func (sh *shell) indirect(p *syntax.ParamExp, name value.Text) world.Variable {
+	flat := name.String()
+	if own := sh.vars.Get(p.Param.Value); own != nil && own.refers || flat == "" || !syntax.ValidName(flat) && strings.Trim(flat, "0123456789") != "" {
+		return world.Variable{Text: value.UnknownText(name), Missing: value.UnknownText()}
+	}
+	return sh.named(flat)
 }
 
 // key evaluates an associative array's subscript, which is parsed as arithmetic.
@@ -130,189 +117,222 @@ func (sh *shell) key(index syntax.ArithmExpr) value.Text {
 	if word, ok := index.(*syntax.Word); ok && word.Lit() == "" {
 		return sh.word(word)
 	}
-	if written := sh.source(index); !strings.ContainsAny(written.String(), `$"'`) {
+	if written := sh.source(index); !strings.ContainsAny(written.String(), `$"'\`) {
 		return written
 	}
 	return value.UnknownText()
 }
 
-func (sh *shell) element(v variable, index syntax.ArithmExpr) []value.Text {
-	var i int
-	if v.keyed {
-		key := sh.key(index)
-		if i = slices.Index(v.keys, key.String()); !key.Known() {
-			return one(value.UnknownText(key))
-		}
-	} else {
+func (sh *shell) element(l *list, index syntax.ArithmExpr) world.Variable {
+	if !l.keyed {
 		n := sh.arithmetic(index)
-		if i = n.value; !n.known {
-			return one(value.UnknownText())
+		if n.value < 0 && !l.vague {
+			n.value += len(l.items)
 		}
-		if i < 0 {
-			i += len(v.items)
+		if n.known {
+			return l.at(n.value)
 		}
+		return vagueList(l.items...).at(0)
 	}
-	if i < 0 || i >= len(v.items) {
-		return nil
+	key := sh.key(index)
+	switch i := slices.Index(l.keys, key.String()); {
+	case l.vague || !key.Known():
+		return vagueList(key).at(0)
+	case i >= 0:
+		return l.at(i)
 	}
-	return v.items[i : i+1]
+	return never.Variable
 }
 
-// fallBack handles :-, := and :+. It reports whether it has added the result itself.
-func (sh *shell) fallBack(s *splitter, p *syntax.ParamExp, items []value.Text, quoted bool) ([]value.Text, bool) {
-	op := p.Exp.Op.String()
-	empty := value.TruthOf(len(items) == 0)
-	if len(items) == 1 && op[0] == ':' {
-		empty = items[0].Empty()
-	}
-	useWord := empty
-	switch op[len(op)-1] {
-	case '?':
-		return items, false
-	case '+':
-		useWord, items = empty.Not(), nil
-	case '=':
-		if empty == value.Yes {
-			assigned := sh.word(p.Exp.Word)
-			sh.vars.set(p.Param.Value, scalar(assigned))
-			return one(assigned), false
+func (sh *shell) listParameter(out *pieces, p *syntax.ParamExp, l *list, star, inQuotes bool) {
+	items := l.items
+	switch {
+	case p.Length:
+		out.add(l.length(), inside(inQuotes))
+		return
+	case p.Excl:
+		items = l.indexes()
+	case p.Slice != nil:
+		items = sh.sliceList(p, l)
+	case hasFallback(p):
+		whole := world.Variable{Text: value.Join(items, " ")}
+		if len(items) == 0 {
+			whole.Missing = world.Unset.Missing
+		} else if l.vague && l.sure == 0 {
+			whole.Missing = value.UnknownText()
+		}
+		if op := p.Exp.Op.String(); op[len(op)-1] == '+' || sh.lacks(op, whole) != value.No {
+			sh.fallBack(out, p, whole, inQuotes)
+			return
+		}
+	case p.Exp != nil || p.Repl != nil:
+		edit := sh.editor(p)
+		items = slices.Clone(items)
+		for i, item := range items {
+			items[i] = edit(item, sh.Guard)
 		}
 	}
-	switch {
-	case useWord == value.Maybe:
-		return one(value.UnknownText(items...)), false
-	case useWord == value.No && items != nil:
-		return items, false
-	case useWord == value.Yes && p.Exp.Word != nil:
-		sh.operand(s, p.Exp.Word, quoted)
-	default:
-		s.add(value.Text{}, quoted)
+	sh.spend(len(items))
+	if star && inQuotes {
+		ifs, known := sh.separators()
+		if joined := value.Join(items, ifs[:min(1, len(ifs))]); known {
+			out.add(joined.Under(sh.Guard), quoted)
+		} else {
+			out.add(value.UnknownText(joined), quoted)
+		}
+		return
 	}
-	return nil, true
+	for i, item := range items {
+		if i > 0 {
+			out.add(sh.joint(star), boundary)
+		}
+		out.add(item.Under(sh.Guard), inside(inQuotes))
+	}
+}
+
+// joint returns what stands between the items of a list where it is not split.
+func (sh *shell) joint(star bool) value.Text {
+	switch ifs, known := sh.separators(); {
+	case !star:
+		return value.Plain(" ")
+	case known:
+		return value.Plain(ifs[:min(1, len(ifs))])
+	}
+	return value.UnknownText()
+}
+
+// indexes returns an array's subscripts. Those of an associative one are in no
+// defined order, which is presumed not to matter.
+func (l *list) indexes() []value.Text {
+	if l.vague {
+		return []value.Text{looseUnknown(value.Text{})}
+	}
+	indexes := make([]value.Text, len(l.items))
+	for i := range indexes {
+		if indexes[i] = value.Plain(strconv.Itoa(i)); l.keyed {
+			indexes[i] = value.Plain(l.keys[i])
+		}
+	}
+	return indexes
+}
+
+func (sh *shell) sliceList(p *syntax.ParamExp, l *list) []value.Text {
+	items := l.items
+	if p.Index == nil {
+		items = slices.Concat([]value.Text{sh.name}, items)
+	}
+	if start, end, ok := sh.bounds(p.Slice)(len(items)); ok && !l.vague && !l.keyed {
+		return items[start:end]
+	}
+	return []value.Text{looseUnknown(value.UnknownText(items...))}
+}
+
+// lacks reports whether a variable is unset, or for an operator with a colon, empty.
+func (sh *shell) lacks(op string, v world.Variable) value.Truth {
+	text, set := v.Under(sh.Guard)
+	if op[0] == ':' {
+		return text.Empty()
+	}
+	return set.Not()
+}
+
+// fallBack handles :-, :=, :+ and :?, with or without the colon.
+func (sh *shell) fallBack(out *pieces, p *syntax.ParamExp, v world.Variable, inQuotes bool) {
+	op := p.Exp.Op.String()
+	text, lacking := v.Text.Under(sh.Guard), sh.lacks(op, v)
+	kind, useWord := op[len(op)-1], lacking
+	if kind == '+' {
+		useWord, text = lacking.Not(), value.Text{}
+	}
+	switch {
+	case kind == '?' && lacking == value.Yes:
+		// The script insists on it, so it is presumed to be set out of sight.
+		sh.Risks++
+		out.add(value.UnknownText(), inside(inQuotes))
+	case kind == '?' || useWord == value.No:
+		out.add(text, inside(inQuotes))
+	case useWord == value.Yes && kind != '=':
+		out.add(value.Text{}, inside(inQuotes))
+		sh.operand(out, p.Exp.Word, inQuotes)
+	default:
+		var own pieces
+		sh.maybe(useWord, func() { sh.operand(&own, p.Exp.Word, inQuotes) })
+		if text = sh.either(op, v, own.joined()); kind == '=' && p.Index == nil && !p.Excl {
+			sh.setText(p.Param.Value, text)
+		} else if kind == '=' {
+			sh.blur()
+		}
+		// Quotes inside the word would have kept it from being split.
+		if kind != '=' && !inQuotes && slices.ContainsFunc(own, func(p piece) bool { return p.how == quoted }) {
+			text = value.UnknownText(text)
+		}
+		out.add(text, inside(inQuotes))
+	}
+}
+
+// maybe runs an expansion that is reached only if a truth holds.
+func (sh *shell) maybe(reached value.Truth, expand func()) {
+	if reached == value.Yes {
+		expand()
+		return
+	}
+	uncertain := sh.uncertain
+	sh.uncertain = true
+	sh.Fork(sh.Arms(&value.Condition{At: sh.site.At}, 2), &sh.site, func(i int) world.Status {
+		if i == 0 {
+			expand()
+		}
+		return world.Succeeded
+	})
+	sh.uncertain = uncertain
+}
+
+// either returns the result of a fallback for each alternative of a variable.
+func (sh *shell) either(op string, v world.Variable, word value.Text) value.Text {
+	tested := v.Missing
+	if op[0] == ':' {
+		tested = v.Text
+	}
+	return tested.Each(sh.Guard, func(own value.Text, g *value.Guard) value.Text {
+		lacking := own.Empty()
+		if op[0] != ':' {
+			lacking = lacking.Not()
+		}
+		switch alternate := op[len(op)-1] == '+'; {
+		case lacking == value.Maybe:
+			return value.UnknownText(v.Text, word)
+		case (lacking == value.Yes) != alternate:
+			return word.Under(g)
+		case alternate:
+			return value.Text{}
+		}
+		return v.Text.Under(g)
+	})
 }
 
 // operand adds the word of ${x:-word}, whose bare text is split like any expansion.
-func (sh *shell) operand(s *splitter, word *syntax.Word, quoted bool) {
-	for _, part := range word.Parts {
-		if lit, ok := part.(*syntax.Lit); ok {
-			s.addExpansion(one(sh.unquoted(lit, quoted, false, false)), quoted)
-		} else {
-			sh.parts(s, []syntax.WordPart{part}, quoted)
+func (sh *shell) operand(out *pieces, word *syntax.Word, inQuotes bool) {
+	if word == nil {
+		return
+	}
+	for i, part := range word.Parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			if !inQuotes {
+				sh.bareLiteral(out, part, expanded, i == 0, len(word.Parts) == 1)
+				continue
+			}
+		case *syntax.SglQuoted:
+			// Inside double quotes, these are ordinary characters.
+			if inQuotes && !part.Dollar {
+				if text := sh.source(part); strings.ContainsAny(text.String(), "$`\\\"") {
+					out.add(value.UnknownText(), quoted)
+				} else {
+					out.add(text, quoted)
+				}
+				continue
+			}
 		}
+		sh.parts(out, word.Parts[i:i+1], inQuotes)
 	}
-}
-
-// bounds returns the range that ${x:offset:length} picks from size items.
-func (sh *shell) bounds(slice *syntax.Slice, size, first int) (start, end int, ok bool) {
-	offset, length := integer{known: true}, integer{size, true}
-	if slice.Offset != nil {
-		offset = sh.arithmetic(slice.Offset)
-	}
-	if slice.Length != nil {
-		length = sh.arithmetic(slice.Length)
-	}
-	if start = offset.value - first; offset.value < 0 {
-		start = size + offset.value
-	}
-	start = max(0, min(start, size))
-	if end = start + min(length.value, size); length.value < 0 {
-		end = size + length.value
-	}
-	return start, max(start, min(end, size)), offset.known && length.known
-}
-
-func (sh *shell) sliceList(p *syntax.ParamExp, items []value.Text) []value.Text {
-	first := 0
-	if p.Index == nil {
-		first = 1 // arguments count from 1
-	}
-	if start, end, ok := sh.bounds(p.Slice, len(items), first); ok {
-		return items[start:end]
-	}
-	return one(value.UnknownText(items...))
-}
-
-// Matching costs the square of a text's length, and no image is this long.
-const maxEdited = 1024
-
-func (sh *shell) edit(p *syntax.ParamExp, t value.Text) value.Text {
-	if p.Exp != nil && p.Exp.Op <= syntax.AssignUnsetOrNull {
-		return t
-	}
-	if !t.Known() || t.Len() > maxEdited {
-		return value.UnknownText(t)
-	}
-	if p.Repl != nil {
-		return sh.replace(t, p.Repl)
-	}
-	if p.Slice != nil {
-		if start, end, ok := sh.bounds(p.Slice, t.Len(), 0); ok {
-			return t.Slice(start, end)
-		}
-		return value.UnknownText(t)
-	}
-	switch op := p.Exp.Op.String(); op {
-	case ",,":
-		return t.Mapped(strings.ToLower)
-	case "^^":
-		return t.Mapped(strings.ToUpper)
-	case "#", "##", "%", "%%":
-		if glob := sh.wordAs(p.Exp.Word, quoteGlob); glob.Known() && sh.Spend(t.Len()*t.Len()*glob.Len()/256, sh.at) {
-			return trim(t, glob.String(), op)
-		}
-	}
-	return value.UnknownText(t)
-}
-
-func trim(t value.Text, glob, op string) value.Text {
-	flat := t.String()
-	for n := 0; n <= len(flat); n++ {
-		size := n
-		if len(op) == 2 {
-			size = len(flat) - n
-		}
-		if op[0] == '#' && Glob(glob, flat[:size]) {
-			return t.From(size)
-		}
-		if op[0] == '%' && Glob(glob, flat[len(flat)-size:]) {
-			return t.Slice(0, len(flat)-size)
-		}
-	}
-	return t
-}
-
-func (sh *shell) replace(t value.Text, r *syntax.Replace) value.Text {
-	glob, with := sh.wordAs(r.Orig, quoteGlob).String(), sh.word(r.With)
-	count, before, after := 1, "", ""
-	switch {
-	case r.All:
-		count = -1
-	case strings.HasPrefix(glob, "#"):
-		glob, before = glob[1:], "^"
-	case strings.HasPrefix(glob, "%"):
-		glob, after = glob[1:], "$"
-	}
-	expression, err := pattern.Regexp(glob, 0)
-	if err != nil || glob+before+after == "" {
-		return value.UnknownText(t)
-	}
-	compiled := sh.Regexp(before+expression+after, sh.at)
-	if compiled == nil {
-		return value.UnknownText(t)
-	}
-	return Substitute(t, compiled, count, func([]int) value.Text { return with })
-}
-
-// Substitute replaces the first n matches in t, or all if n < 0.
-func Substitute(t value.Text, re *regexp.Regexp, n int, with func(match []int) value.Text) value.Text {
-	var b value.Builder
-	at := 0
-	for _, match := range re.FindAllStringSubmatchIndex(t.String(), n) {
-		if b.Add(t.Slice(at, match[0]), with(match)); b.Full() {
-			break
-		}
-		at = match[1]
-	}
-	b.Add(t.From(at))
-	return b.Text()
 }

@@ -1,12 +1,12 @@
 package shell
 
 import (
-	"errors"
 	"io"
 	"regexp"
 	"runtime"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -15,38 +15,64 @@ import (
 	"github.com/matrixvet/matrixvet/internal/read/repo"
 )
 
-// Cache parses each script once. It is safe for concurrent use.
-type Cache struct {
-	scripts  repo.Memo[string, parsed]
-	patterns repo.Memo[string, *regexp.Regexp]
+// Interpreter parses each script once. It is safe for concurrent use, and its zero value is ready.
+type Interpreter struct {
+	scripts repo.Memo[string, *parsed]
 }
 
 type parsed struct {
-	file *syntax.File
-	err  error
+	// masked is the text that the parser saw. It has the script's length.
+	masked     string
+	statements []*syntax.Stmt
+	err        error
+}
+
+// unit is a script with its syntax tree.
+type unit struct {
+	script value.Text
+	*parsed
 }
 
 var parsers = sync.Pool{New: func() any { return syntax.NewParser(syntax.Variant(syntax.LangBash)) }}
 
-func (c *Cache) parse(script string) (*syntax.File, error) {
+func (in *Interpreter) parse(script string) (*parsed, error) {
 	if len(script) > limit.ScriptSize.Max {
 		return nil, limit.ScriptSize
 	}
-	result := c.scripts.Get(script, func() parsed {
+	result := in.scripts.Get(script, func() *parsed {
 		parser := parsers.Get().(*syntax.Parser)
 		defer parsers.Put(parser)
-		file, err := parser.Parse(&depthGuard{Reader: strings.NewReader(maskKeys(script))}, "")
-		return parsed{file, err}
+		p := &parsed{masked: maskKeys(maskBytes(script))}
+		file, err := parser.Parse(&depthGuard{Reader: strings.NewReader(p.masked)}, "")
+		if p.err = err; err == nil {
+			p.statements = file.Stmts
+		}
+		return p
 	})
-	return result.file, result.err
+	return result, result.err
+}
+
+// maskBytes hides the bytes that are not UTF-8. To bash they are ordinary
+// characters, but the parser refuses them.
+func maskBytes(script string) string {
+	if utf8.ValidString(script) {
+		return script
+	}
+	masked := []byte(script)
+	for i, r := range script {
+		if _, size := utf8.DecodeRuneInString(script[i:]); r == utf8.RuneError && size == 1 {
+			masked[i] = '%'
+		}
+	}
+	return string(masked)
 }
 
 var dottedKey = regexp.MustCompile(`\[v?\d+\.[\w.]+\]`)
 
 // maskKeys hides the dots in an array key such as [1.33], which the parser would
-// reject as arithmetic. Lengths stay, and literals are read from the script itself.
+// reject as arithmetic.
 func maskKeys(script string) string {
-	if !strings.Contains(script, " -A") {
+	if !strings.Contains(script, " -A") && !strings.Contains(script, "A ") {
 		return script
 	}
 	return dottedKey.ReplaceAllStringFunc(script, func(key string) string { return strings.ReplaceAll(key, ".", "_") })
@@ -70,34 +96,22 @@ func (g *depthGuard) Read(p []byte) (int, error) {
 	return g.Reader.Read(p)
 }
 
-// include follows a script in this shell.
-func (sh *shell) include(script value.Text) Status {
-	// Parsing costs far more for each byte than copying does.
-	if !sh.Spend(1+min(script.Len(), limit.ScriptSize.Max)/sh.parseDiscount(script), sh.at) {
-		return Presumed
-	}
-	file, err := sh.Cache.parse(script.String())
-	if err != nil {
-		var exceeded *limit.Limit
-		if errors.As(err, &exceeded) {
-			sh.Host.Exceeded(exceeded, sh.at)
-		}
-		c := sh.command(nil)
-		sh.Host.Unreadable(script, c)
-		c.PrintUnknown()
-		return Presumed
-	}
-	outer := sh.script
-	sh.script = script
-	defer func() { sh.script = outer }()
-	return sh.statements(file.Stmts)
+// source returns the part of the script that a node covers.
+func (u unit) source(n syntax.Node) value.Text {
+	end := min(int(n.End().Offset()), u.script.Len())
+	return u.script.Slice(min(int(n.Pos().Offset()), end), end)
 }
 
-// parseDiscount is how many bytes of script count as one operation. A script
-// that this workflow has met before is parsed already.
-func (sh *shell) parseDiscount(script value.Text) int {
-	if sh.Budget.Again(script.String()) {
-		return 4096
+// literal returns a literal's text from the script, so that it keeps its origin.
+// The parser's copy lacks escaped line breaks and the like, and its range may run on.
+func (u unit) literal(lit *syntax.Lit) value.Text {
+	start := min(int(lit.ValuePos.Offset()), u.script.Len())
+	if strings.HasPrefix(u.masked[start:], lit.Value) {
+		return u.script.Slice(start, start+len(lit.Value))
 	}
-	return 4
+	written := u.source(lit).Replace("\\\n", value.Text{}, -1)
+	if strings.HasPrefix(maskBytes(written.String()), lit.Value) {
+		return written.Slice(0, len(lit.Value))
+	}
+	return value.Written(lit.Value, written.At())
 }

@@ -81,7 +81,7 @@ func (m *Machine) write(name string, content value.Text, appending bool, at *Sit
 	case m.writeToRunner(name, content, appending, at):
 		m.Emit(&FileChanged{Site: *at, Path: name, Content: content})
 	case strings.Contains(name, value.Hole):
-		m.Replace(name, at)
+		m.blur(opReplace, name, altered, at)
 	default:
 		whole := content
 		if appending {
@@ -127,7 +127,7 @@ func (m *Machine) transfer(how Change, from, to string, at *Site) {
 	event := FileChanged{Change: how, Path: to, From: from}
 	switch f := m.Stat(from, at); {
 	case strings.Contains(to, value.Hole):
-		m.Replace(to, at)
+		m.blur(opReplace, to, altered, at)
 	case strings.HasPrefix(to, TempDir+"/github_"):
 		m.Write(to, f.Content(), at)
 	case f.Kind == Regular || f.Kind == Folder:
@@ -141,15 +141,21 @@ func (m *Machine) transfer(how Change, from, to string, at *Site) {
 // one of unknown files.
 func (m *Machine) Mount(dir string, tree Tree, presumed bool, at *Site) {
 	if strings.Contains(dir, value.Hole) {
-		m.Replace(dir, at)
+		m.blur(opReplace, dir, altered, at)
 		return
 	}
 	m.change(&change{op: opMount, path: dir, presumed: presumed, details: &details{tree: tree}}, FileChanged{Change: Replaced, Path: dir}, at)
 }
 
 // Replace notes that any file at or below a path, which may be partly unknown, may
-// have been written.
-func (m *Machine) Replace(name string, at *Site) { m.blur(opReplace, name, altered, at) }
+// have been edited. Where it may be any file at all, scripts are presumed to be spared.
+func (m *Machine) Replace(name string, at *Site) {
+	if isVague(name) {
+		m.ReplaceData(Workspace, at)
+	} else {
+		m.blur(opReplace, name, altered, at)
+	}
+}
 
 // ReplaceData is Replace for an archive of unknown content, which is presumed to
 // hold none of the scripts and makefiles that are there already.

@@ -11,7 +11,8 @@ import (
 )
 
 // Event is one thing that a job does: a *JobStarted, *ActionUsed, *Command,
-// *FileChanged or *NotFollowed. An observer may keep an event, and must not change it.
+// *FileChanged, *PathMissed or *NotFollowed. An observer may keep an event, and
+// must not change it.
 type Event interface{ Where() *Site }
 
 // Site is where an event happens, and in what state. For a command or an action,
@@ -236,6 +237,8 @@ type NotFollowed struct {
 	Inputs []value.Text
 	// Command is the program that would have run it, if there is one.
 	Command *Command
+	// Action is set where this is an action, or a called workflow.
+	Action *ActionUsed
 	// SetsVariables means that any variable may have changed. Files that Inputs name always may.
 	SetsVariables bool
 }

@@ -34,6 +34,8 @@ type Machine struct {
 	Find    Finder
 	Budget  *limit.Budget
 	Observe func(Event)
+	// Risks counts the failures that may happen, and are presumed not to.
+	Risks int
 	// Step is the step that is running.
 	Step *Step
 

@@ -1,0 +1,73 @@
+package plan
+
+import (
+	"maps"
+
+	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/observe"
+	"github.com/matrixvet/matrixvet/internal/read/repo"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/read/workflow"
+	"github.com/matrixvet/matrixvet/internal/simulate/expr"
+	simulation "github.com/matrixvet/matrixvet/internal/simulate/job"
+)
+
+// library holds what the workflows of one repository share: files that are parsed,
+// and never a result. So no workflow's plan depends on another's.
+type library struct {
+	files     *simulation.Files
+	models    simulation.Models
+	observers *observe.Library
+}
+
+// Build plans the workflows of some repositories, in their order. It fails where
+// a workflow cannot be read.
+func Build(repos []*repo.Repo) ([]*Workflow, error) {
+	var unplanned []*Workflow
+	for _, r := range repos {
+		shared := &library{simulation.FilesOf(r), observe.Models(), observe.NewLibrary(r)}
+		for _, name := range r.Workflows {
+			file, err := r.File(name)
+			if err != nil {
+				return nil, err
+			}
+			unplanned = append(unplanned, &Workflow{Repo: r, File: file, library: shared})
+		}
+	}
+	return InParallel(unplanned, func(w *Workflow) *Workflow { return w.plan(nil) }), nil
+}
+
+// With plans the workflow again, with more files of other repositories in hand.
+func (w *Workflow) With(files simulation.Remote) *Workflow {
+	all := simulation.Remote{}
+	maps.Copy(all, w.simulator.Remote)
+	maps.Copy(all, files)
+	return w.plan(all)
+}
+
+func (w *Workflow) plan(remote simulation.Remote) *Workflow {
+	engine := expr.NewEngine()
+	w = &Workflow{
+		Repo: w.Repo, File: w.File, Templates: engine.Cache, library: w.library, replays: limit.NewBudget(limit.Work),
+		simulator: &simulation.Simulator{Files: w.library.files, Remote: remote, Models: w.library.models, Engine: engine},
+	}
+	var doc *source.Document
+	if doc, w.Err = w.Repo.Parse(w.File); w.Err != nil {
+		return w
+	}
+	w.Def = workflow.New(doc)
+	p := &planner{
+		Simulator: w.simulator, root: w, observers: w.library.observers, heavy: map[*source.Node]bool{},
+		work: limit.NewBudget(limit.Work).Reserving(limit.Work.Max / 4), observation: limit.NewBudget(limit.Observation),
+	}
+	engine.Exceeded = p.exceeded
+	w.Jobs = p.jobs(w.Def, ownInputs(w.Def), nil)
+	for _, job := range w.Jobs {
+		keepGaps(job.Legs)
+		if p.chooseImages(job.Legs); job.Matrix != nil && len(job.Matrix.Merges) > 0 {
+			p.chooseImages(job.Actual)
+		}
+	}
+	engine.Exceeded = nil
+	return w
+}

@@ -1,0 +1,104 @@
+package images
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
+	"github.com/matrixvet/matrixvet/registry"
+)
+
+// Varying holds the commands whose images differ from leg to leg. A matrix value
+// reaches those, even if only by way of a lookup table.
+type Varying map[source.Span]bool
+
+// VaryingOf compares the pulls of each leg of a matrix.
+func VaryingOf(legs [][]Pull) Varying {
+	varies, first := Varying{}, map[source.Span]string{}
+	for _, pulls := range legs {
+		pulled := map[source.Span]string{}
+		for _, pull := range pulls {
+			pulled[pull.At] += pull.Ref.String() + " "
+		}
+		for site, refs := range pulled {
+			if seen, ok := first[site]; !ok {
+				first[site] = refs
+			} else if seen != refs {
+				varies[site] = true
+			}
+		}
+	}
+	return varies
+}
+
+// Made is what the jobs before a job build.
+type Made struct {
+	Built    []string
+	MayBuild source.Span
+}
+
+// Add takes in one more job.
+func (m *Made) Add(r *Result) {
+	if m.Built = append(m.Built, r.Built...); r.MayBuild.File != nil {
+		m.MayBuild = r.MayBuild
+	}
+}
+
+// Choose picks the pulls to check: those that a matrix value or the workflow itself
+// decides, that come from a public registry, and that no job builds.
+func (r *Result) Choose(varies Varying, earlier func() Made) (chosen []Image) {
+	index := map[string]int{}
+	for _, pull := range r.Pulls {
+		image, text := Of(pull), pull.Ref.String()
+		reached := pull.Route != Pulled || pull.Ref.Key() != "" || varies[pull.At] || image.IsNode()
+		if !reached || isLocal(text) || slices.ContainsFunc(r.Built, image.matches) || slices.ContainsFunc(earlier().Built, image.matches) {
+			continue
+		}
+		// Nobody pushes to these; a job can only make one for itself.
+		official := image.IsNode() || pull.Route == Declared && strings.HasPrefix(image.Reference.Repository, "library/")
+		if !official && image.MayBeBuilt.File == nil {
+			image.MayBeBuilt = earlier().MayBuild
+		}
+		if i, seen := index[text]; !seen {
+			index[text] = len(chosen)
+			chosen = append(chosen, image)
+		} else if old := &chosen[i]; old.Ref.At() != pull.Ref.At() || old.tail() != image.tail() || !slices.Equal(old.Platforms, pull.Platforms) {
+			// Written twice, so each place needs its own fix.
+			chosen = append(chosen, image)
+		} else if old.Route == Inferred || (old.Tolerated || old.Doubt) && !pull.Tolerated && !pull.Doubt {
+			*old = image
+		}
+	}
+	return chosen
+}
+
+// tail returns where the end of the reference is written.
+func (i *Image) tail() source.Span { return i.Ref.SpanAt(i.Ref.Len()-1, i.Ref.Len()) }
+
+// matches reports whether a built name, which may be partly unknown, may be this image.
+func (i *Image) matches(built string) bool {
+	if !strings.Contains(built, value.Hole) {
+		if built == i.Ref.String() {
+			return true
+		}
+		// Parsing is slow, and most names differ plainly.
+		if !strings.Contains(built, i.Reference.Repository[strings.LastIndexByte(i.Reference.Repository, '/')+1:]) {
+			return false
+		}
+		ref, err := registry.ParseReference(built)
+		return err == nil && ref == i.Reference
+	}
+	return (!i.IsNode() || strings.Contains(built, "node")) && (world.MayBe(built, i.Ref.String()) || world.MayBe(built, i.Reference.String()))
+}
+
+// isLocal reports whether an image is on a registry that only the job can reach.
+func isLocal(ref string) bool {
+	host, _, hasHost := strings.Cut(ref, "/")
+	name, _, hasPort := strings.Cut(host, ":")
+	_, err := netip.ParseAddr(name)
+	return hasHost && (err == nil || name == "localhost" || strings.HasPrefix(name, "[") || hasPort && !strings.Contains(name, ".") ||
+		strings.HasSuffix(name, ".localhost") || strings.HasSuffix(name, ".local") || name == "host.docker.internal")
+}

@@ -1,0 +1,33 @@
+package images
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
+)
+
+var clusterTools = []struct {
+	name  string
+	verbs []string
+}{
+	{"kind", []string{"create cluster", "build node-image", "load docker-image", "get clusters", "get kubeconfig", "delete cluster", "export logs"}},
+	{"k3d", []string{"cluster create"}},
+}
+
+// clusterCommand recognises kind or k3d behind another name, as in `go tool kind`
+// or `$KIND create cluster`.
+func clusterCommand(c *world.Command) *world.Command {
+	for i := range min(len(c.Args), 8) {
+		name, _, _ := strings.Cut(c.Arg(i)[strings.LastIndexByte(c.Arg(i), '/')+1:], "@")
+		for _, tool := range clusterTools {
+			mayBe := strings.HasPrefix(name, tool.name) || strings.Contains(name, value.Hole)
+			runByGo := name == tool.name && c.Name() == "go" && i > 1 && c.Arg(1) != "install" && c.Arg(1) != "get"
+			if runByGo || mayBe && slices.Contains(tool.verbs, c.Arg(i+1)+" "+c.Arg(i+2)) {
+				return c.With(append([]value.Text{value.Plain(value.Hole + "/" + tool.name)}, c.Args[i+1:]...))
+			}
+		}
+	}
+	return nil
+}

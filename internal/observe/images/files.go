@@ -1,0 +1,36 @@
+package images
+
+import (
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
+)
+
+// throughFiles records what a command or an action pulls through a Dockerfile or Compose.
+func (o *Observer) throughFiles(e world.Event) {
+	if o.budget.Left() < 0 {
+		return
+	}
+	site, found := *e.Where(), o.builds.Of(e)
+	if len(found.Pulls) > 0 {
+		// The failure of a build or a service is most often that of a program inside.
+		site.Stack, site.Handled = &world.Frame{Kind: "command", Name: "that reads the file", At: site.At, Caller: site.Stack}, false
+	}
+	for _, p := range found.Pulls {
+		o.pull(Pull{Ref: p.Ref, Route: Pulled, At: p.At, Platforms: p.Platforms, AnyPlatform: p.AnyPlatform || len(p.Platforms) > 0}, &site)
+	}
+	for _, name := range found.Built {
+		o.built(name, &site)
+	}
+	for _, lost := range found.Lost {
+		o.Lost = append(o.Lost, LostArgument{lost, site.At})
+	}
+	for _, unread := range found.Unread {
+		o.Unread = append(o.Unread, &world.NotFollowed{Site: site, What: unread.What, Reason: unread.Reason, Inputs: unread.Inputs})
+	}
+}
+
+// compose notes that a project which could not be read may build any image.
+func (o *Observer) compose(c *world.Command) {
+	if n := len(o.Unread); n > 0 && o.Unread[n-1].At == c.At || hasUnknownOptions(c.Args) {
+		o.MayBuild = c.At
+	}
+}

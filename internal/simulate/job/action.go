@@ -1,0 +1,165 @@
+package job
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
+)
+
+// Tools that pin an action to a commit note its version as "# v5.5.0", "# tag=v5" or "# name@v5".
+var versionComment = regexp.MustCompile(`^["']?\s+#(?:.*?[\s=@])??(v?\d+(?:\.\d+){0,2})(?:$|[\s,;)])`)
+
+// usesOf takes a `uses` value apart.
+func usesOf(n *source.Node) world.Uses {
+	name, ref, _ := strings.Cut(strings.TrimSpace(n.Text), "@")
+	uses := world.Uses{Name: strings.ToLower(name), Ref: ref}
+	if strings.HasPrefix(name, "./") || strings.HasPrefix(name, "docker://") {
+		uses.Path, uses.Ref = strings.TrimSpace(n.Text), ""
+		return uses
+	}
+	uses.Name = strings.TrimSuffix(uses.Name, "/")
+	uses.Owner, name, _ = strings.Cut(strings.TrimSuffix(name, "/"), "/")
+	uses.Repository, uses.Path, _ = strings.Cut(name, "/")
+	if rest, _, _ := strings.Cut(n.Span.File.Text[n.Span.End:], "\n"); strings.Contains(rest, "#") {
+		if match := versionComment.FindStringSubmatch(rest); match != nil {
+			uses.Comment = match[1]
+		}
+	}
+	return uses
+}
+
+func (r *run) use(uses, with *source.Node, f *frame, site world.Site) *world.ActionUsed {
+	a := &world.ActionUsed{Site: site, Uses: usesOf(uses), With: r.eval(with, f)}
+	if a.At = uses.Span; a.With.Kind == value.Object {
+		a.With = mapInputs(a.With, func(input value.Field) value.Text { return through(input, "input", with) })
+	}
+	return a
+}
+
+func mapInputs(with value.Value, change func(value.Field) value.Text) value.Value {
+	changed := *with.Collection
+	changed.Fields = make([]value.Field, len(with.Fields))
+	for i, input := range with.Fields {
+		changed.Fields[i] = input
+		if changed.Fields[i].Value.Text = change(input); input.Value.Kind == value.Unknown && changed.Fields[i].Value.Text.Known() {
+			changed.Fields[i].Value.Kind = value.String
+		}
+	}
+	with.Collection = &changed
+	return with
+}
+
+func inputTexts(with value.Value) (texts []value.Text) {
+	with.Leaves(func(v value.Value) { texts = append(texts, v.Text) })
+	return texts
+}
+
+// action follows a `uses` step.
+func (r *run) action(f *frame, site world.Site) world.Status {
+	a := r.use(r.Step.Uses, r.Step.With, f, site)
+	model, modelled := r.Models.Action(a.Name)
+	if modelled {
+		a.Knowledge = world.Modelled
+		return r.modelled(a, model)
+	}
+	dir, gap := r.readAction(a)
+	if strings.EqualFold(a.Metadata.Get("runs").Get("using").String(), "composite") {
+		if mode, ok := r.Enter(&a.Site, "action", r.Step.Uses.Text, nil); ok {
+			a.Knowledge = world.Followed
+			r.Emit(a)
+			return r.composite(a, dir, f, mode)
+		}
+	}
+	r.Emit(a)
+	if gap != nil {
+		r.Skip(gap)
+	}
+	return model(r.Machine, a)
+}
+
+// modelled runs an action once for each alternative of its inputs.
+func (r *run) modelled(a *world.ActionUsed, model world.Action) world.Status {
+	ways := value.Ways(r.Guard, inputTexts(a.With)...)
+	if ways == nil || a.With.Kind != value.Object || !r.Spend(len(a.With.Fields), &a.Site) {
+		r.Emit(a)
+		return model(r.Machine, a)
+	}
+	return r.Fork(ways, &a.Site, func(int) world.Status {
+		own := *a
+		own.With = mapInputs(a.With, func(input value.Field) value.Text { return input.Value.Text.Under(r.Guard) })
+		return r.modelled(&own, model)
+	})
+}
+
+// readAction sets an action's metadata, and returns its folder. Where that cannot
+// be read, it says why.
+func (r *run) readAction(a *world.ActionUsed) (dir string, gap *world.NotFollowed) {
+	var open func(name string) (*source.File, error)
+	switch files, valid := r.remote(a.Uses); {
+	case strings.HasPrefix(a.Name, "docker://"):
+		return "", nil
+	case strings.HasPrefix(a.Name, "./"):
+		dir = world.Resolve(world.Workspace, a.Path)
+		open = func(name string) (*source.File, error) { return r.openOnDisk(dir+"/"+name, &a.Site) }
+	case !valid:
+		return "", nil
+	default:
+		dir = path.Join(files.folder(), a.Path)
+		open = func(name string) (*source.File, error) { return files.Open(path.Join(a.Path, name)) }
+		defer func() {
+			if a.Metadata != nil {
+				r.Mount(files.folder(), files, false, &a.Site)
+				r.MakeFolder(dir, &a.Site)
+			}
+		}()
+	}
+	file, err := open("action.yml")
+	if errors.Is(err, fs.ErrNotExist) {
+		file, err = open("action.yaml")
+	}
+	doc, gap := r.parse("the action "+r.Step.Uses.Text, a, file, err)
+	if doc != nil {
+		a.Metadata = doc.Root
+	}
+	return dir, gap
+}
+
+var errUnknown = errors.New("its content is not known")
+
+// openOnDisk returns a file that a checkout has brought, and the job has left as it was.
+func (r *run) openOnDisk(name string, at *world.Site) (*source.File, error) {
+	switch text, f := r.Read(name, at); {
+	case f.Lacking():
+		return nil, fs.ErrNotExist
+	case f.Tree == nil || !text.Known():
+		return nil, errUnknown
+	default:
+		return f.Tree.Open(f.Name)
+	}
+}
+
+// parse reads the file of an action or a reusable workflow, or says why it cannot.
+func (r *run) parse(what string, a *world.ActionUsed, file *source.File, err error) (*source.Document, *world.NotFollowed) {
+	gap := &world.NotFollowed{Site: a.Site, What: what, Reason: world.UnknownCode, Action: a}
+	var needs *world.NeedsError
+	switch {
+	case errors.As(err, &needs):
+		gap.Reason, gap.Needs = world.Remote, needs.URL
+	case err != nil && a.Owner != "":
+		gap.Reason = world.Remote
+	case err == nil:
+		doc, broken := r.Files.Repo.Parse(file)
+		if broken == nil && doc.Root != nil {
+			return doc, nil
+		}
+		gap.Reason = world.Unparsed
+	}
+	gap.Inputs = inputTexts(a.With)
+	return nil, gap
+}

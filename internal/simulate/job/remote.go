@@ -1,0 +1,90 @@
+package job
+
+import (
+	"errors"
+	"io/fs"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
+)
+
+// Remote holds the answers for the files of other repositories, by address. The
+// simulator asks for a file that is not here with a world.NotFollowed event.
+type Remote map[string]Fetched
+
+// Fetched is one answer. Err is fs.ErrNotExist where the host has no such file.
+type Fetched struct {
+	Content string
+	Err     error
+}
+
+// remoteFiles is another repository at one revision.
+type remoteFiles struct {
+	*Simulator
+	owner, repository, ref string
+}
+
+const rawHost = "https://raw.githubusercontent.com/"
+
+var plainName = regexp.MustCompile(`^[\w-][\w.-]*$|^\.[\w-][\w.-]*$`)
+
+// remote returns the repository that a `uses` names. It fails for a name that could
+// lead elsewhere on the host.
+func (s *Simulator) remote(uses world.Uses) (remoteFiles, bool) {
+	return remoteFiles{s, uses.Owner, uses.Repository, uses.Ref},
+		plainName.MatchString(uses.Owner) && plainName.MatchString(uses.Repository) &&
+			fs.ValidPath(uses.Ref) && uses.Ref != "." && !strings.Contains(uses.Ref, "${{") && (uses.Path == "" || fs.ValidPath(uses.Path))
+}
+
+func (r remoteFiles) address(name string) string {
+	segments := slices.Concat([]string{r.owner, r.repository}, strings.Split(r.ref, "/"), strings.Split(name, "/"))
+	for i, segment := range segments {
+		segments[i] = url.PathEscape(segment)
+	}
+	return rawHost + strings.Join(segments, "/")
+}
+
+// folder is where the runner puts the repository.
+func (r remoteFiles) folder() string {
+	return world.Home + "/work/_actions/" + r.owner + "/" + r.repository + "/" + r.ref
+}
+
+// Kind implements world.Tree. The host answers for a folder as for a missing file.
+func (r remoteFiles) Kind(name string) world.Kind {
+	if answer, asked := r.Remote[r.address(name)]; asked && answer.Err == nil {
+		return world.Regular
+	}
+	return world.Unknown
+}
+
+// Open implements world.Tree.
+func (r remoteFiles) Open(name string) (*source.File, error) {
+	address := r.address(name)
+	answer, asked := r.Remote[address]
+	switch {
+	case !fs.ValidPath(name) || name == ".":
+		return nil, fs.ErrNotExist
+	case !asked:
+		return nil, &world.NeedsError{URL: address}
+	case errors.Is(answer.Err, fs.ErrNotExist):
+		return nil, answer.Err
+	case answer.Err != nil:
+		return nil, &world.NeedsError{}
+	}
+	if r.fetched[address] == nil {
+		shown := r.owner + "/" + r.repository + "/" + name + "@" + r.ref
+		file := source.NewFile(shown, shown, answer.Content)
+		if file.URL = address; r.fetched == nil {
+			r.fetched, r.homes = map[string]*source.File{}, map[*source.File]remoteFiles{}
+		}
+		r.fetched[address], r.homes[file] = file, r
+	}
+	return r.fetched[address], nil
+}
+
+// List implements world.Tree. The host lists no folders.
+func (remoteFiles) List(string) []string { return nil }
