@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/read/source"
@@ -151,6 +152,9 @@ func (d deadStep) advise(f *Finding, key string, literal *expr.Expr, values []va
 		f.Advice = fmt.Sprintf("write %s without quotes, because a boolean never equals a string", f.Suggestion)
 	} else if nearest := nearestValue(literal.Value, &plan.Axis{Values: values}); nearest != "" && literal.Value.Where().Text() == literal.Value.Text.String() {
 		f.Span, f.Suggestion, f.Advice = literal.Value.Where(), nearest, fmt.Sprintf("did you mean %s?", nearest)
+		if !runner.IsHosted(nearest) {
+			f.Advice += " If that is the misspelt one, correct it in the matrix"
+		}
 	}
 	f.Value = d.job.ID + " " + f.Message
 }

@@ -16,7 +16,7 @@ var unusedKey = &Rule{
 	ID: "unused-key", Severity: Warning, Cause: true,
 	Summary: "a key of an `include` entry that was meant to be read and is not",
 	Doc: "GitHub accepts any key in an `include` entry, whether or not the job reads it. The rule reports a key that nothing reads in two cases:\n\n" +
-		"- Its name is nearly that of a key that the job does read. The job then runs without the value.\n" +
+		"- Its name is nearly that of a key that the job does read. The job then runs without the value. A lost space does the same: YAML reads `{os:macos-15}` as one key with no value.\n" +
 		"- It holds runner labels, while `runs-on` names a fixed runner. A job that is named for Windows then runs on Linux.\n\n" +
 		"Any other key that nothing reads is left alone, since it may be a note or a part of the job's name.",
 	Wrong: `
@@ -51,7 +51,7 @@ build:
 			}
 			wanted = slices.DeleteFunc(wanted, func(a *plan.Axis) bool { return !isRead(reads, a.Key) })
 			for _, c := range columns {
-				if isUsed(reads, c.Key) || !isRead(reads, c.Key) && p.misspeltKey(job, c, wanted) {
+				if isUsed(reads, c.Key) || !isRead(reads, c.Key) && (p.joinedKey(job, c, reads) || p.misspeltKey(job, c, wanted)) {
 					continue
 				}
 				if listsRunners(&c.Axis) && worksByItsValues(job) {
@@ -60,6 +60,24 @@ build:
 			}
 		}
 	},
+}
+
+// joinedKey reports a key and value with no space between, as in {os:macos-15}, and
+// returns whether it did. YAML reads the two as one key with no value.
+func (p *pass) joinedKey(job *plan.Job, c *column, reads []plan.Read) bool {
+	key, rest, _ := strings.Cut(c.Key, ":")
+	if rest == "" || c.Values[0].Kind != value.Null || !isRead(reads, key) {
+		return false
+	}
+	for i, at := range c.keys {
+		entry := job.Matrix.Include[c.entries[i]].At
+		p.report(job, Finding{
+			Span: at, Suggestion: key + ": " + rest, Value: job.ID + " " + c.Key, misplaces: entry, leavesErrors: true,
+			Message: fmt.Sprintf("YAML reads %s as one key with no value", c.Key),
+			Effect:  fmt.Sprintf("the entry does not set matrix.%s", key), Advice: "put a space after the colon",
+		}, legsOfEntry(job, c.entries[i])...)
+	}
+	return true
 }
 
 // misspeltKey reports a column that was meant as one of the wanted keys, and returns whether it did.

@@ -100,3 +100,39 @@ func (t *tokens) bracketFault() *Error {
 	}
 	return fault
 }
+
+// lastWord splits a value whose last word may be the next key.
+var lastWord = regexp.MustCompile(`(?s)^(.*\S)\s+([\w.-]+)$`)
+
+// secondColon finds a value inside { } that a colon follows, as in {os: linux go: stable}.
+// YAML forbids it, but goccy often reads it as a mapping inside the mapping.
+func (t *tokens) secondColon() *Error {
+	depth := 0
+	for i := range t.list {
+		switch {
+		case t.is(i, "{"):
+			depth++
+		case t.is(i, "}"):
+			depth = max(0, depth-1)
+		case depth > 0 && t.is(i, ":") && t.isScalar(i-1) && t.is(i-2, ":") && strings.HasPrefix(t.file.Text[t.spanAt(i).End:], " "):
+			value := t.spanAt(i - 1)
+			parts := lastWord.FindStringSubmatch(value.Text())
+			// Only a word that is a key elsewhere shows that a comma was meant.
+			if parts == nil || !t.hasKey(parts[2]) {
+				return &Error{Span: value.FirstLine(), Message: `a value that holds ": " must be in quotes, and two keys need a comma between them`}
+			}
+			before := value.Sub(0, len(parts[1]))
+			return &Error{Span: before, MissingComma: true, Message: fmt.Sprintf("missing comma between %s and %s", before.FirstLine().Text(), parts[2])}
+		}
+	}
+	return nil
+}
+
+func (t *tokens) hasKey(name string) bool {
+	for i := range t.list {
+		if t.isScalar(i) && t.is(i+1, ":") && t.spanAt(i).Text() == name {
+			return true
+		}
+	}
+	return false
+}

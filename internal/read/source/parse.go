@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -36,6 +37,9 @@ func parseDocument(file *File, forTool bool) (*Document, *Error) {
 	t, failure := tokenize(o)
 	if failure != nil {
 		return nil, failure
+	}
+	if failure := t.secondColon(); failure != nil {
+		return nil, cmp.Or(t.bracketFault(), failure)
 	}
 	// goccy's own check for duplicate keys respects case; GitHub's does not.
 	parsed, err := parser.Parse(t.list, 0, parser.AllowDuplicateMapKey())
