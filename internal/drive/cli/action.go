@@ -101,11 +101,18 @@ func (r *run) runAction(ctx context.Context, a *actions.Action) (err error) {
 	if r.command == "update" {
 		return r.updateAction(ctx, a)
 	}
-	result, err := r.result(ctx, true)
+	plans, err := r.prepare(ctx)
 	if err != nil {
 		return err
 	}
-	summarized, err := r.compareWithBase(ctx, j, a.GetInput("against"), result)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	compareWithBase := r.startComparing(ctx, j, a.GetInput("against"), plans.now)
+	result, err := r.resultOf(ctx, plans, true)
+	if err != nil {
+		return err
+	}
+	summarized, err := compareWithBase(result)
 	if err != nil {
 		notices = append(notices, fmt.Sprintf("Nothing was compared with the base of a pull request, so every finding counts. The reason: %v.", err))
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"io"
 	"maps"
@@ -60,9 +61,9 @@ type pullRequest struct {
 	*testing.T
 	github *fakegithub.GitHub
 	env    texts
-	// api answers for api.github.com.
-	api                   http.Handler
-	tokenSeen, imageAsked atomic.Bool
+	// api answers for api.github.com, and registry for Docker Hub.
+	api, registry http.Handler
+	tokenSeen     atomic.Bool
 
 	log, summary string
 }
@@ -76,11 +77,8 @@ func newPullRequest(t *testing.T, base, workspace texts) *pullRequest {
 		}
 		p.api.ServeHTTP(w, r)
 	}))
-	images := fakeregistry.New("library/postgres:17.6")
-	registry := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		p.imageAsked.Store(true)
-		images.ServeHTTP(w, r)
-	}))
+	p.registry = fakeregistry.New("library/postgres:17.6")
+	registry := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { p.registry.ServeHTTP(w, r) }))
 	t.Cleanup(server.Close)
 	t.Cleanup(registry.Close)
 	t.Setenv("DOCKER_CONFIG", t.TempDir())
@@ -215,14 +213,24 @@ func TestABaseThatIsReadInPartIsNotUsed(t *testing.T) {
 	p.exits(1, "INPUT_AGAINST=base").notCompared("rate limit")
 }
 
-func TestTheBaseTakesNoTimeFromTheCheck(t *testing.T) {
+// Each host answers only once the other has been asked, so asking them in turn would run out of time.
+func TestTheBaseAndTheImagesAreAskedForSideBySide(t *testing.T) {
 	p := newPullRequest(t, texts{ciPath: ""}, texts{ciPath: "on: push\njobs:\n  db:\n    container: postgres:17.99\n"})
-	p.api = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if strings.Contains(r.URL.Path, "/git/") && !p.imageAsked.Load() {
-			t.Errorf("%s came before the image", r.URL)
-		}
-		p.github.ServeHTTP(w, r)
-	})
+	waiting := func(path string, own http.Handler, asked func(), other context.Context) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if strings.Contains(r.URL.Path, path) {
+				asked()
+				select {
+				case <-other.Done():
+				case <-r.Context().Done():
+				}
+			}
+			own.ServeHTTP(w, r)
+		})
+	}
+	base, baseAsked := context.WithCancel(t.Context())
+	image, imageAsked := context.WithCancel(t.Context())
+	p.api, p.registry = waiting("/git/blobs/", p.api, baseAsked, image), waiting("/v2/", p.registry, imageAsked, base)
 	if p.exits(1); !strings.Contains(p.summary, "#### New findings") {
 		t.Errorf("the missing image is not new:\n%s", p.summary)
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/matrixvet/matrixvet/internal/ask/base"
 	"github.com/matrixvet/matrixvet/internal/drive/check"
@@ -23,25 +24,37 @@ func isBaseWord(against string) bool {
 	return (against == "base" || against == "none") && !isFolder
 }
 
-// compareWithBase does what the input `against` asks of a pull request's base, and returns
-// the result to summarize. Only `against: base` changes the result that it is given.
-//
-// It comes after the check, so that a slow API cannot take the check's time and so change what fails.
-func (r *run) compareWithBase(ctx context.Context, j job, against string, result *check.Result) (*check.Result, error) {
+// comparer returns the result to summarize. Only `against: base` changes the result that it is given.
+type comparer func(*check.Result) (*check.Result, error)
+
+// startComparing does what the input `against` asks of a pull request's base. The base is fetched
+// while the check asks its own questions, so that a slow host cannot use up the other's time.
+func (r *run) startComparing(ctx context.Context, j job, against string, now []*plan.Workflow) comparer {
 	// On pull_request_target a plain checkout is the base itself, and nothing would seem to change.
 	byDefault := against == "" && j.isPullRequest() && !r.offline && j.Name != "pull_request_target"
 	if !byDefault && (against != "base" || r.against != "") {
+		return func(result *check.Result) (*check.Result, error) { return result, nil }
+	}
+	fetch := sync.OnceValues(func() (*fetchedBase, error) { return r.fetchBase(ctx, j, now) })
+	go func() { _, _ = fetch() }()
+	return func(result *check.Result) (*check.Result, error) {
+		fetched, err := fetch()
+		if err != nil {
+			return result, err
+		}
+		earlier, err := r.checker.Plan(fetched.repos)
+		if fetched.commit != nil {
+			err = cmp.Or(fetched.commit.Err(), err)
+		}
+		switch {
+		case err != nil:
+			return result, err
+		case byDefault:
+			return r.comparedCopy(result, earlier), nil
+		}
+		r.checker.Compare(result, earlier)
 		return result, nil
 	}
-	earlier, err := r.planBase(ctx, j, result.Workflows)
-	switch {
-	case err != nil:
-		return result, err
-	case byDefault:
-		return r.comparedCopy(result, earlier), nil
-	}
-	r.checker.Compare(result, earlier)
-	return result, nil
 }
 
 // comparedCopy tells new findings from old ones in a copy, which nothing but the summary sees.
@@ -60,8 +73,14 @@ func (j job) isPullRequest() bool {
 	return j.Base != "" || j.Name == "pull_request" || j.Name == "merge_group"
 }
 
-// planBase plans the workflows as they are in the base, or says in a clause why it cannot.
-func (r *run) planBase(ctx context.Context, j job, now []*plan.Workflow) ([]*plan.Workflow, error) {
+// fetchedBase holds the checked repositories as they are in the base. It is empty where no workflow is checked.
+type fetchedBase struct {
+	commit *base.Commit
+	repos  []*repo.Repo
+}
+
+// fetchBase fetches the base's workflows, or says in a clause why it cannot.
+func (r *run) fetchBase(ctx context.Context, j job, now []*plan.Workflow) (*fetchedBase, error) {
 	switch {
 	case r.offline:
 		return nil, errors.New("the input offline is set")
@@ -84,7 +103,7 @@ func (r *run) planBase(ctx context.Context, j job, now []*plan.Workflow) ([]*pla
 		repos, folders = append(repos, w.Repo), append(folders, inside)
 	}
 	if repos == nil {
-		return nil, nil
+		return &fetchedBase{}, nil
 	}
 	pull := base.PullRequest{Repository: j.Repository, Base: j.Base, Merge: j.Merge, Head: j.Head}
 	commit, err := base.Read(ctx, r.checker.Web, r.checker.Verifier.Clock, pull, os.DirFS(checkout))
@@ -103,6 +122,5 @@ func (r *run) planBase(ctx context.Context, j job, now []*plan.Workflow) ([]*pla
 		}
 	}
 	commit.Prefetch(workflows)
-	earlier, err := r.checker.Plan(repos)
-	return earlier, cmp.Or(commit.Err(), err)
+	return &fetchedBase{commit, repos}, commit.Err()
 }

@@ -43,14 +43,24 @@ func (r *run) check(ctx context.Context) error {
 
 // result checks the workflows. After --fix, it holds what remains.
 func (r *run) result(ctx context.Context, wantPatch bool) (*check.Result, error) {
-	plans, err := r.load(ctx)
+	plans, err := r.prepare(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if err := r.guardOutput(); err != nil {
-		return nil, err
+	return r.resultOf(ctx, plans, wantPatch)
+}
+
+// prepare does all that comes before a check's questions.
+func (r *run) prepare(ctx context.Context) (plans, error) {
+	p, err := r.load(ctx)
+	if err != nil {
+		return p, err
 	}
 	r.connect()
+	return p, r.guardOutput()
+}
+
+func (r *run) resultOf(ctx context.Context, plans plans, wantPatch bool) (*check.Result, error) {
 	result := r.checker.Check(ctx, plans.now)
 	if r.fix || wantPatch {
 		fixed, err := r.checker.Fix(ctx, result)
