@@ -53,6 +53,13 @@ func (w *Workflow) Replay(leg *Leg, results map[string]string, observe func(worl
 	return outcome
 }
 
+// Afresh returns the same plan with a full budget of its own for Replay.
+func (w *Workflow) Afresh() *Workflow {
+	fresh := *w
+	fresh.replays = limit.NewBudget(limit.Work)
+	return &fresh
+}
+
 // assume returns the needs context and the job's status for some results.
 func assume(leg *Leg, results map[string]string) (needs value.Value, status string) {
 	needs, status = value.OfFields(), "success"

@@ -27,13 +27,17 @@ const (
 // Of returns a clause that says what else the edits change, or "" if nothing.
 // The two lists hold the same workflows, before and after the edits.
 func Of(purpose Purpose, edits []source.Edit, before, after []*plan.Workflow) string {
+	var written []string
+	for _, e := range edits {
+		written = append(written, e.Span.Text(), e.New)
+	}
 	for i, w := range before {
 		switch edited := after[i]; {
 		case w.Err != nil:
 		case edited.Err != nil:
 			return edited.File.Name + " would no longer parse"
 		default:
-			t := trial{purpose: purpose, before: w, after: edited, mask: newMask(edits)}
+			t := trial{purpose: purpose, before: w.Afresh(), after: edited.Afresh(), mask: newMask(written)}
 			if effect := t.jobs(w.Jobs, edited.Jobs); effect != "" {
 				return effect
 			}
@@ -47,6 +51,8 @@ type trial struct {
 	purpose       Purpose
 	before, after *plan.Workflow
 	mask          *strings.Replacer
+	// faulty and repaired hold the old and new values of the job that is being compared, and of those that call it.
+	faulty, repaired []string
 }
 
 func (t trial) jobs(jobs, edited []*plan.Job) string {
@@ -71,26 +77,52 @@ func (t trial) jobs(jobs, edited []*plan.Job) string {
 }
 
 func (t trial) leg(leg, edited *plan.Leg) string {
-	values, newValues := compare.Values(leg.Matrix), compare.Values(edited.Matrix)
-
+	var effect string
 	if t.purpose == Move {
-		for _, v := range slices.Concat(values, newValues) {
-			if t.mask.Replace(textOf(values, v.Key)) != t.mask.Replace(textOf(newValues, v.Key)) {
-				return fmt.Sprintf("the job %s would get another value for matrix.%s", leg.Name, v.Key)
+		effect = t.move(leg, edited)
+	} else {
+		effect = t.repair(leg, edited)
+	}
+	if effect == "" {
+		return t.jobs(leg.Called, edited.Called)
+	}
+	return "the job " + cmp.Or(leg.Name, leg.Job.ID) + " " + effect
+}
+
+// move and repair return what follows "the job NAME", or "".
+func (t *trial) move(leg, edited *plan.Leg) string {
+	values, newValues := compare.Values(leg.Matrix), compare.Values(edited.Matrix)
+	for _, v := range slices.Concat(values, newValues) {
+		if t.mask.Replace(textOf(values, v.Key)) != t.mask.Replace(textOf(newValues, v.Key)) {
+			return "would get another value for matrix." + v.Key
+		}
+	}
+	switch {
+	case edited.Skipped && !leg.Skipped:
+		return "would no longer run"
+	case leg.Skipped && !edited.Skipped:
+		return "would start to run"
+	case leg.Conditional != edited.Conditional:
+		return "would run on other occasions"
+	}
+	return anyDifference(behaviourOf(t.before, leg, t.mask), behaviourOf(t.after, edited, t.mask))
+}
+
+func (t *trial) repair(leg, edited *plan.Leg) string {
+	newValues := compare.Values(edited.Matrix)
+	for _, v := range compare.Values(leg.Matrix) {
+		if next := textOf(newValues, v.Key); next != v.Text {
+			if testsFor(leg.Job, v) {
+				return "tests for " + v.Text
 			}
+			t.faulty, t.repaired = append(slices.Clip(t.faulty), v.Text), append(slices.Clip(t.repaired), next)
 		}
-		if leg.Skipped != edited.Skipped {
-			return fmt.Sprintf("it would change whether the job %s runs", leg.Name)
-		}
-	} else if slices.Equal(values, newValues) {
+	}
+	if t.repaired == nil {
 		return ""
 	}
-	for _, v := range values {
-		if t.purpose == Repair && v.Text != textOf(newValues, v.Key) && testsFor(leg.Job, v) {
-			return fmt.Sprintf("the job %s tests for %s", leg.Name, v.Text)
-		}
-	}
-	return t.jobs(leg.Called, edited.Called)
+	mask := newMask(slices.Concat(t.faulty, t.repaired))
+	return anyLoss(behaviourOf(t.before, leg, mask), behaviourOf(t.after, edited, mask), t.repaired)
 }
 
 func textOf(values []compare.Value, key string) string {
@@ -109,22 +141,20 @@ func testsFor(job *plan.Job, v compare.Value) bool {
 
 // newMask returns what makes an old value and its new one look alike, in the
 // spellings that scripts commonly give them.
-func newMask(edits []source.Edit) *strings.Replacer {
+func newMask(values []string) *strings.Replacer {
 	var spellings []string
-	for _, e := range edits {
-		for _, text := range []string{e.Span.Text(), e.New} {
-			text = strings.TrimPrefix(strings.Trim(text, `'"`), "v")
-			for _, dot := range []string{".", "-", "_", ""} {
-				if spelt := strings.ReplaceAll(text, ".", dot); spelt != "" {
-					spellings = append(spellings, spelt, "v"+spelt)
-				}
+	for _, text := range values {
+		text = strings.TrimPrefix(strings.Trim(text, `'"`), "v")
+		for _, dot := range []string{".", "-", "_", ""} {
+			if spelt := strings.ReplaceAll(text, ".", dot); spelt != "" {
+				spellings = append(spellings, spelt, "v"+spelt)
 			}
 		}
 	}
 	slices.SortFunc(spellings, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	var pairs []string
 	for _, spelt := range slices.Compact(spellings) {
-		pairs = append(pairs, spelt, "\x00")
+		pairs = append(pairs, spelt, "\x01")
 	}
 	return strings.NewReplacer(pairs...)
 }

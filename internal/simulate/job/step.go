@@ -165,6 +165,7 @@ func (r *run) perform(f *frame) (ending, world.Status) {
 	f.mode.Tolerated = f.mode.Tolerated || lenient != value.No
 	site := r.site(f)
 	r.BeginStep()
+	r.Emit(&world.StepStarted{Site: site})
 	status := world.Presumed
 	if r.Step.Uses.IsScalar() {
 		status = r.action(f, site)

@@ -10,8 +10,8 @@ import (
 	"github.com/matrixvet/matrixvet/internal/read/workflow"
 )
 
-// Event is one thing that a job does: a *JobStarted, *ActionUsed, *Command,
-// *FileChanged, *PathMissed or *NotFollowed. An observer may keep an event, and
+// Event is one thing that a job does: a *JobStarted, *StepStarted, *ActionUsed,
+// *Command, *FileChanged, *PathMissed or *NotFollowed. An observer may keep an event, and
 // must not change it.
 type Event interface{ Where() *Site }
 
@@ -84,6 +84,9 @@ type JobStarted struct {
 	// Aside means that the job runs only with other inputs than the workflow's defaults.
 	Aside bool
 }
+
+// StepStarted is the first event of a step that runs or may run.
+type StepStarted struct{ Site }
 
 // Container is the job's container, or a service.
 type Container struct {

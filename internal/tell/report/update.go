@@ -37,25 +37,16 @@ func editLine(e source.Edit) string {
 
 // Update prints what an update moved, what it left, and the newer minors.
 func Update(w io.Writer, r *update.Result, written bool) {
-	moved, printed := 0, map[source.Edit]bool{}
+	Edits(w, r.Changes)
+	moved := 0
 	for _, m := range r.Moves {
-		line := fmt.Sprintf("%s: %s -> %s", place(m.At, nil), m.From.Tag, m.To.Tag)
-		if m.To == m.From {
-			line = place(m.At, nil) + ": " + m.From.Tag
-		} else if m.To.Digest != "" {
-			line += ", with its digest"
-		}
-		if m.Left != "" {
-			line += " was left for you: " + m.Left
-		} else {
+		switch {
+		case m.Left == "":
 			moved++
-		}
-		fmt.Fprintln(w, safe.Line(line))
-		for _, e := range m.Edits {
-			if m.Left == "" && !e.Span.Overlaps(m.At) && !printed[e] {
-				printed[e] = true
-				fmt.Fprintln(w, editLine(e))
-			}
+		case m.To == m.From:
+			fmt.Fprintln(w, safe.Line(fmt.Sprintf("%s: %s was left for you: %s", place(m.At, nil), m.From.Tag, m.Left)))
+		default:
+			fmt.Fprintln(w, safe.Line(fmt.Sprintf("%s: %s was left for you, not moved to %s: %s", place(m.At, nil), m.From.Tag, m.To.Tag, m.Left)))
 		}
 	}
 	switch {
