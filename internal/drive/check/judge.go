@@ -17,7 +17,7 @@ import (
 // Judge applies the rules, the comments and the configs, with the answers given.
 // Any more findings go through the comments and configs with the rules' own.
 func (c *Checker) Judge(workflows []*plan.Workflow, answers ask.Answers, more ...*rule.Finding) *Result {
-	r := &Result{Workflows: workflows, Answers: answers, Images: imagesOf(workflows, answers.Verdicts), Tools: toolsOf(workflows, answers.Releases)}
+	r := &Result{Workflows: workflows, Answers: answers, Images: imagesOf(workflows, answers.Verdicts), Tools: toolsOf(workflows, answers.Releases), Gaps: GapsOf(workflows)}
 	var comments silence.Comments
 	configs, byConfig := map[*source.File]*config.Config{}, map[*config.Config][]*plan.Workflow{}
 	for _, w := range workflows {

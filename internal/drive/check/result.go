@@ -23,6 +23,8 @@ type Result struct {
 	Images []Image
 	// Tools lists each tool version once for each platform, sorted.
 	Tools []Tool
+	// Gaps lists what was not followed.
+	Gaps []*plan.Gap
 	// Comparison is nil unless there is an earlier revision to compare the jobs with.
 	*compare.Comparison
 	// Compared means that the findings were compared too, so that each one's Old is set.

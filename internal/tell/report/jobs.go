@@ -86,7 +86,7 @@ func chosen(workflows []*plan.Workflow, only []string) (all []listing) {
 	}
 	for _, w := range workflows {
 		for _, job := range w.Jobs {
-			if slices.ContainsFunc(only, func(id string) bool { return strings.EqualFold(id, job.ID) }) {
+			if isAmong(job.ID, only) {
 				all = append(all, listing{w.File.Name, job, tellingLegs(job, true)})
 			}
 		}
@@ -97,12 +97,7 @@ func chosen(workflows []*plan.Workflow, only []string) (all []listing) {
 // Jobs prints a table for each matrix, and a total. With explain, it adds each image's
 // route and what was not followed. Given the ids of some jobs, it lists only those.
 func Jobs(w io.Writer, workflows []*plan.Workflow, explain bool, only ...string) {
-	all := chosen(workflows, only)
-	if len(all) == 0 {
-		parsed := slices.DeleteFunc(slices.Clone(workflows), func(w *plan.Workflow) bool { return w.Err != nil })
-		fmt.Fprintf(w, "No matrix, image or tool version was found in the %s that could be read.\n", rule.Count(len(parsed), "workflow"))
-		return
-	}
+	all, gaps := chosen(workflows, only), gapsIn(workflows, only)
 	for _, l := range all {
 		fmt.Fprintln(w, safe.Line(fmt.Sprintf("%s: %s (%s)", l.file, l.ID, l.size())))
 		if len(l.legs) > 0 {
@@ -116,7 +111,20 @@ func Jobs(w io.Writer, workflows []*plan.Workflow, explain bool, only ...string)
 		}
 		fmt.Fprintln(w)
 	}
-	fmt.Fprintln(w, total(all))
+	line := total(all)
+	if len(all) == 0 {
+		parsed := slices.DeleteFunc(slices.Clone(workflows), func(w *plan.Workflow) bool { return w.Err != nil })
+		line = fmt.Sprintf("No matrix, image or tool version was found in the %s that could be read.", rule.Count(len(parsed), "workflow"))
+	}
+	switch {
+	case len(gaps) == 0:
+	case explain:
+		explainGaps(w, gaps)
+		line += fmt.Sprintf(" %s not followed.", rule.Count(len(gaps), "place"))
+	default:
+		line += fmt.Sprintf(" %s not followed; --explain says where.", rule.Count(len(gaps), "place"))
+	}
+	fmt.Fprintln(w, line)
 }
 
 func total(all []listing) string {

@@ -12,8 +12,9 @@ import (
 )
 
 type jsonMatrices struct {
-	Version  int          `json:"version"`
-	Matrices []jsonMatrix `json:"matrices"`
+	Version     int          `json:"version"`
+	Matrices    []jsonMatrix `json:"matrices"`
+	NotFollowed []gap        `json:"notFollowed"`
 	jsonComparison
 }
 
@@ -40,7 +41,7 @@ type jsonRoute struct {
 
 // JobsJSON prints the matrices as JSON, with the comparison unless that is nil.
 func JobsJSON(w io.Writer, workflows []*plan.Workflow, c *compare.Comparison, explain bool, only ...string) {
-	doc := jsonMatrices{Version: jsonVersion, Matrices: []jsonMatrix{}, jsonComparison: comparisonJSON(c)}
+	doc := jsonMatrices{Version: jsonVersion, Matrices: []jsonMatrix{}, NotFollowed: orEmpty(gapsIn(workflows, only)), jsonComparison: comparisonJSON(c)}
 	for _, l := range chosen(workflows, only) {
 		m := jsonMatrix{l.file, l.ID, l.dynamic(), []jsonJob{}}
 		for _, leg := range l.legs {

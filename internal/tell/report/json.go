@@ -54,13 +54,14 @@ type jsonTool struct {
 }
 
 type jsonSummary struct {
-	Files    int `json:"files"`
-	Matrices int `json:"matrices"`
-	Jobs     int `json:"jobs"`
-	Errors   int `json:"errors"`
-	Warnings int `json:"warnings"`
-	Notices  int `json:"notices"`
-	Silenced int `json:"silenced"`
+	Files       int `json:"files"`
+	Matrices    int `json:"matrices"`
+	Jobs        int `json:"jobs"`
+	Errors      int `json:"errors"`
+	Warnings    int `json:"warnings"`
+	Notices     int `json:"notices"`
+	Silenced    int `json:"silenced"`
+	NotFollowed int `json:"notFollowed"`
 }
 
 func jsonReport(w io.Writer, r *check.Result, _ Options) {
@@ -68,7 +69,7 @@ func jsonReport(w io.Writer, r *check.Result, _ Options) {
 	doc := jsonDocument{
 		Version: jsonVersion, Findings: findingsJSON(r.Findings, r.Compared, t.Files > 0), Silenced: findingsJSON(r.Silenced, false, false),
 		Images: []jsonImage{}, Tools: []jsonTool{}, jsonComparison: comparisonJSON(r.Comparison),
-		Summary: jsonSummary{t.Files, t.Matrices, t.Jobs, t.Errors, t.Warnings, t.Notices, len(r.Silenced)},
+		Summary: jsonSummary{t.Files, t.Matrices, t.Jobs, t.Errors, t.Warnings, t.Notices, len(r.Silenced), len(r.Gaps)},
 	}
 	for _, image := range r.Images {
 		doc.Images = append(doc.Images, jsonImage(image))

@@ -70,5 +70,6 @@ func coverage(r *check.Result, t check.Totals) string {
 	clause("missing", images, tools)
 	images, tools = having(verify.Unverified, verify.Skipped)
 	clause("not verified", images, tools, amount{t.Dynamic, "dynamic matrix"})
+	clause("not followed", amount{len(r.Gaps), "place"})
 	return strings.Join(clauses, "; ")
 }
