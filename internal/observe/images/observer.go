@@ -181,7 +181,7 @@ func (o *Observer) client(c *world.Command) {
 func (o *Observer) spend(n int, at *world.Site) bool {
 	ok := o.budget.Spend(n)
 	if !ok && !slices.ContainsFunc(o.Unread, func(gap *world.NotFollowed) bool { return gap.Limit != nil }) {
-		o.Unread = append(o.Unread, &world.NotFollowed{Site: *at, What: "what comes here", Reason: world.PastLimit, Limit: o.budget.Limit()})
+		o.Unread = append(o.Unread, &world.NotFollowed{Site: *at, What: "the code here", Reason: world.PastLimit, Limit: o.budget.Limit()})
 	}
 	if !ok {
 		o.MayBuild, o.mayBuildNode = at.At, at.At

@@ -20,13 +20,13 @@ func (t *Table) Script(m *world.Machine, c *world.Command, template string, scri
 	}
 	words := value.Plain(template).Fields()
 	name, rest := shellIn(words)
-	what := "this step's script"
+	what := "a step's script"
 	if name == "" {
 		program, _, _ := strings.Cut(strings.TrimSpace(template), " ")
 		if c = c.With([]value.Text{value.Plain(program)}); windowsShells.Has(program) && isPlain(script.String()) {
 			return t.shell.Run(m, c, shell.Script{Text: script, What: what})
 		}
-		m.SkipCode(what+", which is for "+strings.ReplaceAll(program, value.Hole, "an unknown shell"), world.OtherLanguage, script, c)
+		m.SkipCode("a step for "+strings.ReplaceAll(program, value.Hole, "an unknown shell"), world.OtherLanguage, script, c)
 		return world.Presumed
 	}
 	c = c.With([]value.Text{value.Plain(name)})

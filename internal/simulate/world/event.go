@@ -272,7 +272,7 @@ func (m *Machine) Skip(gap *NotFollowed) {
 // Exceeded reports that a limit made a value unknown, or ended the work.
 func (m *Machine) Exceeded(l *limit.Limit, at *Site) {
 	if !m.reported[gapKey{limit: l}] {
-		m.Skip(&NotFollowed{Site: *at, What: "what comes here", Reason: PastLimit, Limit: l})
+		m.Skip(&NotFollowed{Site: *at, What: "the code here", Reason: PastLimit, Limit: l})
 	}
 }
 

@@ -3,12 +3,16 @@ package report
 import (
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/drive/check"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
+	"github.com/matrixvet/matrixvet/internal/tell/safe"
 )
 
 // gap is a place in the jobs that was not followed.
@@ -26,7 +30,7 @@ type gap struct {
 var reasons = map[world.Reason]string{
 	world.Unparsed:      "it could not be parsed",
 	world.OtherLanguage: "it is not written for sh or bash",
-	world.UnknownCode:   "its text is known only when the job runs",
+	world.UnknownCode:   "its text is not known until the job runs",
 	world.Unsupported:   "matrixvet does not support it",
 	world.Remote:        "it is in another repository, and was not fetched",
 	world.Unreached:     "the job stops before it",
@@ -56,23 +60,45 @@ func isAmong(id string, ids []string) bool {
 	return slices.ContainsFunc(ids, func(other string) bool { return strings.EqualFold(id, other) })
 }
 
-// explainGaps prints a table for each reason.
-func explainGaps(w io.Writer, gaps []gap) {
-	var order []string
-	rows := map[string][][]string{}
+// grouped splits a list by a key, in the order in which the keys first come.
+func grouped(gaps []gap, keyOf func(gap) string) (groups [][]gap) {
+	index := map[string]int{}
 	for _, g := range gaps {
-		if rows[g.Reason] == nil {
-			order = append(order, g.Reason)
+		i, seen := index[keyOf(g)]
+		if !seen {
+			i, index[keyOf(g)], groups = len(groups), len(groups), append(groups, nil)
 		}
-		about := "in " + shorten(strings.Join(g.Jobs, ", "), 60)
-		if len(g.Keys) > 0 {
-			about += ", with matrix." + shorten(strings.Join(g.Keys, ", matrix."), 60)
-		}
-		rows[g.Reason] = append(rows[g.Reason], []string{fmt.Sprintf("%s:%d", g.File, g.Line), shorten(g.What, 120) + " (" + about + ")"})
+		groups[i] = append(groups[i], g)
 	}
-	for _, reason := range order {
-		fmt.Fprintf(w, "Not followed, because %s:\n", reason)
-		table(w, "  ", rows[reason])
+	return groups
+}
+
+var commitRef = regexp.MustCompile(`(@[0-9a-f]{7})[0-9a-f]{33}\b`)
+
+// explainGaps says each reason once, and under it each thing once, with its places.
+func explainGaps(w io.Writer, gaps []gap) {
+	for _, sameReason := range grouped(gaps, func(g gap) string { return g.Reason }) {
+		fmt.Fprintf(w, "Not followed, because %s:\n", sameReason[0].Reason)
+		for _, same := range grouped(sameReason, func(g gap) string { return g.What }) {
+			var keys []string
+			for _, g := range same {
+				for _, key := range g.Keys {
+					keys = append(keys, "matrix."+key)
+				}
+			}
+			title := shorten(commitRef.ReplaceAllString(same[0].What, "$1"), 200)
+			if keys != nil {
+				title += ", which gets " + rule.List(slices.Compact(slices.Sorted(slices.Values(keys))))
+			}
+			fmt.Fprintln(w, "  "+safe.Line(title))
+			for _, sameFile := range grouped(same, func(g gap) string { return g.File }) {
+				lines := make([]string, len(sameFile))
+				for i, g := range sameFile {
+					lines[i] = strconv.Itoa(g.Line)
+				}
+				fmt.Fprintln(w, "    "+safe.Line(sameFile[0].File+":"+strings.Join(slices.Compact(lines), ", ")))
+			}
+		}
 		fmt.Fprintln(w)
 	}
 }

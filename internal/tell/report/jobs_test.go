@@ -1,0 +1,79 @@
+package report
+
+import (
+	"encoding/json"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/matrixvet/matrixvet/internal/ask/verify"
+	"github.com/matrixvet/matrixvet/internal/drive/check"
+	"github.com/matrixvet/matrixvet/internal/drive/check/checktest"
+)
+
+const withGaps = `on: push
+jobs:
+  test:
+    name: test (${{ matrix.setup.name }})
+    runs-on: ${{ matrix.setup.os }}
+    strategy:
+      matrix:
+        setup: [{name: old, os: ubuntu-24.04}, {name: 新しい, os: macos-15}]
+    steps:
+      - uses: acme/test@0123456789abcdef0123456789abcdef01234567
+        with: {suite: "${{ matrix.setup.name }}"}
+      - {shell: python, run: print(1)}
+      - {shell: python, run: print(2)}
+  lint:
+    runs-on: ubuntu-24.04
+    steps: [{run: bash lint.sh}]
+-- lint.sh --
+if then
+`
+
+func TestJobsNamesWhatWasNotFollowed(t *testing.T) {
+	workflows := checktest.Plan(t, new(check.Checker), withGaps)
+	const table = `.github/workflows/ci.yml: test (2 jobs)
+  JOB            RUNNER        setup.name  setup.os
+  test (old)     ubuntu-24.04  old         ubuntu-24.04
+  test (新しい)  macos-15      新しい      macos-15
+
+`
+	var plain, explained strings.Builder
+	if Jobs(&plain, workflows, false); plain.String() != table+"Total: 2 jobs in 1 matrix. 4 places not followed; --explain says where.\n" {
+		t.Errorf("got\n%s", &plain)
+	}
+	if Jobs(&explained, workflows, true, "TEST"); explained.String() != table+`Not followed, because it is in another repository, and was not fetched:
+  the action acme/test@0123456, which gets matrix.setup.name
+    .github/workflows/ci.yml:10
+
+Not followed, because it is not written for sh or bash:
+  a step for python
+    .github/workflows/ci.yml:12, 13
+
+Total: 2 jobs in 1 matrix. 3 places not followed.
+` {
+		t.Errorf("got\n%s", &explained)
+	}
+}
+
+func TestTheJSONListsAGapOfAJobWithNoMatrix(t *testing.T) {
+	var out strings.Builder
+	JobsJSON(&out, checktest.Plan(t, new(check.Checker), withGaps), nil, false, "lint")
+	var doc struct{ NotFollowed []gap }
+	want := []gap{{checktest.Workflow, 16, "the script lint.sh", "it could not be parsed", []string{"lint"}, []string{}}}
+	if err := json.Unmarshal([]byte(out.String()), &doc); err != nil || !reflect.DeepEqual(doc.NotFollowed, want) {
+		t.Errorf("got %v and\n%s", err, &out)
+	}
+}
+
+func TestTheLastLineNeverPassesWhatWasNotChecked(t *testing.T) {
+	checker := new(check.Checker)
+	r := checker.Check(t.Context(), checktest.Plan(t, checker, withGaps))
+	r.Images = []check.Image{{Status: verify.Found}, {Status: verify.Missing}, {Status: verify.Skipped}, {Status: verify.Unverified}}
+	r.Tools = []check.Tool{{Status: verify.Found}, {Status: verify.Found}, {Status: verify.Unverified}}
+	const want = "No findings in 1 workflow. 2 jobs, 1 image and 2 tool versions verified; 1 image missing; 2 images and 1 tool version not verified; 4 places not followed."
+	if got := LastLine(r); got != want {
+		t.Errorf("got %s", got)
+	}
+}
