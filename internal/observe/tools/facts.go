@@ -11,6 +11,10 @@ import (
 type Facts struct {
 	// Uses lists each version that the job asks for, in the order of its steps.
 	Uses []Use
+	// Overrides lists the matrix values whose version does none of the job's work.
+	Overrides []Override
+	// StrayInputs lists the matrix values that go to an input which the action lacks.
+	StrayInputs []StrayInput
 }
 
 // Use is one version of one tool that a job asks for.
@@ -46,4 +50,75 @@ type Request struct {
 	Doubt bool
 	// At is the step or command.
 	At source.Span
+}
+
+// Override is a version that a job claims and does not run.
+type Override struct {
+	Tool string
+	// Claim holds a matrix value. It is empty where a setup step got an empty value.
+	Claim value.Text
+	// ClaimedAt is the step or command that asks for it.
+	ClaimedAt source.Span
+	// Named means that only the key's name makes it a claim: no setup step gets the value.
+	Named bool
+	// Relayed lists the matrix keys that reach programs which may choose a version by them.
+	Relayed []string
+	// Sure means that the two versions differ. Otherwise, what runs merely does not
+	// depend on the claim, and may happen to be it.
+	Sure bool
+	// RunAt is the first command that does real work without the claimed version.
+	RunAt source.Span
+	Decision
+}
+
+// Decision is the choice of a version for one command.
+type Decision struct {
+	Cause Cause
+	// Runs is the version that is chosen, as it is written. It is empty for the runner's
+	// own, and where the version that was set up is refused.
+	Runs value.Text
+	// Needs is the requirement that the version which was set up does not meet.
+	Needs string
+	// Fails is whether the command fails for want of it.
+	Fails value.Truth
+	// Source names the deciding file, variable or action, and At is the deciding text.
+	Source string
+	At     source.Span
+}
+
+// Cause is what decides a version.
+type Cause uint8
+
+// The causes.
+const (
+	// Unseen is anything that cannot be followed.
+	Unseen Cause = iota
+	// RunnerDefault is the version that the runner comes with.
+	RunnerDefault
+	// Setup is a setup step, or a command such as `rustup default`.
+	Setup
+	// Variable is an environment variable, and Argument a part of the command itself.
+	Variable
+	Argument
+	// GoLine and GoToolchainLine are those of go.mod or go.work.
+	GoLine
+	GoToolchainLine
+	RustFile
+	RustOverride
+	PythonFile
+	RequiresPython
+	GradleToolchain
+	VoltaPin
+	MiseFile
+	AsdfFile
+)
+
+// StrayInput is a matrix value given to an input that the action does not have.
+type StrayInput struct {
+	Action string
+	// Name is where the input's name is written.
+	Name  source.Span
+	Value value.Text
+	// Meant is the nearest input that the action has, or "".
+	Meant string
 }

@@ -1,21 +1,159 @@
 package tools
 
-import "github.com/matrixvet/matrixvet/internal/simulate/world"
+import (
+	"regexp"
+	"slices"
+	"strings"
 
-// Actions and Programs are the models that this observer brings, by name.
-var (
-	Actions  = map[string]world.Action{}
-	Programs = map[string]world.Program{}
+	"github.com/matrixvet/matrixvet/internal/base/runner"
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 // Observer reads one job's events.
-type Observer struct{ facts Facts }
+type Observer struct {
+	// job holds what every request has in common.
+	job Request
+	// pristine means that the runner is GitHub's, and that nothing unseen may have set a tool up.
+	pristine bool
+	// blind means that a part of the job has no events.
+	blind bool
+
+	clock   int
+	history map[slot][]*setting
+	claims  []*claim
+	runs    map[string][]run
+	// relayed holds the matrix keys that reach a program which may choose a version by them.
+	relayed map[string]bool
+	// noted is the last time at which the job stored something unknown, such as a tool's path.
+	noted int
+	stray []StrayInput
+
+	// envtestRelease is that of the setup-envtest that the job has installed.
+	envtestRelease string
+
+	goFiles map[string]goFile
+	// lastEnv is the last environment whose keys were relayed.
+	lastEnv world.Env
+}
 
 // New returns an observer for one job.
-func New() *Observer { return &Observer{} }
+func New() *Observer {
+	return &Observer{history: map[slot][]*setting{}, runs: map[string][]run{}, relayed: map[string]bool{}, goFiles: map[string]goFile{}}
+}
 
 // Observe takes the next event.
-func (o *Observer) Observe(world.Event) {}
+func (o *Observer) Observe(event world.Event) {
+	if inBuildWrapper(event.Where()) {
+		return
+	}
+	switch e := event.(type) {
+	case *world.JobStarted:
+		o.start(e)
+	case *world.ActionUsed:
+		o.checkInputs(e)
+		if action, known := setupActions[e.Name]; known {
+			action.observe(o, e)
+		} else if e.Knowledge != world.Followed {
+			o.otherAction(e)
+		}
+	case *world.Command:
+		o.command(e)
+	case *world.FileChanged:
+		o.fileChanged(e)
+	case *world.NotFollowed:
+		o.notFollowed(e)
+	}
+}
 
-// Facts returns what the job does, after its last event.
-func (o *Observer) Facts() Facts { return o.facts }
+func (o *Observer) start(e *world.JobStarted) {
+	o.job.Machine = e.Runner
+	for _, label := range e.Labels {
+		o.job.Labels = append(o.job.Labels, label.String())
+	}
+	o.job.InContainer = slices.ContainsFunc(e.Containers, func(c world.Container) bool { return !c.Service })
+	o.pristine = !o.job.InContainer && len(e.Labels) == 1 && runner.IsHosted(o.job.Labels[0])
+	e.Matrix.Leaves(func(v value.Value) {
+		key := v.Text.Key()
+		tool := toolNamed(key)
+		if tool == "" {
+			tool = toolNamed(key[strings.LastIndexByte(key, '.')+1:])
+		}
+		if tool != "" && isVersion(tool, v.Text.String()) {
+			o.claims = append(o.claims, &claim{Use: Use{Tool: tool, Asked: v.Text}, named: true})
+		}
+	})
+}
+
+var versionedPython = regexp.MustCompile(`^(python|pypy|pip)[\d.]+$`)
+
+func (o *Observer) command(c *world.Command) {
+	name, args := strings.TrimSuffix(c.Name(), ".exe"), arguments(c.Args[1:])
+	if o.envtest(c) {
+		return
+	}
+	// A path may lead to any version.
+	if tool := toolOfProgram[name]; tool != "" && !c.OnPath() {
+		if !o.inEnvironment(c) {
+			o.mayRun(tool, &c.Site, unseen)
+		}
+		return
+	}
+	if !o.toolCommand(name, args, placeOf(c)) && c.Knowledge == world.Opaque {
+		o.otherProgram(name, c.Args, placeOf(c))
+	}
+}
+
+var toolOfProgram = map[string]string{
+	"go": golang, "cargo": rust, "rustc": rust, "python": python, "python3": python, "pytest": python, "node": node, "npm": node, "java": java, "ruby": ruby,
+}
+
+// toolCommand reads a command of a tool or of a version manager, and reports whether it is one.
+func (o *Observer) toolCommand(name string, args arguments, p place) bool {
+	switch {
+	case name == "go":
+		o.goCommand(args, p)
+	case among(name, "gotestsum ginkgo"):
+		o.ran(golang, p.Site, o.goVersion(p))
+	case among(name, "cargo rustc"):
+		o.cargo(name, args, p)
+	case name == "rustup":
+		o.rustup(args, p)
+	case among(name, "uv uvx"):
+		o.uv(name, args, p)
+	case among(name, "python pip pytest py.test coverage") || versionedPython.MatchString(name):
+		o.python(name, args, p)
+	case among(name, "node npm npx yarn pnpm"):
+		o.node(name, args, p)
+	case name == "volta":
+		o.volta(args, p)
+	case among(name, "ruby bundle rake rspec gem"):
+		o.ruby(name, args, p)
+	case among(name, "gradle gradlew gradlew.bat"):
+		o.gradle(args, p)
+	case among(name, "mvn mvnw mvnw.cmd java"):
+		o.maven(name, args, p)
+	case name == "mise":
+		o.managerCommand(mise, args, p)
+	case name == "asdf":
+		o.managerCommand(asdf, args, p)
+	default:
+		return false
+	}
+	return true
+}
+
+// resolve returns the versions that a tool's plain command may run at a place.
+func (o *Observer) resolve(tool string, p place) []outcome {
+	switch tool {
+	case golang:
+		return o.goVersion(p)
+	case rust:
+		return o.rustVersion(p)
+	case java:
+		return o.javaVersion(p)
+	case python:
+		return o.scriptVersion(p)
+	}
+	return o.onPath(tool, p)
+}

@@ -1,0 +1,81 @@
+package tools
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/value"
+)
+
+// arguments are a command's words. Unlike a flag library, they keep each value's
+// origin and pass over options that they do not know.
+type arguments []value.Text
+
+// at returns a word, or "" past the last.
+func (a arguments) at(i int) string {
+	if i < len(a) {
+		return a[i].String()
+	}
+	return ""
+}
+
+// from returns the words from an index on.
+func (a arguments) from(i int) arguments { return a[min(i, len(a)):] }
+
+// option returns the value of an option, given as `--name value` or `--name=value`.
+func (a arguments) option(names ...string) (value.Text, bool) {
+	for i, word := range slices.Backward(a) {
+		name, text, joined := word.Cut("=")
+		if !slices.Contains(names, name.String()) {
+			continue
+		}
+		if !joined && i+1 < len(a) {
+			text = a[i+1]
+		}
+		return text, true
+	}
+	return value.Text{}, false
+}
+
+func (a arguments) has(names ...string) bool {
+	_, found := a.option(names...)
+	return found
+}
+
+// split returns the leading options and the rest. valued names those that take a value.
+func (a arguments) split(valued ...string) (options, rest arguments) {
+	i := 0
+	for ; strings.HasPrefix(a.at(i), "-"); i++ {
+		if a.at(i) == "--" {
+			return a[:i], a[i+1:]
+		}
+		if slices.Contains(valued, a.at(i)) {
+			i++
+		}
+	}
+	return a[:min(i, len(a))], a.from(i)
+}
+
+// operands returns the words that are neither options nor their values.
+func (a arguments) operands(valued ...string) (operands arguments) {
+	for _, a = a.split(valued...); len(a) > 0; _, a = a[1:].split(valued...) {
+		operands = append(operands, a[0])
+	}
+	return operands
+}
+
+func (a arguments) known() bool {
+	return !slices.ContainsFunc(a, func(word value.Text) bool { return !word.Known() })
+}
+
+func (a arguments) String() string { return value.Join(a, " ").String() }
+
+// among reports whether a word is in a list that spaces separate.
+func among(word, list string) bool {
+	for own := range strings.FieldsSeq(list) {
+		if own == word {
+			return true
+		}
+	}
+	return false
+}

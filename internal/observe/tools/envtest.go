@@ -1,0 +1,69 @@
+package tools
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
+)
+
+const setupEnvtest = "setup-envtest"
+
+// envtestProgram matches the program or its package, with the release that a Makefile puts in its name.
+var envtestProgram = regexp.MustCompile(`(?:^|/)setup-envtest(?:\.exe|[-_@](.*))?$`)
+
+var (
+	envtestRelease = regexp.MustCompile(`^(?:release-|v)(0\.[1-9]\d*)`)
+	envtestValued  = strings.Fields("--os --arch --bin-dir --index -p --print --remote-bucket --remote-server -v --v")
+)
+
+// envtest reads a command that installs or runs setup-envtest, and reports whether it is one.
+func (o *Observer) envtest(c *world.Command) bool {
+	words, installs := arguments(c.Args), false
+	if c.Name() == "go" && among(c.Arg(1), "run tool install") {
+		_, words = words[2:].split("-modfile", "-mod", "-C")
+		installs = c.Arg(1) == "install"
+	}
+	if !strings.Contains(words.at(0), setupEnvtest) {
+		return false
+	}
+	match := envtestProgram.FindStringSubmatch(words.at(0))
+	if match == nil {
+		return false
+	}
+	release := ""
+	if own := envtestRelease.FindStringSubmatch(match[1]); own != nil {
+		release = "v" + own[1]
+	} else if strings.HasPrefix(match[1], "v0.0.0") {
+		release = "v0.0" // a commit from before the program had releases
+	}
+	if installs || release != "" {
+		o.envtestRelease = release
+	}
+	args := words[1:]
+	operands := args.operands(envtestValued...)
+	if installs || operands.at(0) != "use" || len(operands) != 2 {
+		return true
+	}
+	var options []value.Field
+	for name := range strings.FieldsSeq("os arch index remote-bucket remote-server") {
+		if text, given := args.option("--" + name); given {
+			options = append(options, value.Field{Key: name, Value: value.OfText(text)})
+		}
+	}
+	for _, flag := range [][]string{{"--installed-only", "-i"}, {"--use-env"}, {"--use-deprecated-gcs"}} {
+		if name := flag[0][2:]; args.has(flag...) && !slices.ContainsFunc(args, func(arg value.Text) bool { return arg.String() == flag[0]+"=false" }) {
+			options = append(options, value.Field{Key: name, Value: value.OfBool(true)})
+		}
+	}
+	asked := operands[1]
+	// A Makefile may run the same line for several targets.
+	if !slices.ContainsFunc(o.claims, func(earlier *claim) bool {
+		return earlier.Tool == envtest && earlier.at == c.At && earlier.Asked.Same(asked)
+	}) {
+		o.ask(envtest, asked, &c.Site, nil).Request = o.request(setupEnvtest, o.envtestRelease, asked, value.OfFields(options...), &c.Site)
+	}
+	return true
+}

@@ -1,0 +1,140 @@
+package tools
+
+import (
+	"slices"
+
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
+)
+
+// place is where a tool runs: the state of the runner, and a folder.
+type place struct {
+	*world.Site
+	dir string
+}
+
+func placeOf(c *world.Command) place { return place{&c.Site, c.Dir} }
+
+func (p place) in(dir string) place { return place{p.Site, world.Resolve(p.dir, dir)} }
+
+// variable returns what a variable may be. It is empty where it is not set.
+func (p place) variable(name string) value.Text {
+	if v := p.Env.Variable(name); v != nil {
+		return v.Or(p.Guard, value.Text{}).Under(p.Guard).TrimSpace()
+	}
+	return value.Text{}
+}
+
+// slot is one thing that a job can set, such as the Go on PATH or a folder's Rust toolchain.
+type slot struct {
+	tool string
+	kind slotKind
+	dir  string
+}
+
+type slotKind uint8
+
+const (
+	// active is the version on PATH, or rustup's default.
+	active slotKind = iota
+	// pinned is what a command has chosen for a folder.
+	pinned
+	// installed is a version that is there without being active.
+	installed
+	// environment is the Python of a virtual environment that uv made.
+	environment
+	// scripts is a Python that has had packages installed, and so may own a command.
+	scripts
+)
+
+// setting is one change of a slot.
+type setting struct {
+	slot  slot
+	order int
+	guard *value.Guard
+	// step is set where the change ends with its step.
+	step *world.Step
+	// outcomes are what it sets. A version manager has choose in their place.
+	outcomes []outcome
+	choose   func(place) (chosen []outcome, final bool)
+}
+
+// outcome is one version that a command may get.
+type outcome struct {
+	Decision
+	// refused is the version that does not meet Needs.
+	refused string
+	// from is the setting that it rests on, if any.
+	from *setting
+}
+
+var unseen = []outcome{{}}
+
+// decided returns the outcome of a version that is written somewhere.
+func decided(cause Cause, version value.Text, name string, at source.Span) outcome {
+	if !version.Known() || version.Len() == 0 {
+		return outcome{Decision: Decision{Runs: value.UnknownText(version)}}
+	}
+	if at.File == nil {
+		at = version.At()
+	}
+	return outcome{Decision: Decision{Cause: cause, Runs: version, Source: name, At: at}}
+}
+
+// written returns the outcome of a version that stands in a file, a variable or an argument.
+func written(cause Cause, version value.Text, name string) []outcome {
+	return []outcome{decided(cause, version, name, source.Span{})}
+}
+
+func (o *Observer) set(s slot, at *world.Site, outcomes ...outcome) *setting {
+	o.clock++
+	change := &setting{slot: s, order: o.clock, guard: at.Guard, outcomes: outcomes}
+	o.history[s] = append(o.history[s], change)
+	return change
+}
+
+// Past this many, the outcomes of one command prove nothing in any case.
+const mostOutcomes = 32
+
+// lookUp returns what a slot may hold at a place, and whether it surely holds something.
+func (o *Observer) lookUp(s slot, p place) (outcomes []outcome, final bool) {
+	for i, change := range slices.Backward(o.history[s]) {
+		if len(outcomes) > mostOutcomes || len(o.history[s])-i > mostOutcomes {
+			return unseen, true
+		}
+		if p.Guard.Excludes(change.guard) || change.step != nil && change.step != p.Step {
+			continue
+		}
+		own, final := change.outcomes, true
+		if change.choose != nil {
+			own, final = change.choose(p)
+		}
+		for _, out := range own {
+			if out.from == nil {
+				out.from = change
+			}
+			outcomes = append(outcomes, out)
+		}
+		if final && p.Guard.Implies(change.guard) {
+			return outcomes, true
+		}
+	}
+	return outcomes, false
+}
+
+// onPath returns the versions that a tool's plain command may start.
+func (o *Observer) onPath(tool string, p place) []outcome {
+	if path, _ := p.Getenv("PATH"); path.Key() != "" {
+		return unseen
+	}
+	outcomes, final := o.lookUp(slot{tool: tool}, p)
+	if final {
+		return outcomes
+	}
+	own := outcome{from: &setting{slot: slot{tool: tool}}}
+	if o.pristine {
+		own.Cause = RunnerDefault
+	}
+	return append(outcomes, own)
+}

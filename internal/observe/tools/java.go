@@ -1,0 +1,59 @@
+package tools
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
+)
+
+// setupJavaHome names the JAVA_HOME that setup-java exports.
+const setupJavaHome = "setup-java.JAVA_HOME"
+
+func setupJava(m *world.Machine, a *world.ActionUsed) {
+	m.Export("JAVA_HOME", value.Shared(setupJavaHome).Text)
+	for _, name := range []string{"path", "version"} {
+		m.SetOutput(name, value.UnknownText(a.Input("java-version")))
+	}
+}
+
+// javaVersion returns the Java that starts a build.
+func (o *Observer) javaVersion(p place) []outcome {
+	home := p.variable("JAVA_HOME")
+	if identity, _ := home.Identity(); home.Len() > 0 && !strings.Contains(identity, setupJavaHome) {
+		return unseen
+	}
+	return o.onPath(java, p)
+}
+
+// inBuildWrapper reports whether an event is the inner work of gradlew or mvnw, which only start the build.
+func inBuildWrapper(at *world.Site) bool {
+	for f := at.Stack; f != nil; f = f.Caller {
+		if among(path.Base(f.Name), "gradlew mvnw") {
+			return true
+		}
+	}
+	return false
+}
+
+var mavenChoosesJava = regexp.MustCompile(`(?i)toolchain|\bjvm\b|<parent>|<module>`)
+
+func (o *Observer) maven(name string, args arguments, p place) {
+	goals := args.operands()
+	if len(goals) == 0 {
+		return
+	}
+	o.relay(p.Site, args...)
+	outcomes := o.javaVersion(p)
+	pom, _ := p.open("pom.xml")
+	// Maven may hand the tests to any Java that an earlier step has set up.
+	several := len(o.history[slot{tool: java}])+len(o.history[slot{tool: java, kind: installed}]) > 1
+	if several && (pom.text.Len() == 0 || !pom.text.Known() || !args.known() || args.has("-f", "--file") || mavenChoosesJava.MatchString(pom.text.String()+args.String())) {
+		outcomes = unseen
+	}
+	tests := slices.ContainsFunc(goals, func(goal value.Text) bool { return among(goal.String(), "test verify package install") })
+	o.ranIf(name != "java" && tests, java, p.Site, outcomes)
+}

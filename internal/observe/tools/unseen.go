@@ -1,0 +1,190 @@
+package tools
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
+)
+
+// bystanders are programs that are presumed to neither test the project nor choose its tools.
+const bystanders = `apt apt-get apk brew choco dnf yum dpkg add-apt-repository git gh curl wget tar unzip zip gzip 7z jq yq ls cat cp mv rm
+	mkdir chmod chown ln find grep sed awk head tail sort tee diff wc df du free nproc uname date sleep ps sysctl ulimit which tree env printenv
+	systemctl service psql mysql redis-cli pg_isready openssl sha256sum lscpu id whoami ldconfig
+	codecov coveralls goveralls golangci-lint staticcheck govulncheck gofmt goimports go-junit-report gocover-cobertura sccache rustfmt protoc
+	ruff black isort flake8 twine corepack`
+
+// taskRunners read files of their own, which may choose any version.
+const taskRunners = "just task mage tox nox hatch pdm poetry pipenv pixi rye conda mamba micromamba bazel bazelisk nix nix-shell devbox earthly dagger moon proto"
+
+// switchers change the version on PATH.
+var switchers = map[string]string{
+	"nvm": node, "fnm": node, "n": node, "nvs": node, "pyenv": python, "conda": python, "rbenv": ruby, "rvm": ruby, "sdk": java, "jenv": java,
+	"gimme": golang, "gvm": golang, "goenv": golang, "rustup-init": rust,
+}
+
+// otherProgram reads a command that has no model. It may start any tool where it stands.
+func (o *Observer) otherProgram(name string, args arguments, p place) {
+	if among(name, bystanders) {
+		return
+	}
+	if tool := switchers[name]; tool != "" {
+		o.lose(tool, p.Site)
+	}
+	o.relay(p.Site, args...)
+	o.mayRunAny(p, among(name, taskRunners))
+}
+
+func (o *Observer) mayRunAny(p place, anyVersion bool) {
+	for _, l := range languages {
+		switch {
+		case !slices.ContainsFunc(o.claims, func(c *claim) bool { return c.Tool == l.name && c.Asked.Key() != "" }):
+		case anyVersion:
+			o.mayRun(l.name, p.Site, unseen)
+		default:
+			o.mayRun(l.name, p.Site, o.resolve(l.name, p))
+		}
+	}
+}
+
+// lose notes that a tool may have been switched to any version.
+func (o *Observer) lose(tool string, at *world.Site) {
+	o.set(slot{tool: tool}, at, unseen...)
+	o.set(slot{tool, pinned, world.Workspace}, at, unseen...)
+}
+
+// relay notes the matrix values that a program gets, in its arguments or its environment.
+func (o *Observer) relay(at *world.Site, texts ...value.Text) {
+	note := func(origin *value.Origin) bool {
+		if origin.Key != "" {
+			o.relayed[strings.ToLower(origin.Key)] = true
+		}
+		return false
+	}
+	for _, text := range texts {
+		text.Has(note)
+	}
+	at.Env.Changes(o.lastEnv, func(name string) {
+		// What these hold is known, and is judged where a tool reads it.
+		if text, _ := at.Getenv(name); !among(name, "UV_PYTHON RUSTUP_TOOLCHAIN GOTOOLCHAIN") {
+			text.Has(note)
+		}
+	})
+	o.lastEnv = at.Env
+}
+
+var (
+	bystanderAction = regexp.MustCompile(`^actions/(checkout|(up|down)load-)|cache|codecov|coveralls|goveralls|harden-runner|golangci|paths-filter|` +
+		`^docker/(login|setup)|^gradle/(actions/|wrapper)|^pnpm/action-setup$|^taiki-e/install-action|report|test-results|free-disk`)
+	setsUp     = regexp.MustCompile(`setup|install|toolchain|prepare|bootstrap|env`)
+	anyTool    = regexp.MustCompile(`nix|devbox|conda|mamba|pixi|hermit|aqua|asdf|mise|rtx|moonrepo|flox|pkgx|sdkman|graalvm`)
+	notALetter = regexp.MustCompile(`[^a-z]+`)
+)
+
+// IsBystander reports whether an action is presumed to use a matrix value only as a label.
+func IsBystander(action string) bool { return bystanderAction.MatchString(action) }
+
+// otherAction reads the use of an action whose steps cannot be seen.
+func (o *Observer) otherAction(a *world.ActionUsed) {
+	p := place{&a.Site, world.Workspace}
+	if dir := a.Input("working-directory"); dir.Len() > 0 {
+		p = p.in(dir.String())
+	}
+	if o.toolAction(a, p) || IsBystander(a.Name) || a.Knowledge == world.Modelled {
+		return
+	}
+	o.pristine = false
+	var inputs []value.Text
+	a.With.Leaves(func(v value.Value) { inputs = append(inputs, v.Text) })
+	words, installs := notALetter.Split(a.Name, -1), setsUp.MatchString(a.Name)
+	for _, l := range languages {
+		named := slices.ContainsFunc(l.words, func(word string) bool { return slices.Contains(words, word) })
+		given := a.With.Kind == value.Object && slices.ContainsFunc(a.With.Fields, func(f value.Field) bool { return toolNamed(f.Key) == l.name })
+		// An action such as org/actions/setup does not say what it sets up.
+		vague := installs && setsUp.FindString(words[len(words)-1]) == words[len(words)-1] && a.Path != ""
+		if installs && named || given || vague || anyTool.MatchString(a.Name) || l.steering.MatchString(arguments(inputs).String()) {
+			o.lose(l.name, &a.Site)
+		}
+	}
+	if installs {
+		// A step's own inputs say what to install; the job's variables are for its commands.
+		o.relay(&world.Site{Env: o.lastEnv}, inputs...)
+		return
+	}
+	o.relay(&a.Site, inputs...)
+	o.mayRunAny(p, false)
+}
+
+// toolAction reads an action that only runs a tool's command, and reports whether it is one.
+func (o *Observer) toolAction(a *world.ActionUsed, p place) bool {
+	switch {
+	case a.Name == "actions-rs/cargo":
+		args := value.Concat(a.Input("command"), value.Plain(" "), a.Input("args")).Fields()
+		if toolchain := a.Input("toolchain"); toolchain.Len() > 0 {
+			args = slices.Insert(args, 0, value.Concat(value.Plain("+"), toolchain.Trim("+")))
+		}
+		o.cargo("cargo", args, p)
+	case strings.HasPrefix(a.Name, "gradle/"):
+		if args := a.Input("arguments").Fields(); len(args) > 0 {
+			o.gradle(args, p.in(a.Input("build-root-directory").String()))
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+var managerWords = regexp.MustCompile(`\b(mise|asdf)\b|MISE_|ASDF_|\.tool-versions|GITHUB_PATH`)
+
+func (o *Observer) notFollowed(gap *world.NotFollowed) {
+	switch gap.Reason {
+	case world.PastLimit, world.Unreached:
+		o.blind = true
+		return
+	case world.Remote:
+		if gap.Command == nil {
+			return // the action's own event tells of it
+		}
+	}
+	p := place{&gap.Site, world.Workspace}
+	if gap.Command != nil {
+		p.dir = gap.Command.Dir
+	}
+	if strings.Contains(gap.What, "bin/activate") {
+		o.enterEnvironment(p).step = gap.Step
+		return
+	}
+	code := gap.What + " " + arguments(gap.Inputs).String()
+	for _, l := range languages {
+		if l.steering.MatchString(code) || managerWords.MatchString(code) {
+			o.lose(l.name, p.Site)
+		}
+	}
+	o.pristine = false
+	o.relay(p.Site, gap.Inputs...)
+	o.mayRunAny(p, false)
+}
+
+var toolFolders = map[string]*regexp.Regexp{
+	golang: regexp.MustCompile(`(?i)goroot|local/go/|gotip|sdk/go`), python: regexp.MustCompile(`(?i)python|pypy|conda|env/`),
+	node: regexp.MustCompile(`(?i)node([^_]|$)|nvm|volta`), java: regexp.MustCompile(`(?i)java|jdk`), ruby: regexp.MustCompile(`(?i)ruby|rbenv`),
+}
+
+func (o *Observer) fileChanged(e *world.FileChanged) {
+	switch {
+	case e.Path == world.PathFile && strings.Contains(e.Content.String(), ".venv/"):
+		o.enterEnvironment(place{&e.Site, world.Workspace})
+	case e.Path == world.PathFile:
+		for _, l := range languages {
+			if folder := toolFolders[l.name]; folder != nil && folder.MatchString(e.Content.String()) {
+				o.set(slot{tool: l.name}, &e.Site, unseen...)
+			}
+		}
+	}
+	if e.Change == world.Written && !e.Content.Known() || e.Change == world.Copied && !strings.HasPrefix(e.From, world.Workspace) {
+		o.clock++
+		o.noted = o.clock
+	}
+}
