@@ -54,6 +54,8 @@ type Finding struct {
 	// leavesErrors means that an error which follows from this warning is reported too,
 	// so that a job that will fail still fails the check.
 	leavesErrors bool
+	// standsAlone means that no other finding follows from it, though its rule is a Cause.
+	standsAlone bool
 	// once, where set, makes findings with the same text one, wherever they are.
 	once string
 	// variant tells apart the findings of one rule at one span.

@@ -87,7 +87,7 @@ func (p *pass) add(f *Finding) {
 }
 
 func withoutConsequences(findings []*Finding) []*Finding {
-	causes := slices.DeleteFunc(slices.Clone(findings), func(f *Finding) bool { return !f.Rule.Cause })
+	causes := slices.DeleteFunc(slices.Clone(findings), func(f *Finding) bool { return !f.Rule.Cause || f.standsAlone })
 	return slices.DeleteFunc(findings, func(f *Finding) bool { return slices.ContainsFunc(causes, f.follows) })
 }
 

@@ -2,20 +2,23 @@ package rule
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
-	"github.com/matrixvet/matrixvet/internal/observe/images"
 )
 
 var versionIgnored = &Rule{
 	ID: "version-ignored", Severity: Warning, Cause: true,
-	Summary: "a matrix of Kubernetes versions whose jobs all start the same node image",
-	Doc: "The jobs are named after several versions and all pass, but the value never reaches kind, so one version is tested several times. " +
-		"Common causes are a misspelt input, and a Makefile that reads another variable than the workflow sets. " +
-		"It is a notice where the value goes to another tool, which may be what it is for.",
+	Summary: "a job that is named for one version and runs another",
+	Doc: "The matrix lists a version, but something else decides which version does the job's work. The job usually passes, so nobody notices that the listed version is not tested.\n\n" +
+		"The rule knows these causes:\n\n" +
+		"- A file outranks the setup step: `go.mod`, `go.work`, `rust-toolchain.toml`, `.python-version` or `requires-python` with uv, a Gradle toolchain, a Volta pin, `mise.toml` or `.tool-versions`.\n" +
+		"- A variable such as `GOTOOLCHAIN`, or a second setup step, replaces the version.\n" +
+		"- The value only names the job, while the setup step has a fixed version.\n" +
+		"- The value is empty, or goes to an input that the action does not have.\n" +
+		"- A Kubernetes version never reaches kind, so every job starts the same node image. This is a notice where the value goes to another tool, which may be what it is for.\n\n" +
+		"There is no finding if the listed version does some of the job's work, or if that depends on something that matrixvet cannot see. " +
+		"[Tool versions](tools.md) has the details for each tool.",
 	Wrong: `
 e2e:
   strategy:
@@ -35,76 +38,45 @@ e2e:
       with:
         node_image: kindest/node:${{ matrix.k8s }}`,
 	run: func(p *pass) {
-		for _, job := range p.matrices() {
-			keys := slices.DeleteFunc(versionKeys(job), func(k *versionKey) bool { return len(k.versions) < 2 })
-			if len(keys) == 0 {
-				continue
+		for _, job := range p.Jobs {
+			explained := p.strayInputs(job)
+			p.ignoredByKind(job, explained)
+			for _, lost := range lostVersionsOf(job) {
+				if !explained[strings.ToLower(lost.key)] {
+					p.reportLost(lost)
+				}
 			}
-			cluster, legs := commonCluster(job)
-			key := keys[0]
-			if len(shown(valuesAt(legs, key.path))) < 2 {
-				continue
-			}
-			image := cluster.Image.String()
-			if image == "" {
-				image = "kind's default image"
-			}
-			f := Finding{
-				Span: key.at, Value: job.ID + " " + key.path, Related: []Related{{"the cluster is started", cluster.At}},
-				Message: fmt.Sprintf("%s lists %s, but every job starts %s", key.path, Count(len(key.versions), "Kubernetes version"), image),
-				Effect:  "the value never reaches kind, so one version is tested under the names " + List(key.versions),
-				Advice:  "pass it as kind's --image, or as the action's image input (node_image for helm/kind-action)",
-			}
-			if feeds := feedsOf(job, key); len(feeds) > 0 {
-				f.Severity, f.Effect = Notice, fmt.Sprintf("the value goes to %s, but not to kind", feeds[0].Tool)
-			}
-			p.report(job, f, legs...)
 		}
 	},
 }
 
-// commonCluster returns the legs that start a cluster, if all start the same known one.
-func commonCluster(job *plan.Job) (first images.Cluster, legs []*plan.Leg) {
-	common := ""
+// strayInputs reports the matrix values that go to an input which the action lacks, and returns their keys.
+func (p *pass) strayInputs(job *plan.Job) map[string]bool {
+	keys := map[string]bool{}
 	for _, top := range job.Legs {
-		var started []string
-		for _, cluster := range clustersOf(top) {
-			// Each release of kind has its own default.
-			defaults := cluster.Image.Len() == 0
-			if !cluster.Image.Known() || cluster.Image.Key() != "" || cluster.Image.Assumed() || defaults && variesKind(top, cluster) {
-				return first, nil
-			}
-			if started = append(started, cluster.Image.String()); legs == nil {
-				first = cluster
-			}
-		}
 		for leg := range top.All() {
-			other := func(p images.Pull) bool {
-				return p.Route == images.Commented || p.Route == images.Handed && p.Ref.Key() != ""
+			for _, stray := range leg.Tools.StrayInputs {
+				// What another repository's action passes on is not the user's to mend.
+				if own, _ := p.Repo.File(stray.Name.File.Path); own != stray.Name.File {
+					continue
+				}
+				name, key := stray.Name.Text(), stray.Value.Key()
+				f := Finding{
+					Span: stray.Name, Value: job.ID + " " + name, Suggestion: stray.Meant, standsAlone: true,
+					Message: fmt.Sprintf("%s has no input %s, so matrix.%s does not reach it", stray.Action, quote(name), key),
+					Effect:  "every job gets what the action does by default, whatever its matrix value",
+					Advice:  "use one of the inputs in the action's action.yml",
+				}
+				if stray.Meant != "" {
+					f.Advice = fmt.Sprintf("rename the input to %s", quote(stray.Meant))
+				}
+				if owner := ownerOf(leg, stray.Value); owner != nil {
+					f.Related = []Related{{"the values are listed", keyPlace(owner.Job.Matrix, key, owner.Value(key))}}
+				}
+				keys[strings.ToLower(key)] = true
+				p.report(job, f, leg)
 			}
-			if slices.ContainsFunc(leg.Pulls, other) || buildsNode(leg) {
-				return first, nil
-			}
 		}
-		if started == nil {
-			continue
-		}
-		if legs != nil && strings.Join(started, " ") != common {
-			return first, nil
-		}
-		common, legs = strings.Join(started, " "), append(legs, top)
 	}
-	return first, legs
-}
-
-func variesKind(leg *plan.Leg, cluster images.Cluster) bool {
-	return cluster.Kind.Key() != "" || slices.ContainsFunc(leg.Feeds, func(f images.Feed) bool { return strings.Contains(strings.ToLower(f.Key), "kind") })
-}
-
-func valuesAt(legs []*plan.Leg, path string) []value.Value {
-	values := make([]value.Value, len(legs))
-	for i, leg := range legs {
-		values[i] = leg.Value(path)
-	}
-	return values
+	return keys
 }
