@@ -32,6 +32,9 @@ func lossFinding(l loss, values []string) Finding {
 		f.Message = fmt.Sprintf("%s %s %s %s", subject, runs, title, l.Runs)
 	}
 	if l.Named {
+		if l.Cause == tools.RustFile {
+			f.Advice = fmt.Sprintf("give ${{ matrix.%s }} to the setup step, and %s", l.Claim.Key(), cure)
+		}
 		reason = fmt.Sprintf("no setup step gets matrix.%s, and %s", l.Claim.Key(), reason)
 	}
 	f.Effect = fmt.Sprintf("%s not tested here, because %s", tested, reason)

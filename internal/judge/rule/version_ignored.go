@@ -20,23 +20,37 @@ var versionIgnored = &Rule{
 		"There is no finding if the listed version does some of the job's work, or if that depends on something that matrixvet cannot see. " +
 		"[Tool versions](tools.md) has the details for each tool.",
 	Wrong: `
-e2e:
+test:
+  runs-on: ubuntu-latest
   strategy:
     matrix:
-      k8s: [v1.33.12, v1.34.11]
+      go: ["1.23", "1.24"]
   steps:
-    - uses: helm/kind-action@v1
+    - uses: actions/checkout@v5
+    - uses: actions/setup-go@v5
       with:
-        node-image: kindest/node:${{ matrix.k8s }}`,
+        go-version: ${{ matrix.go }}
+    - run: go test ./...
+-- go.mod --
+module example.com/app
+
+go 1.24.0`,
 	Right: `
-e2e:
+test:
+  runs-on: ubuntu-latest
   strategy:
     matrix:
-      k8s: [v1.33.12, v1.34.11]
+      go: ["1.23", "1.24"]
   steps:
-    - uses: helm/kind-action@v1
+    - uses: actions/checkout@v5
+    - uses: actions/setup-go@v5
       with:
-        node_image: kindest/node:${{ matrix.k8s }}`,
+        go-version: ${{ matrix.go }}
+    - run: go test ./...
+-- go.mod --
+module example.com/app
+
+go 1.23.0`,
 	run: func(p *pass) {
 		for _, job := range p.Jobs {
 			explained := p.strayInputs(job)
@@ -57,7 +71,7 @@ func (p *pass) strayInputs(job *plan.Job) map[string]bool {
 		for leg := range top.All() {
 			for _, stray := range leg.Tools.StrayInputs {
 				// What another repository's action passes on is not the user's to mend.
-				if own, _ := p.Repo.File(stray.Name.File.Path); own != stray.Name.File {
+				if stray.Name.File.URL != "" {
 					continue
 				}
 				name, key := stray.Name.Text(), stray.Value.Key()

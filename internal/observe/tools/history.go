@@ -53,8 +53,6 @@ type setting struct {
 	slot  slot
 	order int
 	guard *value.Guard
-	// step is set where the change ends with its step.
-	step *world.Step
 	// outcomes are what it sets. A version manager has choose in their place.
 	outcomes []outcome
 	choose   func(place) (chosen []outcome, final bool)
@@ -103,7 +101,7 @@ func (o *Observer) lookUp(s slot, p place) (outcomes []outcome, final bool) {
 		if len(outcomes) > mostOutcomes || len(o.history[s])-i > mostOutcomes {
 			return unseen, true
 		}
-		if p.Guard.Excludes(change.guard) || change.step != nil && change.step != p.Step {
+		if p.Guard.Excludes(change.guard) {
 			continue
 		}
 		own, final := change.outcomes, true

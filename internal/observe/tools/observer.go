@@ -7,6 +7,7 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/simulate/models"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
@@ -99,7 +100,7 @@ func (o *Observer) command(c *world.Command) {
 		}
 		return
 	}
-	if !o.toolCommand(name, args, placeOf(c)) && c.Knowledge == world.Opaque {
+	if !o.toolCommand(name, args, placeOf(c)) && c.Knowledge != world.Followed && !models.IsPlumbing(name) {
 		o.otherProgram(name, c.Args, placeOf(c))
 	}
 }

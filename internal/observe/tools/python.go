@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -22,7 +23,7 @@ const pythonTesters = "pytest py.test unittest coverage nose2"
 func (o *Observer) python(name string, args arguments, p place) {
 	_, rest := args.split("-W", "-X")
 	module, _ := args[:min(len(args), len(args)-len(rest)+1)].option("-m")
-	interpreter := o.onPath(python, p)
+	interpreter, _ := o.interpreter(p)
 	if versionedPython.MatchString(name) && !among(name, "python3 pip3") {
 		interpreter = unseen
 	}
@@ -41,39 +42,51 @@ func (o *Observer) python(name string, args arguments, p place) {
 	}
 }
 
+// interpreter returns what the command python starts, and whether that is in an environment that uv made.
+func (o *Observer) interpreter(p place) (outcomes []outcome, byUV bool) {
+	if folder := p.variable("VIRTUAL_ENV"); folder.Len() > 0 {
+		if outcomes, byUV = o.lookUp(slot{python, environment, path.Dir(p.in(folder.String()).dir)}, p); byUV && path.Base(folder.String()) == ".venv" {
+			return outcomes, true
+		}
+		return unseen, false
+	}
+	outcomes = o.onPath(python, p)
+	return outcomes, !slices.ContainsFunc(outcomes, func(out outcome) bool { return out.Cause != PythonFile })
+}
+
 // scriptVersion returns the Pythons that a command such as pytest may belong to: the
 // one on PATH, or an earlier one that it was installed for.
 func (o *Observer) scriptVersion(p place) []outcome {
-	outcomes := o.onPath(python, p)
-	if !slices.ContainsFunc(outcomes, func(out outcome) bool { return out.Cause != PythonFile }) {
-		return outcomes // a virtual environment is first on PATH
-	}
+	outcomes, byUV := o.interpreter(p)
 	owners := o.history[slot{tool: python, kind: scripts}]
-	if len(owners) > mostOutcomes {
+	switch {
+	case byUV:
+		return outcomes
+	case len(owners) > mostOutcomes:
 		return unseen
 	}
 	for _, owner := range owners {
-		outcomes = append(outcomes, owner.outcomes...)
+		outcomes = slices.Concat(outcomes, owner.outcomes)
 	}
 	return outcomes
 }
 
-// enterEnvironment puts the virtual environment first on PATH.
-func (o *Observer) enterEnvironment(p place) *setting {
+// enterEnvironment puts a folder's virtual environment first on PATH.
+func (o *Observer) enterEnvironment(p place) {
 	outcomes, final := o.lookUp(slot{python, environment, p.dir}, p)
 	if !final {
 		outcomes = unseen
 	}
-	return o.set(slot{tool: python}, p.Site, outcomes...)
+	o.set(slot{tool: python}, p.Site, outcomes...)
 }
 
 // inEnvironment reads a command such as .venv/bin/pytest, and reports whether it is one.
 func (o *Observer) inEnvironment(c *world.Command) bool {
 	inside := c.Path(c.Arg(0)) == c.Path(".venv/bin/"+c.Name())
 	if inside {
-		defer func(before []*setting) { o.history[slot{tool: python}] = before }(o.history[slot{tool: python}])
-		o.enterEnvironment(placeOf(c))
-		o.python(c.Name(), c.Args[1:], placeOf(c))
+		site := c.Site
+		site.Env = site.Env.Set("VIRTUAL_ENV", value.Plain(".venv"))
+		o.python(c.Name(), c.Args[1:], place{&site, c.Dir})
 	}
 	return inside
 }

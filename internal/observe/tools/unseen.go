@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/simulate/models"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
@@ -35,12 +36,31 @@ func (o *Observer) otherProgram(name string, args arguments, p place) {
 	}
 	o.relay(p.Site, args...)
 	o.mayRunAny(p, among(name, taskRunners))
+	// The repository's own program in another language may choose a version for what it starts.
+	for _, arg := range args[:min(3, len(args))] {
+		if !scriptName.MatchString(arg.String()) {
+			continue
+		}
+		f, _ := p.open(arg.String())
+		for _, l := range languages {
+			if o.isClaimed(l.name) && l.steering.MatchString(f.text.String()) {
+				o.mayRun(l.name, p.Site, unseen)
+			}
+		}
+	}
+}
+
+var scriptName = regexp.MustCompile(`\.(py|[cm]?js|ts|rb|pl|ps1|bat|cmd|go)$|^\./[^.]+$`)
+
+// isClaimed reports whether a matrix value stands for a version of the tool.
+func (o *Observer) isClaimed(tool string) bool {
+	return slices.ContainsFunc(o.claims, func(c *claim) bool { return c.Tool == tool && c.Asked.Key() != "" })
 }
 
 func (o *Observer) mayRunAny(p place, anyVersion bool) {
 	for _, l := range languages {
 		switch {
-		case !slices.ContainsFunc(o.claims, func(c *claim) bool { return c.Tool == l.name && c.Asked.Key() != "" }):
+		case !o.isClaimed(l.name):
 		case anyVersion:
 			o.mayRun(l.name, p.Site, unseen)
 		default:
@@ -92,7 +112,7 @@ func (o *Observer) otherAction(a *world.ActionUsed) {
 	if dir := a.Input("working-directory"); dir.Len() > 0 {
 		p = p.in(dir.String())
 	}
-	if o.toolAction(a, p) || IsBystander(a.Name) || a.Knowledge == world.Modelled {
+	if o.toolAction(a, p) || IsBystander(a.Name) || models.IsPlumbingAction(a.Name) {
 		return
 	}
 	o.pristine = false
@@ -151,10 +171,6 @@ func (o *Observer) notFollowed(gap *world.NotFollowed) {
 	p := place{&gap.Site, world.Workspace}
 	if gap.Command != nil {
 		p.dir = gap.Command.Dir
-	}
-	if strings.Contains(gap.What, "bin/activate") {
-		o.enterEnvironment(p).step = gap.Step
-		return
 	}
 	code := gap.What + " " + arguments(gap.Inputs).String()
 	for _, l := range languages {

@@ -214,6 +214,9 @@ func (sh *shell) sourceFile(args []value.Text) world.Status {
 	// These set a toolchain's variables, not the project's.
 	case strings.HasSuffix(name, "/activate") || strings.HasPrefix(name, world.Home+"/.") || strings.HasPrefix(name, "/etc/"):
 		sh.env.Open = sh.env.Open || strings.HasPrefix(name, "/etc/")
+		if strings.HasSuffix(name, "/activate") {
+			sh.env = sh.env.Set("VIRTUAL_ENV", value.Plain(path.Dir(path.Dir(name))))
+		}
 		return world.Presumed
 	// One that is missing and may be is a developer's local settings.
 	case file.Kind == world.Unseen && (sh.Guard != nil || sh.site.Tolerated):
