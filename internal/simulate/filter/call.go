@@ -3,6 +3,7 @@ package filter
 import (
 	"slices"
 
+	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -49,10 +50,20 @@ func (c *call) spend(steps int) bool {
 	return c.machine.Spend(operations, &c.Site)
 }
 
+func (c *call) exceeded(l *limit.Limit) { c.machine.Exceeded(l, &c.Site) }
+
 // refuse gives up on a form that is not followed.
 func (c *call) refuse() world.Status {
 	c.refused = true
 	return world.Undecided
+}
+
+// reportRefusal says so where only the form of the call has lost a matrix value.
+func (c *call) reportRefusal() {
+	inputs := slices.Concat(c.Args[1:], c.inputs, []value.Text{c.Stdin})
+	if c.unknown().Key() != "" && allKnown(inputs[:len(inputs)-1]) && (c.Stdout.Read() || c.edits != nil) && !c.missed {
+		c.machine.Skip(&world.NotFollowed{Site: c.Site, What: "this use of " + c.Name(), Reason: world.Unsupported, Inputs: inputs, Command: c.Command})
+	}
 }
 
 // unknown returns an unknown that depends on all that went in.
@@ -111,6 +122,12 @@ func (c *call) readFile(name value.Text) (value.Text, bool) {
 		return value.Concat(value.UnknownText(text, name), newline), true
 	}
 	return text, true
+}
+
+func (c *call) getenv(name string) (value.Text, value.Truth) {
+	text, set := c.Env.Get(name, c.machine.Guard)
+	c.inputs = append(c.inputs, text)
+	return text, set
 }
 
 // orStdin returns the files that a filter reads.

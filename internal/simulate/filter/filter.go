@@ -14,6 +14,7 @@ import (
 
 // Programs holds the models by the program's name.
 var Programs = map[string]world.Program{
+	"awk":      awkModel.start,
 	"base64":   model{options: "d,decode w,wrap:", run: base64Text}.start,
 	"basename": model{options: "a,multiple s,suffix:", run: basename}.start,
 	"cat":      model{options: "u", run: cat}.start,
@@ -23,10 +24,13 @@ var Programs = map[string]world.Program{
 	"envsubst": model{run: envsubst}.start,
 	"expr":     model{bare: true, acts: true, run: expr}.start,
 	"fgrep":    grepModel.start,
+	"gawk":     awkModel.start,
 	"ggrep":    grepModel.start,
 	"grep":     grepModel.start,
 	"gsed":     sedModel.start,
 	"head":     model{options: "n,lines: c,bytes: #", run: head}.start,
+	"jq":       model{options: jqOptions, acts: true, run: jq}.start,
+	"mawk":     awkModel.start,
 	"paste":    model{options: "s,serial d,delimiters:", run: paste}.start,
 	"rev":      model{run: rev}.start,
 	"sed":      sedModel.start,
@@ -37,6 +41,7 @@ var Programs = map[string]world.Program{
 	"tee":      model{options: "a,append i,ignore-interrupts p", acts: true, run: tee, refused: spoilOperands}.start,
 	"tr":       model{options: "d,delete s,squeeze-repeats c,C,complement", run: tr}.start,
 	"uniq":     model{options: "c,count d,repeated u,unique", acts: true, run: uniq, refused: spoilSecondOperand}.start,
+	"yq":       eitherYQ,
 	"wc":       model{options: "l,lines w,words c,bytes m,chars", run: wc}.start,
 }
 
@@ -74,6 +79,7 @@ func (p model) start(m *world.Machine, command *world.Command) world.Status {
 		if c.edits = nil; p.refused != nil {
 			p.refused(c)
 		}
+		c.reportRefusal()
 		status = world.Undecided
 	}
 	c.finish()

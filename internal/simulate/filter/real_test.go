@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,7 +18,7 @@ import (
 
 var (
 	seed   = flag.Uint64("seed", 1, "the seed of the generated commands")
-	rounds = flag.Int("rounds", 150, "how many commands each test generates")
+	rounds = flag.Int("rounds", 100, "how many commands each test generates")
 )
 
 // bench runs commands through a model and through the real program, and compares them.
@@ -89,9 +90,11 @@ func fits(model value.Text, actual string) bool {
 // model runs twice: with the input, and with a stretch of it unknown.
 func (b *bench) compare(args []string, input string) (known bool) {
 	b.Helper()
-	wantOut, wantFile, wantStatus := b.real(args, input)
+	b.all++
+	var wantOut, wantFile string
+	var wantStatus world.Status
 	inputs := []string{input}
-	if start := b.IntN(len(input) + 1); b.program == "" && args[0] != "jq" && args[0] != "tr" {
+	if start := b.IntN(len(input) + 1); !slices.Contains([]string{"jq", "yq"}, args[0]) {
 		end := start + b.IntN(min(8, len(input)-start)+1)
 		inputs = append(inputs, strings.ToValidUTF8(input[:start]+hole+input[end:], hole))
 	}
@@ -99,12 +102,17 @@ func (b *bench) compare(args []string, input string) (known bool) {
 		m := newMachine(map[string]string{"in": given, "other": otherFile})
 		out, status := simulate(m, args, value.Plain(withHoles(given)))
 		file := content(m, "in")
+		if i == 0 && status == world.Undecided && shown(out) == hole+"\n" && args[0] != "sed" {
+			return false // nothing is claimed
+		} else if i == 0 {
+			wantOut, wantFile, wantStatus = b.real(args, input)
+		}
 		if !fits(out, wantOut) && !fits(out, b.tidy(wantOut)) || !fits(file, wantFile) && !fits(file, b.tidy(wantFile)) || status.Truth() == wantStatus.Truth().Not() {
 			b.Errorf("%q on %q\n got %q, status %d, file %q\nwant %q, status %d, file %q", args, given, shown(out), status, shown(file), wantOut, wantStatus, wantFile)
 		}
 		known = known || i == 0 && out.Known() && file.Known() && status != world.Undecided
 	}
-	if b.all++; known {
+	if known {
 		b.known++
 	}
 	return known

@@ -58,6 +58,9 @@ func (s *Script) Run(files []value.Text, spend posix.Meter) value.Text {
 		if !e.lost {
 			continue
 		}
+		if e.space.Overflowed() {
+			return e.space.Text
+		}
 		e.out, e.appended, e.lost = append(e.out[:printed], line{Text: unknown}), nil, false
 		if remembers || !spend(1) {
 			break
@@ -151,8 +154,9 @@ func (e *editor) cycle() {
 	defer func() { e.out, e.appended = append(e.out, e.appended...), nil }()
 	for i := 0; i < len(e.commands) && !e.lost; i++ {
 		c := &e.commands[i]
-		if !e.spend(2 + 4*e.space.Cost()) {
+		if !e.spend(2+4*e.space.Cost()) || e.space.Overflowed() {
 			e.lost = true
+			return
 		}
 		if e.selects(i) == c.negated {
 			if c.name == '{' {
