@@ -25,6 +25,8 @@ type Name struct {
 	Unexpanded bool
 	// Reported says whether a run for a pull request reports the name, where no job fails.
 	Reported value.Truth
+	// Runs says whether the job runs there. A job with a plain name reports it even when it is skipped.
+	Runs value.Truth
 	// SkippedBy is the job whose `if` keeps the name from being reported, always or at times.
 	SkippedBy *plan.Job
 
@@ -73,7 +75,7 @@ func (n *namer) jobs(jobs []*plan.Job, caller *Name) {
 
 func (n *namer) job(job *plan.Job, caller *Name, runs verdict) {
 	written := writtenName(job)
-	whole := Name{Workflow: n.workflow, Job: job, Reported: value.Yes, stem: n.stemOf(job), caller: caller}
+	whole := Name{Workflow: n.workflow, Job: job, Reported: value.Yes, Runs: runs.truth, stem: n.stemOf(job), caller: caller}
 	if caller != nil {
 		whole.Reported, whole.SkippedBy = caller.Reported, caller.SkippedBy
 	}

@@ -88,10 +88,7 @@ func (n *namer) condition(job *plan.Job) (truth value.Truth, readsStatus bool) {
 		return value.Yes, false
 	}
 	template := n.templates.Condition(written)
-	template.Walk(func(e *expr.Expr) bool {
-		readsStatus = readsStatus || e.Op == expr.Call && slices.Contains([]string{"always", "cancelled", "failure"}, e.Name)
-		return true
-	})
+	readsStatus = template.AsksStatus()
 	if template.Whole() == nil || len(n.events) == 0 || len(job.Actual) == 0 {
 		return value.Maybe, readsStatus
 	}

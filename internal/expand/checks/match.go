@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 // Index finds names by the text of a required check. It ignores case, since
@@ -95,23 +96,7 @@ func (x *Index) Has(required string) bool {
 // admits allows for a name that is cut short anywhere after its first unknown.
 func (p pattern) admits(name string) bool {
 	start, _, _ := strings.Cut(p.text, value.Hole)
-	return fits(p.text, name) || strings.HasSuffix(name, ellipsis) && strings.HasPrefix(name, start)
-}
-
-// fits reports whether the holes of a pattern can be filled so that it equals the text.
-func fits(pattern, text string) bool {
-	piece, pattern, more := strings.Cut(pattern, value.Hole)
-	text, ok := strings.CutPrefix(text, piece)
-	if !more {
-		return ok && text == ""
-	}
-	for ok {
-		if piece, pattern, more = strings.Cut(pattern, value.Hole); !more {
-			return strings.HasSuffix(text, piece)
-		}
-		_, text, ok = strings.Cut(text, piece)
-	}
-	return false
+	return world.MayBe(p.text, name) || strings.HasSuffix(name, ellipsis) && strings.HasPrefix(name, start)
 }
 
 // Akin returns the names of the jobs that most likely reported a required name once:
@@ -153,7 +138,7 @@ func (k kin) likeness(required, shape string, words int) likeness {
 			return hasStem(part, stem) || hasStem(part, id)
 		}
 		// A name such as "Test ${{ matrix.os }}" fits much that is not its own.
-		return hasStem(part, id) || letters(stem) >= 3 && fits(stem, part) && (k.lengths[words] || strings.HasSuffix(stem, ")"))
+		return hasStem(part, id) || letters(stem) >= 3 && world.MayBe(stem, part) && (k.lengths[words] || strings.HasSuffix(stem, ")"))
 	}
 	last := len(k.stems) - 1
 	parts := strings.Split(required, separator)

@@ -64,6 +64,12 @@ func (w *Workflow) Afresh() *Workflow {
 func assume(leg *Leg, results map[string]string) (needs value.Value, status string) {
 	needs, status = value.OfFields(), "success"
 	byWeight := []string{"success", "skipped", "cancelled", "failure"}
+	// failure() is true after the failure of any earlier job, not only of one that is needed by name.
+	for _, result := range results {
+		if slices.Index(byWeight, result) > slices.Index(byWeight, status) {
+			status = result
+		}
+	}
 	for _, needed := range leg.Job.needs {
 		result, outputs := "success", value.OfFields()
 		for id, assumed := range results {
@@ -73,9 +79,6 @@ func assume(leg *Leg, results map[string]string) (needs value.Value, status stri
 		}
 		if needed.Node.Get("outputs") != nil || needed.Node.Get("uses") != nil {
 			outputs = value.Open(value.UnknownKey)
-		}
-		if slices.Index(byWeight, result) > slices.Index(byWeight, status) {
-			status = result
 		}
 		needs.Fields = append(needs.Fields, value.Field{Key: needed.ID, Value: value.OfFields(
 			value.Field{Key: "result", Value: value.OfString(result)}, value.Field{Key: "outputs", Value: outputs},

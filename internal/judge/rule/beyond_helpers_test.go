@@ -43,3 +43,13 @@ func tryRule(t *testing.T, id, archive string, edits []matrixEdit) {
 		})
 	}
 }
+
+// withEnd removes the mark END from the archive of each edit that puts nothing there.
+func withEnd(edits []matrixEdit) []matrixEdit {
+	for i, e := range edits {
+		if !slices.Contains(e.changes, "END") {
+			edits[i].changes = append(slices.Clone(e.changes), "END", "")
+		}
+	}
+	return edits
+}

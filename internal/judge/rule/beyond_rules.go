@@ -1,4 +1,4 @@
 package rule
 
 // beyondRules find what a matrix breaks outside its own job.
-var beyondRules = []*Rule{requiredCheck}
+var beyondRules = []*Rule{requiredCheck, gateOpen, sharedOutput, sharedTag, sharedCache, shardGap, missingTarget}

@@ -30,7 +30,9 @@ type requirements struct {
 	// missed holds what no job reports, by the workflow to tell of it.
 	missed map[*plan.Workflow][]missedCheck
 	// jobs are those that report a required check.
-	jobs map[*plan.Job]protection.Check
+	jobs map[*plan.Job]bool
+	// legs are those whose own check is required.
+	legs map[*plan.Leg]bool
 }
 
 // requirements works them out once for each repository.
@@ -90,12 +92,12 @@ func (r *requirements) index(branch string) {
 }
 
 func (r *requirements) match(own []*plan.Workflow) {
-	r.missed, r.jobs = map[*plan.Workflow][]missedCheck{}, map[*plan.Job]protection.Check{}
+	r.missed, r.jobs, r.legs = map[*plan.Workflow][]missedCheck{}, map[*plan.Job]bool{}, map[*plan.Leg]bool{}
 	for _, check := range r.checks {
 		matching := r.reported.Matching(check.Name)
 		for _, name := range matching {
 			if name.Known() {
-				r.jobs[name.Job] = check
+				r.jobs[name.Job], r.legs[name.Leg] = true, true
 			}
 		}
 		if miss, ok := r.miss(check, matching); ok && r.complete && !r.postedByAStep(check.Name) {
@@ -105,6 +107,19 @@ func (r *requirements) match(own []*plan.Workflow) {
 			}
 		}
 	}
+}
+
+// requiresALeg reports whether the branch requires a check of a job, or of one that it calls.
+// Whoever picks some of a matrix's checks means the rest to be optional.
+func (r *requirements) requiresALeg(job *plan.Job) bool {
+	for _, root := range job.Actual {
+		for leg := range root.All() {
+			if r.legs[leg] {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 var (

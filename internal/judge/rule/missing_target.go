@@ -1,0 +1,110 @@
+package rule
+
+import (
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/suggest"
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/expand/checks"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/observe/writes"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+)
+
+const missingTargetRest = `]
+  steps:
+    - uses: actions/checkout@v5
+    - run: npm test
+      working-directory: services/${{ matrix.service }}
+-- services/api/package.json --
+{}
+-- services/payments/package.json --
+{}`
+
+const missingTargetStart = `
+test:
+  runs-on: ubuntu-latest
+  strategy:
+    matrix:
+      service: [api, `
+
+var missingTarget = &Rule{
+	ID: "missing-target", Severity: Warning,
+	Summary: "a matrix value names a folder, script, Dockerfile or make target that is not there",
+	Doc: "When a folder or a file is renamed, the matrix entry that leads to it is easily forgotten. " +
+		"The rule follows each value to a working directory, a script, a makefile, a make target or a Dockerfile. " +
+		"It says nothing if an earlier step may have created the path, and any program that matrixvet does not know may do that.",
+	Wrong: missingTargetStart + "billing" + missingTargetRest,
+	Right: missingTargetStart + "payments" + missingTargetRest,
+	run: func(p *pass) {
+		// A reusable workflow checks out the repository of whoever calls it.
+		if p.Def == nil || slices.Equal(checks.Triggers(p.Def), []string{"workflow_call"}) || !p.hasSources() {
+			return
+		}
+		for leg := range p.Legs() {
+			if missing := leg.Writes.Missing; missing != nil && !leg.Combination.Uncertain && (missing.Kind == "target" || missing.Others != nil || someLegFinds(leg)) {
+				p.report(leg.Job, missingFinding(leg, missing), leg)
+			}
+		}
+	},
+}
+
+// hasSources reports whether more than the workflows is here to look at.
+func (p *pass) hasSources() bool {
+	return slices.ContainsFunc(p.Repo.List("."), func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") })
+}
+
+// someLegFinds reports whether another leg of the job misses nothing. If every one does, and
+// nothing could take the place of a value, then the checkout may be a sparse one.
+func someLegFinds(leg *plan.Leg) bool {
+	return slices.ContainsFunc(leg.Root().Job.Legs, func(root *plan.Leg) bool {
+		for other := range root.All() {
+			if other.Writes.Missing != nil {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+func missingFinding(leg *plan.Leg, missing *writes.Missing) Finding {
+	f := Finding{
+		Span: missing.Written.FirstLine(), Related: []Related{{"used", missing.At}}, causes: placesOf(value.OfText(missing.Path)),
+		Message: fmt.Sprintf("the repository has no %s %s", missing.Kind, quote(missing.Path.String())),
+		Effect:  "no earlier step creates it, so the job fails there",
+		Advice:  "correct the entry, or remove it",
+	}
+	if missing.Kind == "target" {
+		f.Message, f.Effect = "the makefile has no target "+quote(missing.Path.String()), "make stops with an error, and the job fails"
+	}
+	if f.Span == (source.Span{}) {
+		f.Span, f.Related = missing.At, nil
+	}
+	listed := map[string]bool{}
+	for l := leg; l != nil; l = l.Job.Caller {
+		for _, sibling := range l.Job.Legs {
+			for _, field := range sibling.Matrix.Fields {
+				field.Value.Leaves(func(v value.Value) { listed[v.Text.String()] = true })
+			}
+		}
+	}
+	unlisted := slices.DeleteFunc(slices.Clone(missing.Others), func(other string) bool { return listed[other] })
+	nearest := suggest.Nearest(missing.Entry, unlisted)
+	if i := slices.IndexFunc(unlisted, func(other string) bool { return strings.EqualFold(other, missing.Entry) }); i >= 0 {
+		nearest = unlisted[i]
+	}
+	if nearest != "" {
+		if f.Advice = fmt.Sprintf("did you mean %s?", quote(nearest)); f.Span.Text() == missing.Entry && plainName.MatchString(nearest) {
+			f.Suggestion = nearest
+		}
+	} else if len(unlisted) > 0 {
+		for i, other := range unlisted {
+			unlisted[i] = quote(other)
+		}
+		f.Advice = "remove the entry, or replace it with one that exists and is not yet listed: " + either(unlisted)
+	}
+	return f
+}

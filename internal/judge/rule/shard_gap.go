@@ -1,0 +1,148 @@
+package rule
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/observe/writes"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+)
+
+const shardGapJob = `
+test:
+  runs-on: ubuntu-latest
+  strategy:
+    matrix:
+      shard: [1, 2, 3]
+  steps:
+    - run: npx playwright test --shard=${{ matrix.shard }}/`
+
+var shardGap = &Rule{
+	ID: "shard-gap", Severity: Warning,
+	Summary: "the shards of a test suite do not cover their total",
+	Doc: "A test runner can split a suite into parts, called shards, and run one of them: `--shard=2/4` runs the second of four. " +
+		"If the matrix lists fewer shards than the total, the tests of the others never run, and every job passes. " +
+		"Shards that another job of the workflow runs are counted too. [Beyond one job](beyond.md) lists the options that are understood.",
+	Wrong: shardGapJob + "4",
+	Right: shardGapJob + "${{ strategy.job-total }}",
+	run: func(p *pass) {
+		// A job whose tracing was cut short may run any shard.
+		if len(p.Limits) > 0 {
+			return
+		}
+		var partial []*suite
+		for _, job := range p.Jobs {
+			partial = append(partial, slices.DeleteFunc(suitesOf(job), func(s *suite) bool { return s.lacking(nil) == nil })...)
+		}
+		for _, s := range partial {
+			if lacking := s.lacking(partial); lacking != nil && s.settled && s.leg != nil {
+				p.report(s.leg.Job, s.finding(lacking))
+			}
+		}
+	},
+}
+
+// suite is one command's shards, over all the legs of a job.
+type suite struct {
+	writes.Shard
+	total int
+	runs  map[int]bool
+	// leg is one whose matrix gives the shard's number.
+	leg *plan.Leg
+	// settled means that no leg can run a shard that is not in runs.
+	settled bool
+}
+
+// GitHub runs no more jobs for one matrix, so a larger total means something else.
+const mostShards = 256
+
+func suitesOf(job *plan.Job) (suites []*suite) {
+	settled := job.Settled()
+	type command struct {
+		at    source.Span
+		total int
+	}
+	byCommand := map[command]*suite{}
+	for _, root := range job.Legs {
+		for leg := range root.All() {
+			settled = settled && leg.Job.Settled()
+			for _, shard := range leg.Writes.Shards {
+				index, badIndex := strconv.Atoi(shard.Index.String())
+				total, badTotal := strconv.Atoi(shard.Total.String())
+				if badIndex != nil || badTotal != nil || total > mostShards || shard.Total.Assumed() || shard.Index.Assumed() {
+					settled = settled && shard.Index.Known() && shard.Total.Known() && !strings.ContainsAny(shard.Index.String(), "$%,-")
+					continue
+				}
+				s := byCommand[command{shard.At, total}]
+				if s == nil {
+					s = &suite{Shard: shard, total: total, runs: map[int]bool{}}
+					byCommand[command{shard.At, total}], suites = s, append(suites, s)
+				}
+				if s.runs[index] = true; shard.Index.Key() != "" || len(s.runs) > 1 && (leg.Job.Matrix != nil || job.Matrix != nil) {
+					s.leg = leg
+				}
+			}
+		}
+	}
+	for _, s := range suites {
+		s.settled = settled
+	}
+	return suites
+}
+
+// lacking returns the shards that neither the suite runs, nor another with the same total.
+func (s *suite) lacking(others []*suite) (lacking []string) {
+	runs := maps.Clone(s.runs)
+	for _, other := range others {
+		if other.total == s.total {
+			maps.Copy(runs, other.runs)
+		}
+	}
+	first := 1
+	if runs[0] && !s.FromOne {
+		first = 0
+	}
+	for index := first; index < first+s.total; index++ {
+		if !runs[index] {
+			lacking = append(lacking, strconv.Itoa(index))
+		}
+	}
+	return lacking
+}
+
+func (s *suite) finding(lacking []string) Finding {
+	noun := "shard"
+	if len(lacking) > 1 {
+		noun = "shards"
+	}
+	f := Finding{
+		Span: s.axis(), Related: []Related{{"the total is given", s.At}}, causes: placesOf(value.OfText(s.Index), value.OfText(s.Total)),
+		Message: fmt.Sprintf("the tests are split into %d shards, and no job runs %s %s", s.total, noun, List(lacking)),
+		Effect:  "those tests never run, and no job fails because of it",
+		Advice:  fmt.Sprintf("add %s to the matrix, or change the total to the number of shards that it lists", List(lacking)),
+		Value:   fmt.Sprint(lacking, s.total),
+	}
+	if s.FromOne && s.runs[0] {
+		f.Effect, f.Advice = "those tests never run", fmt.Sprintf("this test runner counts from 1, so number the shards from 1 to %d", s.total)
+	}
+	return f
+}
+
+// axis returns where the matrix gives the shards' numbers.
+func (s *suite) axis() source.Span {
+	key, _, _ := strings.Cut(s.Index.Key(), ".")
+	place := s.At
+	for leg := s.leg; leg != nil; leg = leg.Job.Caller {
+		if m := leg.Job.Matrix; m != nil && m.Axis(key) != nil {
+			return m.Axis(key).At
+		} else if m != nil && place == s.At {
+			place = m.Key.Span
+		}
+	}
+	return place
+}

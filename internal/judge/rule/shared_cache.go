@@ -1,0 +1,91 @@
+package rule
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/observe/tools"
+	"github.com/matrixvet/matrixvet/internal/observe/writes"
+)
+
+const sharedCacheJob = `
+test:
+  runs-on: ${{ matrix.os }}
+  strategy:
+    matrix:
+      os: [ubuntu-latest, macos-latest]
+  steps:
+    - uses: actions/cache@v4
+      with:
+        path: .venv
+        key: venv-`
+
+var sharedCache = &Rule{
+	ID: "shared-cache", Severity: Warning,
+	Summary: "jobs that build different files share one cache key",
+	Doc: "A cache is saved once, by the first job that ends, and every job with that key then restores it. " +
+		"Built files, such as a Python virtual environment, `node_modules` or Cargo's `target`, suit only the system, architecture and tool version that built them. " +
+		"Caches of downloads are the same for every job, and are left alone. [Beyond one job](beyond.md) lists the folders that count as built.",
+	Wrong: sharedCacheJob + "${{ hashFiles('uv.lock') }}",
+	Right: sharedCacheJob + "${{ runner.os }}-${{ hashFiles('uv.lock') }}",
+	run: func(p *pass) {
+		type saver struct {
+			leg *plan.Leg
+			writes.Cache
+		}
+		first := map[slot]saver{}
+		for leg := range p.Legs() {
+			for _, cache := range leg.Writes.Caches {
+				at, sure := slotOf(leg, cache.Slot+cache.Folder)
+				earlier, taken := first[at]
+				if !sure {
+					continue
+				} else if !taken {
+					first[at] = saver{leg, cache}
+				} else if d, differ := differenceOf(earlier.leg, leg, earlier.Cache, cache); differ {
+					p.report(leg.Job, Finding{
+						Span: cache.At, causes: placesOf(value.OfText(cache.Key)),
+						Message: fmt.Sprintf("the jobs for %s and %s save %s under one cache key", d.one, d.other, quote(cache.Folder)),
+						Effect:  "only the first job to end saves its files, and the others restore files that were not built for them",
+						Advice:  "add " + d.remedy + " to the key, and to any restore-keys",
+					}, earlier.leg, leg)
+				}
+			}
+		}
+	},
+}
+
+// difference is what makes two jobs build different files.
+type difference struct{ one, other, remedy string }
+
+func differenceOf(a, b *plan.Leg, ofA, ofB writes.Cache) (_ difference, differ bool) {
+	versionA, _ := versionFor(a, ofA)
+	versionB, key := versionFor(b, ofB)
+	remedy := "the tool's version"
+	if key != "" && b.Job.Caller == nil {
+		remedy = "${{ matrix." + key + " }}"
+	}
+	for _, d := range []difference{
+		{a.Machine.OS, b.Machine.OS, "${{ runner.os }}"}, {a.Machine.Arch, b.Machine.Arch, "${{ runner.arch }}"}, {versionA, versionB, remedy},
+	} {
+		if d.one != d.other && d.one != "" && d.other != "" {
+			return d, true
+		}
+	}
+	return difference{}, false
+}
+
+// versionFor returns the version of the tool that builds a cache's files, such as "Python 3.13",
+// and the matrix key that gives it. It is "" where that is not known.
+func versionFor(leg *plan.Leg, cache writes.Cache) (version, key string) {
+	i := slices.IndexFunc(leg.Tools.Uses, func(use tools.Use) bool { return use.Tool == cache.Tool && use.Asked.Key() != "" })
+	if i < 0 || !leg.Tools.Uses[i].Asked.Known() {
+		return cache.Version, ""
+	}
+	use := leg.Tools.Uses[i]
+	return strings.ToUpper(use.Tool[:1]) + use.Tool[1:] + " " + cmp.Or(use.Asked.String(), "by default"), use.Asked.Key()
+}

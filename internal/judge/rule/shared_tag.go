@@ -1,0 +1,111 @@
+package rule
+
+import (
+	"regexp"
+
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/observe/writes"
+	"github.com/matrixvet/matrixvet/internal/read/source"
+)
+
+const sharedTagJob = `
+publish:
+  runs-on: ubuntu-latest
+  strategy:
+    matrix:
+      arch: [amd64, arm64]
+  steps:
+    - uses: docker/build-push-action@v6
+      with:
+        platforms: linux/${{ matrix.arch }}
+        push: true
+        tags: ghcr.io/acme/app:latest`
+
+var sharedTag = &Rule{
+	ID: "shared-tag", Severity: Warning,
+	Summary: "several jobs publish different things under one name",
+	Doc: "A tag holds one image, and a release holds one file of each name. When the jobs of a matrix publish different ones under the same name, only one of them is left. " +
+		"Images count as different when their platform, Dockerfile, context, target or build arguments differ. " +
+		"Pushes by digest and pushes to a registry that the job starts for itself are left alone. [Beyond one job](beyond.md) lists the actions and commands that are understood.",
+	Wrong: sharedTagJob,
+	Right: sharedTagJob + "-${{ matrix.arch }}",
+	run: func(p *pass) {
+		type publisher struct {
+			leg *plan.Leg
+			writes.Publication
+		}
+		first := map[slot]publisher{}
+		reported := map[source.Span]source.Span{}
+		for leg := range p.Legs() {
+			for _, own := range leg.Writes.Published {
+				at, sure := slotOf(leg, own.Slot)
+				earlier, taken := first[at]
+				switch {
+				case !sure:
+				case !taken:
+					first[at] = publisher{leg, own}
+				case earlier.leg != leg && replaces(leg, own, earlier.Publication) && (own.Asset || !mergesDigests(leg)):
+					// One step gets one finding, however many tags it has.
+					if place, ok := reported[own.By]; !ok || place == own.At {
+						reported[own.By] = own.At
+						p.report(leg.Job, sharedTagFinding(own, earlier.Publication), earlier.leg, leg)
+					}
+				}
+			}
+		}
+	},
+}
+
+// slot is a place outside the runners to which several legs of one job may write.
+type slot struct {
+	root *plan.Job
+	job  *source.Node
+	name string
+}
+
+// slotOf reports false for a leg that may not run when the others do.
+func slotOf(leg *plan.Leg, name string) (_ slot, sure bool) {
+	for l := leg; l != nil; l = l.Job.Caller {
+		if l.Combination.Uncertain || l.Conditional && l.Job.Caller != nil {
+			return slot{}, false
+		}
+	}
+	return slot{leg.Root().Job, leg.Job.Node, name}, true
+}
+
+// replaces reports whether a publication differs from an earlier one. Jobs that run one
+// at a time may mean the last version to win, but hardly the last platform.
+func replaces(leg *plan.Leg, own, earlier writes.Publication) bool {
+	inOrder := leg.Root().Job.Node.Get("strategy").Get("max-parallel").String() == "1"
+	return own.Platform != earlier.Platform && own.Platform != "" && earlier.Platform != "" || own.Recipe != earlier.Recipe && !inOrder
+}
+
+var joinsImages = regexp.MustCompile(`imagetools create|manifest (create|push)`)
+
+// mergesDigests reports whether a later job may put all the legs' images under the tag.
+func mergesDigests(leg *plan.Leg) bool {
+	text := leg.Job.Workflow.File.Text
+	return digestOfStep.MatchString(text) && (joinsImages.MatchString(text) || joinsImages.MatchString(leg.Root().Job.Workflow.File.Text))
+}
+
+var digestOfStep = regexp.MustCompile(`steps\.[\w-]+\.outputs\.digest`)
+
+func sharedTagFinding(own, earlier writes.Publication) Finding {
+	f := Finding{
+		Span: own.At, Message: "several jobs push different images as " + quote(own.Name),
+		Effect: "each push replaces the one before, so the tag holds the image of whichever job ends last",
+		Advice: "add the matrix value that sets the jobs apart to the tag",
+	}
+	switch {
+	case own.Asset:
+		f.Message = "several jobs upload different files as the release asset " + quote(own.Name)
+		f.Effect = "a release holds one file of each name, so each later upload fails or replaces the one before"
+		f.Advice = "add the matrix value that sets the jobs apart to the file's name"
+	case own.Platform != earlier.Platform:
+		f.Advice = "build all platforms in one job, or give each its own tag and join them with `docker buildx imagetools create`"
+	}
+	if !own.By.Overlaps(own.At) {
+		f.Related = []Related{{"published", own.By}}
+	}
+	return f
+}

@@ -1,0 +1,98 @@
+package writes
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
+)
+
+// shardPair is two options, or two variables, that give a shard's number and the total.
+type shardPair struct {
+	index, total string
+	fromOne      bool
+}
+
+var (
+	shardOptions = []shardPair{
+		{"--group", "--splits", true},
+		{"--test-group", "--test-group-count", false},
+		{"--shard-id", "--num-shards", false},
+		{"--shard-index", "--total-shards", false},
+		{"--shard-index", "--shard-count", false},
+	}
+	shardVariables = []shardPair{{"GTEST_SHARD_INDEX", "GTEST_TOTAL_SHARDS", false}, {"CI_NODE_INDEX", "CI_NODE_TOTAL", false}}
+)
+
+const (
+	// fractionOptions take a shard as NUMBER/TOTAL, and countFromOne are the runners known to start at 1.
+	fractionOptions world.Names = "--shard --test-shard --partition"
+	countFromOne    world.Names = "playwright jest vitest nextest"
+)
+
+func (o *Observer) shardCommand(c *world.Command) {
+	if world.Names("echo printf").Has(c.Name()) {
+		return
+	}
+	o.shardWords(c.Args, &c.Site)
+	for _, pair := range shardVariables {
+		// Knapsack Pro's queue hands all tests to however many jobs there are.
+		if c.Env.Has(pair.index) && c.Env.Has(pair.total) && !c.Env.Has("KNAPSACK_PRO_FIXED_QUEUE_SPLIT") {
+			index, _ := c.Getenv(pair.index)
+			total, _ := c.Getenv(pair.total)
+			o.shard(Shard{index, total, pair.fromOne, total.At()}, &c.Site)
+		}
+	}
+}
+
+// shardAction finds a test command among the inputs of an action that runs it.
+func (o *Observer) shardAction(a *world.ActionUsed) {
+	if a.Knowledge != world.Opaque {
+		return
+	}
+	a.With.Leaves(func(input value.Value) {
+		if strings.Contains(input.Text.String(), "--") {
+			o.shardWords(input.Text.Fields(), &a.Site)
+		}
+	})
+}
+
+func (o *Observer) shardWords(words []value.Text, at *world.Site) {
+	given := func(isName func(string) bool) (value.Text, bool) {
+		for i, word := range words {
+			if !strings.HasPrefix(word.String(), "--") {
+				continue
+			}
+			if name, text, joined := word.Cut("="); joined && isName(name.String()) {
+				return text.Trim(`"'`), true
+			} else if i+1 < len(words) && isName(word.String()) {
+				return words[i+1].Trim(`"'`), true
+			}
+		}
+		return value.Text{}, false
+	}
+	if fraction, ok := given(fractionOptions.Has); ok {
+		// nextest writes hash:1/3.
+		index, total, _ := fraction.From(strings.IndexByte(fraction.String(), ':') + 1).Cut("/")
+		fromOne := slices.ContainsFunc(words, func(word value.Text) bool { return countFromOne.Has(word.String()) })
+		o.shard(Shard{index, total, fromOne, at.At}, at)
+	}
+	for _, pair := range shardOptions {
+		if total, ok := given(func(name string) bool { return name == pair.total }); ok {
+			if index, ok := given(func(name string) bool { return name == pair.index }); ok {
+				o.shard(Shard{index, total, pair.fromOne, at.At}, at)
+			}
+		}
+	}
+}
+
+func (o *Observer) shard(s Shard, at *world.Site) {
+	s.At = s.At.FirstLine()
+	if s.At.File == nil {
+		s.At = at.At.FirstLine()
+	}
+	if last := len(o.facts.Shards) - 1; last < 0 || o.facts.Shards[last].At != s.At || !o.facts.Shards[last].Index.Equal(s.Index) {
+		o.facts.Shards = append(o.facts.Shards, s)
+	}
+}
