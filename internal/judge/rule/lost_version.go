@@ -117,6 +117,9 @@ func (p *pass) reportEmpty(lost *lostVersions, l loss) {
 		return
 	}
 	at := l.entry().Where()
+	if at.File != nil && at.Len() == 0 && strings.ContainsAny(at.Before()[max(0, len(at.Before())-1):], `"'`) {
+		at = at.Sub(-1, 1) // take in the quotes
+	}
 	if at.Len() == 0 {
 		if at = l.ClaimedAt; l.leg.Combination.Added {
 			at = l.leg.AddedBy().At.FirstLine()

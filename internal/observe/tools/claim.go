@@ -96,7 +96,7 @@ func (o *Observer) Facts() Facts {
 		}
 		override, lost := o.judge(c)
 		// No program can build a module with a Go that its go line rules out.
-		lost = lost && (override.Cause == GoLine || !o.relayed[strings.ToLower(key)])
+		lost = lost && (override.Cause == GoLine || !o.isRelayed(c.Asked))
 		if !c.named && c.Asked.Len() > 0 {
 			facts.Uses = append(facts.Uses, o.useOf(c, override, lost))
 		}
@@ -140,7 +140,7 @@ func (c *claim) outcomesOf(r run) []outcome {
 
 // judge reports whether some work surely runs without a claimed version, and none may run with it.
 func (o *Observer) judge(c *claim) (override Override, lost bool) {
-	if o.blind || c.spare || !c.Asked.Known() || c.guard.Keyed() {
+	if o.blind || c.spare || c.Tool == envtest || !c.Asked.Known() || c.guard.Keyed() {
 		return override, false
 	}
 	sure := true
@@ -156,7 +156,7 @@ func (o *Observer) judge(c *claim) (override Override, lost bool) {
 		}
 	}
 	if override.Sure = sure; lost {
-		override.Relayed = slices.Sorted(maps.Keys(o.relayed))
+		override.Relayed = slices.Sorted(maps.Keys(o.byKey))
 	}
 	return override, lost
 }
@@ -179,7 +179,7 @@ func (o *Observer) differs(c *claim, out outcome) value.Truth {
 	case claimed == "" || out.Runs.Key() != "" || out.Runs.Assumed():
 		return value.No
 	// The job may have noted where the claimed version is, before it set up another.
-	case out.from != nil && !c.named && c.order < o.noted && c.order < out.from.order && out.Cause == Setup && c.Tool != rust:
+	case out.from != nil && !c.named && c.order <= o.noted && c.order < out.from.order && out.Cause == Setup && c.Tool != rust:
 		return value.No
 	}
 	return differ(c.Tool, claimed, asWritten(out.Runs))

@@ -99,7 +99,7 @@ func (o *Observer) goCommand(args arguments, p place) {
 	case args.has("-modfile") || strings.Contains(verb, value.Hole):
 		o.mayRun(golang, p.Site, unseen)
 	case among(verb, "test build vet install"):
-		o.ran(golang, p.Site, o.goVersion(p))
+		o.ranIf(verb != "install", golang, p.Site, o.goVersion(p))
 	case among(verb, "run tool generate"):
 		o.relay(p.Site, args...)
 		o.ran(golang, p.Site, o.goVersion(p))

@@ -46,6 +46,8 @@ func TestGo(t *testing.T) {
 		{"one module keeps it", steps(v5, test, "cd new && go test").with(two), ""},
 		{"an unread program may keep it", steps(v5, "cd new && go test", "runtests").with(two), ""},
 		{"an unread program meets the same file", steps(v5, test, "runtests"), switched},
+		{"only a tool is built in the newer module", steps(v5, "cd new && go build ./lint", "uses: golangci/golangci-lint-action@v8").with(two), ""},
+		{"a program under sudo", steps(v5, "sudo start-database", test), switched},
 		{"a task runner", steps(v5, "go build", "task test").with(lifted), ""},
 		{"a clone", steps(v5, "git clone https://example.com/x.git", "cd x && go test"), ""},
 		{"in a loop", steps(v5, "for p in $(go list ./...); do go test $p; done"), switched},

@@ -3,6 +3,7 @@ package tools
 import (
 	"slices"
 
+	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/read/source"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -92,13 +93,11 @@ func (o *Observer) set(s slot, at *world.Site, outcomes ...outcome) *setting {
 	return change
 }
 
-// Past this many, the outcomes of one command prove nothing in any case.
-const mostOutcomes = 32
-
 // lookUp returns what a slot may hold at a place, and whether it surely holds something.
 func (o *Observer) lookUp(s slot, p place) (outcomes []outcome, final bool) {
 	for i, change := range slices.Backward(o.history[s]) {
-		if len(outcomes) > mostOutcomes || len(o.history[s])-i > mostOutcomes {
+		if max(len(outcomes), len(o.history[s])-i) > limit.ToolChoices.Max {
+			o.giveUp(limit.ToolChoices, p.Site)
 			return unseen, true
 		}
 		if p.Guard.Excludes(change.guard) {
@@ -119,6 +118,24 @@ func (o *Observer) lookUp(s slot, p place) (outcomes []outcome, final bool) {
 		}
 	}
 	return outcomes, false
+}
+
+// everSet returns each version that has been put in a slot, for one that keeps them all.
+func (o *Observer) everSet(s slot, p place) (outcomes []outcome) {
+	for _, change := range o.history[s] {
+		for _, out := range change.outcomes {
+			if !slices.ContainsFunc(outcomes, func(other outcome) bool {
+				return other.from == out.from && other.Cause == out.Cause && other.At == out.At && other.Runs.Equal(out.Runs)
+			}) {
+				outcomes = append(outcomes, out)
+			}
+		}
+		if len(outcomes) > limit.ToolChoices.Max {
+			o.giveUp(limit.ToolChoices, p.Site)
+			return unseen
+		}
+	}
+	return outcomes
 }
 
 // onPath returns the versions that a tool's plain command may start.

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -42,6 +43,8 @@ func misspeltVersionInput(a *world.ActionUsed, name string) (meant string, stray
 	return action.input, toolNamed(name) == action.tool || suggest.Distance(name, action.input) <= 2 && !strings.HasPrefix(name, "npm")
 }
 
+var inputRead = regexp.MustCompile(`\binputs(?:\.([\w-]+)|\s*[)\[])`)
+
 func undeclaredInput(a *world.ActionUsed, given value.Field) (meant string, stray bool) {
 	declared, using := a.Metadata.Get("inputs"), a.Metadata.Get("runs").Get("using").String()
 	if using == "" || declared.Pair(given.Key).Key != nil || using == "docker" && among(given.Key, "args entrypoint") {
@@ -61,7 +64,9 @@ func undeclaredInput(a *world.ActionUsed, given value.Field) (meant string, stra
 	if meant = suggest.Nearest(given.Key, free); meant == "" && len(versions) == 1 && strings.Contains(strings.ToLower(given.Key), "version") {
 		meant = versions[0]
 	}
-	// An action's own code can read an input that it does not declare; a composite action's steps are not given one in a variable.
-	reads := strings.Contains(strings.ToLower(a.Metadata.Span.Text()), "inputs."+strings.ToLower(given.Key)+" ")
+	// An action can read an input that it does not declare. Only of a composite one can that be seen.
+	reads := slices.ContainsFunc(inputRead.FindAllStringSubmatch(a.Metadata.Span.Text(), -1), func(read []string) bool {
+		return read[1] == "" || strings.EqualFold(read[1], given.Key)
+	})
 	return meant, !reads && (meant != "" || using == "composite")
 }

@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/read/source"
 	"github.com/matrixvet/matrixvet/internal/simulate/models"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -19,33 +21,37 @@ type Observer struct {
 	pristine bool
 	// blind means that a part of the job has no events.
 	blind bool
+	// cut is set once a limit has ended the observer's own work.
+	cut *world.NotFollowed
 
 	clock   int
 	history map[slot][]*setting
 	claims  []*claim
 	runs    map[string][]run
-	// relayed holds the matrix keys that reach a program which may choose a version by them.
-	relayed map[string]bool
+	relays
 	// noted is the last time at which the job stored something unknown, such as a tool's path.
 	noted int
 	stray []StrayInput
+	// sudo is the last command that ran another as root.
+	sudo source.Span
 
 	// envtestRelease is that of the setup-envtest that the job has installed.
 	envtestRelease string
 
 	goFiles map[string]goFile
-	// lastEnv is the last environment whose keys were relayed.
-	lastEnv world.Env
 }
 
 // New returns an observer for one job.
 func New() *Observer {
-	return &Observer{history: map[slot][]*setting{}, runs: map[string][]run{}, relayed: map[string]bool{}, goFiles: map[string]goFile{}}
+	return &Observer{history: map[slot][]*setting{}, runs: map[string][]run{}, relays: relays{byKey: map[string][]string{}}, goFiles: map[string]goFile{}}
 }
 
 // Observe takes the next event.
 func (o *Observer) Observe(event world.Event) {
-	if inBuildWrapper(event.Where()) {
+	if o.clock > limit.ToolCommands.Max {
+		o.giveUp(limit.ToolCommands, event.Where())
+	}
+	if o.cut != nil || inBuildWrapper(event.Where()) {
 		return
 	}
 	switch e := event.(type) {
@@ -66,6 +72,15 @@ func (o *Observer) Observe(event world.Event) {
 		o.notFollowed(e)
 	}
 }
+
+func (o *Observer) giveUp(l *limit.Limit, at *world.Site) {
+	if o.cut == nil {
+		o.blind, o.cut = true, &world.NotFollowed{Site: *at, What: "the choice of tool versions from here on", Reason: world.CutShort, Limit: l}
+	}
+}
+
+// Cut tells of the limit that ended the observer's work, or is nil.
+func (o *Observer) Cut() *world.NotFollowed { return o.cut }
 
 func (o *Observer) start(e *world.JobStarted) {
 	o.job.Machine = e.Runner
@@ -100,7 +115,14 @@ func (o *Observer) command(c *world.Command) {
 		}
 		return
 	}
-	if !o.toolCommand(name, args, placeOf(c)) && c.Knowledge != world.Followed && !models.IsPlumbing(name) {
+	switch {
+	case name == "sudo" && !strings.Contains(args.String(), "PATH"):
+		o.sudo = c.At
+	case o.toolCommand(name, args, placeOf(c)), c.Knowledge == world.Followed, models.IsPlumbing(name):
+	case c.At == o.sudo:
+		// sudo has a PATH of its own, which lacks the versions that the job has set up.
+		o.note("", c.Args...)
+	default:
 		o.otherProgram(name, c.Args, placeOf(c))
 	}
 }

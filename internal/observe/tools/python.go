@@ -2,6 +2,7 @@ package tools
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +19,9 @@ func setupPython(m *world.Machine, a *world.ActionUsed) {
 	}
 }
 
+// installerOnly matches the words of a pip command that adds nothing to test with.
+var installerOnly = regexp.MustCompile(`^(install|list|freeze|show|(uv|pip|setuptools|wheel)([=<>~].*)?)$`)
+
 const pythonTesters = "pytest py.test unittest coverage nose2"
 
 func (o *Observer) python(name string, args arguments, p place) {
@@ -29,7 +33,9 @@ func (o *Observer) python(name string, args arguments, p place) {
 	}
 	switch program := module.String(); {
 	case strings.HasPrefix(name, "pip") || among(program, "pip ensurepip"):
-		o.set(slot{tool: python, kind: scripts}, p.Site, interpreter...)
+		if slices.ContainsFunc(args.operands("-m"), func(word value.Text) bool { return !installerOnly.MatchString(word.String()) }) {
+			o.set(slot{tool: python, kind: scripts}, p.Site, interpreter...)
+		}
 	case program == "uv":
 		o.uv(program, rest.from(1), p)
 	case among(name, pythonTesters):
@@ -58,17 +64,10 @@ func (o *Observer) interpreter(p place) (outcomes []outcome, byUV bool) {
 // one on PATH, or an earlier one that it was installed for.
 func (o *Observer) scriptVersion(p place) []outcome {
 	outcomes, byUV := o.interpreter(p)
-	owners := o.history[slot{tool: python, kind: scripts}]
-	switch {
-	case byUV:
+	if byUV {
 		return outcomes
-	case len(owners) > mostOutcomes:
-		return unseen
 	}
-	for _, owner := range owners {
-		outcomes = slices.Concat(outcomes, owner.outcomes)
-	}
-	return outcomes
+	return slices.Concat(outcomes, o.everSet(slot{tool: python, kind: scripts}, p))
 }
 
 // enterEnvironment puts a folder's virtual environment first on PATH.

@@ -116,7 +116,9 @@ func (o *Observer) rustup(args arguments, p place) {
 }
 
 const (
-	cargoChores = "install binstall fetch update generate-lockfile metadata tree clean fmt version login add remove vendor sweep cache audit deny"
+	cargoChores = "install binstall fetch update generate-lockfile metadata tree clean version login add remove vendor sweep cache"
+	// cargoAsides look at the project, but are seldom what a job is for.
+	cargoAsides = "fmt audit deny install"
 	cargoWork   = "test t build b check c clippy bench doc d nextest llvm-cov tarpaulin miri rustc"
 )
 
@@ -126,8 +128,9 @@ func (o *Observer) cargo(name string, args arguments, p place) {
 		outcomes, args = written(Argument, args[0].From(1), name+" +"), args[1:]
 	}
 	_, words := args.split("--color", "--config", "-Z", "--print")
-	switch verb := words.at(0); {
-	case verb == "" || among(verb, cargoChores):
+	verb := words.at(0)
+	switch {
+	case verb == "" || among(verb, cargoChores) && !args.has("--path"):
 		return
 	// These start other toolchains themselves, and an unknown first word may name one.
 	case verb == "msrv", args.has("--rust-version", "--version-range", "--toolchain"), strings.HasPrefix(verb, value.Hole), p.variable("RUSTC").Len() > 0:
@@ -138,7 +141,7 @@ func (o *Observer) cargo(name string, args arguments, p place) {
 	if outcomes == nil {
 		outcomes = o.rustVersion(p)
 	}
-	o.ran(rust, p.Site, outcomes)
+	o.ranIf(!among(verb, cargoAsides), rust, p.Site, outcomes)
 }
 
 // rustFiles are in the order in which rustup prefers them.

@@ -105,7 +105,8 @@ func (o *Observer) setup(tool string, a *world.ActionUsed) {
 	}
 	versions := versionsAskedFor(tool, given, a)
 	if len(versions) == 0 {
-		if given.Key() != "" {
+		// setup-java fails without a version; the others do nothing.
+		if given.Key() != "" && tool != java {
 			o.ask(tool, given, &a.Site, nil)
 		}
 		return

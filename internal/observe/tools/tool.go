@@ -87,7 +87,11 @@ func seriesOf(tool, text string) []int {
 }
 
 func isVersion(tool, text string) bool {
-	return seriesOf(tool, text) != nil || movingAlias.MatchString(text) || tool == rust && rustChannel.MatchString(text)
+	if series := seriesOf(tool, text); series != nil {
+		// A key such as "toolchain" may list the releases of a C compiler.
+		return tool != rust && tool != golang || series[0] == 1
+	}
+	return movingAlias.MatchString(text) || tool == rust && rustChannel.MatchString(text)
 }
 
 // differ compares two versions as far as both go. It is Maybe where one is an alias or a range.

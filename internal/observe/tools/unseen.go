@@ -11,10 +11,10 @@ import (
 )
 
 // bystanders are programs that are presumed to neither test the project nor choose its tools.
-const bystanders = `apt apt-get apk brew choco dnf yum dpkg add-apt-repository git gh curl wget tar unzip zip gzip 7z jq yq ls cat cp mv rm
+const bystanders = `apt apt-get apt-key gpg apk brew choco dnf yum dpkg add-apt-repository git gh curl wget tar unzip zip gzip 7z jq yq ls cat cp mv rm
 	mkdir chmod chown ln find grep sed awk head tail sort tee diff wc df du free nproc uname date sleep ps sysctl ulimit which tree env printenv
 	systemctl service psql mysql redis-cli pg_isready openssl sha256sum lscpu id whoami ldconfig
-	codecov coveralls goveralls golangci-lint staticcheck govulncheck gofmt goimports go-junit-report gocover-cobertura sccache rustfmt protoc
+	codecov coveralls goveralls gofmt goimports go-junit-report gocover-cobertura sccache rustfmt protoc
 	ruff black isort flake8 twine corepack`
 
 // taskRunners read files of their own, which may choose any version.
@@ -75,28 +75,8 @@ func (o *Observer) lose(tool string, at *world.Site) {
 	o.set(slot{tool, pinned, world.Workspace}, at, unseen...)
 }
 
-// relay notes the matrix values that a program gets, in its arguments or its environment.
-func (o *Observer) relay(at *world.Site, texts ...value.Text) {
-	note := func(origin *value.Origin) bool {
-		if origin.Key != "" {
-			o.relayed[strings.ToLower(origin.Key)] = true
-		}
-		return false
-	}
-	for _, text := range texts {
-		text.Has(note)
-	}
-	at.Env.Changes(o.lastEnv, func(name string) {
-		// What these hold is known, and is judged where a tool reads it.
-		if text, _ := at.Getenv(name); !among(name, "UV_PYTHON RUSTUP_TOOLCHAIN GOTOOLCHAIN") {
-			text.Has(note)
-		}
-	})
-	o.lastEnv = at.Env
-}
-
 var (
-	bystanderAction = regexp.MustCompile(`^actions/(checkout|(up|down)load-)|cache|codecov|coveralls|goveralls|harden-runner|golangci|paths-filter|` +
+	bystanderAction = regexp.MustCompile(`^actions/(checkout|(up|down)load-)|cache|codecov|coveralls|goveralls|harden-runner|paths-filter|` +
 		`^docker/(login|setup)|^gradle/(actions/|wrapper)|^pnpm/action-setup$|^taiki-e/install-action|report|test-results|free-disk`)
 	setsUp     = regexp.MustCompile(`setup|install|toolchain|prepare|bootstrap|env`)
 	anyTool    = regexp.MustCompile(`nix|devbox|conda|mamba|pixi|hermit|aqua|asdf|mise|rtx|moonrepo|flox|pkgx|sdkman|graalvm`)
@@ -130,7 +110,7 @@ func (o *Observer) otherAction(a *world.ActionUsed) {
 	}
 	if installs {
 		// A step's own inputs say what to install; the job's variables are for its commands.
-		o.relay(&world.Site{Env: o.lastEnv}, inputs...)
+		o.note("", inputs...)
 		return
 	}
 	o.relay(&a.Site, inputs...)
@@ -200,7 +180,6 @@ func (o *Observer) fileChanged(e *world.FileChanged) {
 		}
 	}
 	if e.Change == world.Written && !e.Content.Known() || e.Change == world.Copied && !strings.HasPrefix(e.From, world.Workspace) {
-		o.clock++
 		o.noted = o.clock
 	}
 }

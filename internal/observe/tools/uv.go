@@ -91,8 +91,10 @@ func (o *Observer) uv(name string, args arguments, p place) {
 			o.set(slot{tool: python}, p.Site, unseen...)
 		}
 	case among(verb, "pip tool"):
-		o.relay(&world.Site{Env: o.lastEnv}, asked)
-		o.set(slot{tool: python, kind: scripts}, p.Site, unseen...)
+		o.note("", asked)
+		if verb == "tool" && !among(operands.at(1), bystanders) || options.has("--system") || p.variable("UV_SYSTEM_PYTHON").Len() > 0 {
+			o.set(slot{tool: python, kind: scripts}, p.Site, unseen...)
+		}
 	case verb == "build":
 		o.mayRun(python, p.Site, o.uvVersion(options, p))
 	case strings.Contains(verb, value.Hole):
@@ -124,6 +126,10 @@ func (o *Observer) uvRun(options, command arguments, p place) {
 	default:
 		if !among(program, pythonTesters) {
 			o.relay(p.Site, command...)
+		}
+		// A command that the project lacks is taken from PATH, where pip may have put it.
+		if program == path.Base(command.at(0)) && !strings.HasPrefix(program, "python") {
+			outcomes = slices.Concat(outcomes, o.everSet(slot{tool: python, kind: scripts}, p))
 		}
 		// A script may state its own requirements.
 		o.ranIf(!strings.HasSuffix(program, ".py"), python, p.Site, outcomes)
@@ -183,9 +189,7 @@ func (o *Observer) uvDefault(p place, project file) (outcomes []outcome, request
 	} else if outcomes = append(outcomes, made...); p.variable("UV_MANAGED_PYTHON").Len() > 0 {
 		return slices.Clone(unseen), false
 	}
-	for _, change := range o.history[slot{tool: python, kind: installed}] {
-		outcomes = append(outcomes, change.outcomes...)
-	}
+	outcomes = append(outcomes, o.everSet(slot{tool: python, kind: installed}, p)...)
 	// uv prefers a Python that it has installed to the runner's own.
 	for _, out := range o.onPath(python, p) {
 		if out.Cause != RunnerDefault || len(outcomes) == 0 {
