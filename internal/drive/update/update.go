@@ -183,8 +183,10 @@ func (u *updater) effectOf(ctx context.Context, moves []*Move) string {
 	if effect := t.Effect(impact.Move); effect != "" {
 		return effect
 	}
+	edits := slices.Concat(editsOf(moves)...)
 	expected := nodeImages(t.Before, func(image *plan.Image) registry.Reference {
-		if move := u.moveOf[image]; slices.Contains(moves, move) {
+		// One move may make another, whose value names the same version.
+		if move := u.moveOf[image]; move != nil && move.Left == "" && slices.Contains(edits, move.Edits[0]) {
 			return move.To
 		}
 		return image.Reference

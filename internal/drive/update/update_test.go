@@ -25,6 +25,10 @@ func TestEachVersionMovesOrIsLeftOnItsOwn(t *testing.T) {
 		"a condition moves along": {
 			workflow + "      - {if: matrix.k8s == 'v1.33.7', run: ./old}", "v1.33.12 v1.34.11 v1.33.12", "",
 		},
+		"entries that share a digest each get their own": {
+			checktest.Edited(t, workflow, "]}}", "], include: [{k8s: v1.33.7, pin: PIN}, {k8s: v1.34.0, pin: PIN}]}}", "PIN", "sha256:"+strings.Repeat("0", 64),
+				"matrix.k8s }}", "matrix.k8s }}@${{ matrix.pin }}"), "v1.33.12 v1.34.11 v1.33.12 sha256 v1.34.11 sha256", "",
+		},
 		"two patches are tested on purpose": {checktest.Edited(t, workflow, "v1.34.0", "v1.33.1"), "", "several patches"},
 		"another image lacks the new version": {
 			workflow + "      - run: docker run bitnami/kubectl:${{ matrix.k8s }}", "v1.34.11", "it would cause a new finding (image-missing",
@@ -44,7 +48,8 @@ func TestEachVersionMovesOrIsLeftOnItsOwn(t *testing.T) {
 			var edits []string
 			for _, change := range result.Changes {
 				for _, e := range change.Edits {
-					edits = append(edits, e.New)
+					text, _, _ := strings.Cut(e.New, ":")
+					edits = append(edits, text)
 				}
 			}
 			left := ""

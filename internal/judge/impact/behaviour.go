@@ -29,7 +29,7 @@ type behaviour struct {
 	// steps holds what is done with whole steps, and others all else.
 	steps, others []act
 	files         []namedFile
-	// limit is set where one kept a part of the job from being followed.
+	// limit is set where the work ran out before the job's end.
 	limit *limit.Limit
 
 	env   world.Env
@@ -70,7 +70,8 @@ func (b *behaviour) observe(event world.Event) {
 		// A redirection happens in a shell, whose variables the next command shows.
 		return
 	case *world.NotFollowed:
-		if e.Reason == world.PastLimit {
+		// Any other limit only makes a value unknown.
+		if e.Limit == limit.JobWork || e.Limit == limit.Work || e.Limit == limit.Evaluation {
 			b.limit = e.Limit
 		}
 		do("run "+e.What, b.read(at, world.Workspace, e.Inputs...))

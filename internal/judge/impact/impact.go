@@ -5,12 +5,14 @@ package impact
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/judge/compare"
 	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/read/workflow"
 )
 
 // Purpose is what some edits are for.
@@ -37,7 +39,7 @@ func Of(purpose Purpose, edits []source.Edit, before, after []*plan.Workflow) st
 		case edited.Err != nil:
 			return edited.File.Name + " would no longer parse"
 		default:
-			t := trial{purpose: purpose, before: w.Afresh(), after: edited.Afresh(), mask: newMask(written)}
+			t := trial{purpose: purpose, edits: edits, before: w.Afresh(), after: edited.Afresh(), mask: newMask(written)}
 			if effect := t.jobs(w.Jobs, edited.Jobs); effect != "" {
 				return effect
 			}
@@ -49,10 +51,13 @@ func Of(purpose Purpose, edits []source.Edit, before, after []*plan.Workflow) st
 // trial compares one workflow with its edited self.
 type trial struct {
 	purpose       Purpose
+	edits         []source.Edit
 	before, after *plan.Workflow
 	mask          *strings.Replacer
 	// faulty and repaired hold the old and new values of the job that is being compared, and of those that call it.
 	faulty, repaired []string
+	// reachedCaller means that the edits reach the job which calls this one.
+	reachedCaller bool
 }
 
 func (t trial) jobs(jobs, edited []*plan.Job) string {
@@ -104,9 +109,34 @@ func (t *trial) move(leg, edited *plan.Leg) string {
 		return "would start to run"
 	case leg.Conditional != edited.Conditional:
 		return "would run on other occasions"
+	case !t.reaches(leg, edited):
+		return ""
 	}
+	t.reachedCaller = true
 	return anyDifference(behaviourOf(t.before, leg, t.mask), behaviourOf(t.after, edited, t.mask))
 }
+
+// reaches reports whether anything that a job reads may differ. Other jobs need not be simulated again.
+func (t *trial) reaches(leg, edited *plan.Leg) bool {
+	job := leg.Job
+	if !slices.Equal(compare.Values(leg.Matrix), compare.Values(edited.Matrix)) || t.reachedCaller {
+		return true
+	}
+	return slices.ContainsFunc(t.edits, func(e source.Edit) bool {
+		// Other jobs hand on values through their outputs and artifacts.
+		if job.Needs != nil && (len(leg.Earlier) > 0 || strings.Contains(job.Node.Span.Text(), "needs.") || strings.Contains(job.Node.Span.Text(), "(needs")) {
+			return true
+		}
+		if e.Span.File == job.Node.Span.File {
+			// An anchor may take the value into any other job.
+			inMatrix := slices.ContainsFunc(job.Workflow.Jobs, func(j *workflow.Job) bool { return j.Matrix.Value != nil && j.Matrix.Value.Span.Contains(e.Span) })
+			return !inMatrix || anchor.MatchString(e.Span.File.Text)
+		}
+		return slices.Contains(leg.Opened, e.Span.File) || slices.ContainsFunc(leg.Composites, func(n *source.Node) bool { return n.Span.File == e.Span.File })
+	})
+}
+
+var anchor = regexp.MustCompile(`(?:[:\-,]\s+|\[\s*)&\w`)
 
 func (t *trial) repair(leg, edited *plan.Leg) string {
 	newValues := compare.Values(edited.Matrix)

@@ -12,16 +12,24 @@ import (
 
 // effectOf edits the first of a matrix's values, in a job that has some steps. Other files may follow them.
 func effectOf(t *testing.T, purpose impact.Purpose, old, next, steps string) string {
-	checker := new(check.Checker)
-	workflows := checktest.Plan(t, checker, `on: push
+	return effectIn(t, purpose, old, next, `on: push
 jobs:
   e2e:
     runs-on: ubuntu-24.04
     strategy: {matrix: {v: [`+old+`, v1.34.11]}}
     steps:
     - uses: actions/checkout@v5
-    - `+strings.ReplaceAll(steps, "$$", "${{ matrix.v }}"))
-	file := workflows[0].File
+    - `+strings.ReplaceAll(steps, "$$", "${{ matrix.v }}"), checktest.Workflow)
+}
+
+// effectIn edits the first place where one of a repository's files has some text.
+func effectIn(t *testing.T, purpose impact.Purpose, old, next, repository, name string) string {
+	checker := new(check.Checker)
+	workflows := checktest.Plan(t, checker, repository)
+	file, err := workflows[0].Repo.File(name)
+	if err != nil {
+		t.Fatal(err)
+	}
 	start := strings.Index(file.Text, old)
 	trial, err := checker.Try(workflows, [][]source.Edit{{{Span: source.Span{File: file, Start: start, End: start + len(old)}, New: next}}})
 	if err != nil {
@@ -74,6 +82,33 @@ func TestAMoveThatChangesMore(t *testing.T) {
 	} {
 		if effect := effectOf(t, impact.Move, "v1.33.13", "v1.33.12", steps); effect != "the job e2e (v1.33.13) "+want {
 			t.Errorf("%s\ngot  %s\nwant %s", steps, effect, want)
+		}
+	}
+}
+
+func TestAMoveIsFollowedWhereverTheValueGoes(t *testing.T) {
+	const action, picky = ".github/actions/up/action.yml", "case $V in *.13) patch-node;; esac"
+	for name, c := range map[string]struct{ file, repository string }{
+		"from the workflow's env": {checktest.Workflow, "env: {V: v1.33.13}\njobs: {a: {steps: [{run: '" + picky + "'}]}}"},
+		"from a script":           {"up.sh", "jobs: {a: {steps: [{run: bash up.sh}]}}\n-- up.sh --\nV=v1.33.13; " + picky},
+		"from a makefile":         {"Makefile", "jobs: {a: {steps: [{run: make}]}}\n-- Makefile --\nV = v1.33.13\nall:\n\t" + picky},
+		"from an action's default": {action, "jobs: {a: {steps: [{uses: ./.github/actions/up}]}}\n-- " + action + ` --
+inputs: {v: {default: v1.33.13}}
+runs: {using: composite, steps: [{shell: bash, env: {V: "${{ inputs.v }}"}, run: '` + picky + "'}]}"},
+		"through an output": {checktest.Workflow, `jobs:
+  a: {strategy: {matrix: {v: [v1.33.13]}}, outputs: {v: "${{ matrix.v }}"}, steps: [{run: up}]}
+  b: {needs: a, env: {V: "${{ needs.a.outputs.v }}"}, steps: [{run: '` + picky + "'}]}"},
+		"through an anchor": {checktest.Workflow, `jobs:
+  a: {strategy: {matrix: {v: [&old v1.33.13]}}, steps: [{run: up}]}
+  b: {env: {V: *old}, steps: [{run: '` + picky + "'}]}"},
+		"into a called workflow": {checktest.Workflow, `jobs:
+  a: {strategy: {matrix: {v: [v1.33.13]}}, uses: ./.github/workflows/up.yml, with: {v: "${{ matrix.v }}"}}
+-- .github/workflows/up.yml --
+on: {workflow_call: {inputs: {v: {type: string}}}}
+jobs: {b: {env: {V: "${{ inputs.v }}"}, steps: [{run: '` + picky + "'}]}}"},
+	} {
+		if effect := effectIn(t, impact.Move, "v1.33.13", "v1.33.12", c.repository, c.file); !strings.Contains(effect, "would no longer run `patch-node`") {
+			t.Errorf("%s: got %q", name, effect)
 		}
 	}
 }

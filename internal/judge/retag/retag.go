@@ -38,7 +38,12 @@ func Edits(leg *plan.Leg, text value.Text, start, end int, wanted string) []sour
 // namings finds where a job names a value of a matrix key, to match or test it.
 func namings(j *plan.Job, key, text string) []source.Span {
 	var spans []source.Span
-	for _, entry := range slices.Concat(j.Matrix.Include, j.Matrix.Exclude) {
+	entries := slices.Concat(j.Matrix.Include, j.Matrix.Exclude)
+	// Entries are matched by axes alone. With any other key, each has a value of its own.
+	if axis, _, _ := strings.Cut(key, "."); j.Matrix.Axis(axis) == nil {
+		entries = nil
+	}
+	for _, entry := range entries {
 		entry.Leaves(func(v value.Value) {
 			if strings.EqualFold(v.Text.Key(), key) && v.Where().Text() == text {
 				spans = append(spans, v.Where())

@@ -52,6 +52,8 @@ type Outcome struct {
 	// Composites holds the metadata of the composite actions that the job runs.
 	Composites []*source.Node
 	Artifacts  []world.Artifact
+	// Opened holds the scripts, makefiles and data files that the steps read, in no order.
+	Opened []*source.File
 	// Callee is the reusable workflow that the job calls, where that can be read.
 	Callee *source.Document
 }
@@ -88,7 +90,7 @@ func (s *Simulator) Run(def *workflow.Job, contexts Contexts, budget *limit.Budg
 	}
 	r.steps(def.Steps, f)
 	r.outcome.Outputs = value.Open(value.UnknownKey, r.outputs(def.Node.Get("outputs"), f, "job output")...)
-	r.outcome.Artifacts, r.outcome.Status = r.Uploaded, f.status
+	r.outcome.Artifacts, r.outcome.Opened, r.outcome.Status = r.Uploaded, r.Opened(), f.status
 	if r.Risks > 0 {
 		r.outcome.Status = f.status.Then(world.Undecided)
 	}

@@ -2,6 +2,8 @@ package world
 
 import (
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
@@ -56,6 +58,9 @@ func (m *Machine) Read(name string, at *Site) (value.Text, File) {
 	}
 	return text.Under(m.Guard), f
 }
+
+// Opened lists the files that Read has opened, in no order.
+func (m *Machine) Opened() []*source.File { return slices.Collect(maps.Keys(m.opened)) }
 
 func (m *Machine) change(c *change, event FileChanged, at *Site) {
 	if int(m.Disk.size()) >= limit.FileChanges.Max {
