@@ -65,6 +65,10 @@ func TestRuleExamples(t *testing.T) {
 				files = append(files, file.Name, file.Content)
 			}
 		}
+		if len(pages) == 0 {
+			// An example about something else need not bring the lists that its setup steps read.
+			files = append([]string{".github/matrixvet.yaml", "version: 1\nrules:\n  tool-missing: off\n"}, files...)
+		}
 		t.Chdir(repository(t, files...))
 		flags := append(website(t, pages), mirror)
 		_, all := findings(t, flags...)

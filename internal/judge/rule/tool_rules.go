@@ -13,7 +13,7 @@ import (
 )
 
 // toolRules ask whether a tool version can be had.
-var toolRules []*Rule
+var toolRules = []*Rule{toolMissing, toolUnverified}
 
 // install is one job's request to an installer, with the verdict on it.
 type install struct {
