@@ -15,7 +15,15 @@ type place struct {
 	dir string
 }
 
-func placeOf(c *world.Command) place { return place{&c.Site, c.Dir} }
+func placeOf(c *world.Command) place {
+	// A line such as `$(GO) test` is better shown than the variable that names its program.
+	if len(c.Args) > 1 && c.At.Text() == c.Arg(0) && c.Args[1].Key() == "" && c.Args[1].At().File != nil {
+		site := c.Site
+		site.At = c.Args[1].At()
+		return place{&site, c.Dir}
+	}
+	return place{&c.Site, c.Dir}
+}
 
 func (p place) in(dir string) place { return place{p.Site, world.Resolve(p.dir, dir)} }
 
@@ -34,13 +42,12 @@ type slot struct {
 	dir  string
 }
 
+// slotKind is zero for the version on PATH, or rustup's default.
 type slotKind uint8
 
 const (
-	// active is the version on PATH, or rustup's default.
-	active slotKind = iota
 	// pinned is what a command has chosen for a folder.
-	pinned
+	pinned slotKind = iota + 1
 	// installed is a version that is there without being active.
 	installed
 	// environment is the Python of a virtual environment that uv made.
