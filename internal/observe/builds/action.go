@@ -37,16 +37,11 @@ func (r *reading) buildPush(a *world.ActionUsed) {
 		return
 	}
 	var given arguments
-	add := func(name string, values ...value.Text) {
-		for _, v := range values {
-			given.options = append(given.options, option{name, v})
-		}
-	}
-	add("--build-arg", records(r.input(a, "build-args"))...)
-	add("--build-context", records(r.input(a, "build-contexts"))...)
-	add("--platform", records(r.input(a, "platforms"))...)
-	add("--target", r.input(a, "target"))
-	add("--call", r.input(a, "call"))
+	given.add("--build-arg", records(r.input(a, "build-args"))...)
+	given.add("--build-context", records(r.input(a, "build-contexts"))...)
+	given.add("--platform", records(r.input(a, "platforms"))...)
+	given.add("--target", r.input(a, "target"))
+	given.add("--call", r.input(a, "call"))
 	context, file := r.input(a, "context"), r.input(a, "file")
 	b := &build{choosers: []value.Text{context, file}}
 	if !r.takeOptions(b, given) {
@@ -97,14 +92,12 @@ func (r *reading) buildahBuild(a *world.ActionUsed) {
 	if files == nil {
 		return
 	}
-	given := buildGrammar.parse(r.input(a, "extra-args").Fields())
-	if given.unclear || given.operands != nil {
+	given := buildArguments(r.input(a, "extra-args").Fields())
+	if given.unclear() || given.Operands != nil {
 		r.skip("a build whose options are not all known", world.UnknownCode)
 		return
 	}
-	for _, file := range files {
-		given.options = append(given.options, option{"--file", file})
-	}
+	given.add("--file", files...)
 	context := r.input(a, "context")
 	b := &build{podman: true, choosers: []value.Text{context, files[0]}}
 	b.platforms = append(either("platforms", "platform", ","), either("archs", "arch", ",")...)

@@ -79,7 +79,7 @@ func (r *reading) build(b *build) {
 		}
 		w := walk{reading: r, build: b, dockerfile: d, platform: platformOf(written), seen: make([]bool, len(d.stages))}
 		w.declare(target)
-		w.visit(target)
+		w.visit(target, use{role: Base, picked: hasKey(b.target) || slices.ContainsFunc(b.choosers, hasKey)})
 		for i, seen := range w.seen {
 			needed[i] = needed[i] || seen
 		}
@@ -140,32 +140,41 @@ func (w *walk) declare(target int) {
 	}
 }
 
-func (w *walk) visit(i int) {
+// use is how a build came to a stage or an image.
+type use struct {
+	at     source.Span
+	on     platform
+	role   Role
+	picked bool
+}
+
+func (w *walk) visit(i int, u use) {
 	if w.seen[i] || !w.spend(1+len(w.seen)/32) {
 		return
 	}
 	w.seen[i] = true
-	s, on := w.dockerfile.stages[i], w.platform
+	s := w.dockerfile.stages[i]
+	u.at, u.on = s.from.At(), w.platform
 	if s.platform.Len() > 0 {
-		on = platformOf(w.globals.apply(s.platform))
+		u.on = platformOf(w.globals.apply(s.platform))
 	}
-	if s.name != "" && w.replaced(s.name, s.from.At(), on) {
+	if s.name != "" && w.replaced(s.name, u) {
 		return
 	}
 	base := w.globals.apply(s.base)
 	if earlier := w.dockerfile.stageNamed(base.String(), i); earlier >= 0 {
-		w.visit(earlier)
+		w.visit(earlier, use{role: u.role, picked: u.picked || hasKey(base)})
 	} else if _, err := registry.ParseReference(base.String()); err == nil || !w.globals.blank {
 		// Where a blank spoils the name, the fault is in the arguments and not in an image.
-		w.image(base, s.from.At(), on)
+		w.image(base, u)
 	}
 	for _, from := range s.sources {
-		w.source(from)
+		w.source(from, use{from.At(), w.platform, Supply, u.picked})
 	}
 }
 
 // source follows what a stage copies or mounts from.
-func (w *walk) source(from value.Text) {
+func (w *walk) source(from value.Text, u use) {
 	if !w.spend(1 + len(w.seen)/32) {
 		return
 	}
@@ -175,25 +184,25 @@ func (w *walk) source(from value.Text) {
 	}
 	switch {
 	case index >= 0 && index < len(w.seen):
-		w.visit(index)
+		w.visit(index, u)
 	case err != nil && !strings.Contains(from.String(), "$"):
-		w.image(from, from.At(), w.platform)
+		w.image(from, u)
 	}
 }
 
-func (w *walk) image(ref value.Text, at source.Span, on platform) {
-	if flat := ref.String(); flat != "scratch" && flat != "" && !w.replaced(flat, at, on) {
-		w.fetch(ref, at, on)
+func (w *walk) image(ref value.Text, u use) {
+	if flat := ref.String(); flat != "scratch" && flat != "" && !w.replaced(flat, u) {
+		w.fetch(ref, u)
 	}
 }
 
 // replaced reports whether a named context stands in for a stage or an image.
-func (w *walk) replaced(name string, at source.Span, on platform) bool {
+func (w *walk) replaced(name string, u use) bool {
 	for _, pair := range slices.Backward(w.build.contexts) {
 		w.spend(1)
 		if own, place, _ := pair.Cut("="); shortName(own.String()) == shortName(name) {
 			if scheme, ref, _ := place.Cut("://"); scheme.String() == "docker-image" && ref.String() != "scratch" {
-				w.fetch(ref, at, on)
+				w.fetch(ref, u)
 			}
 			return true
 		}
@@ -201,11 +210,11 @@ func (w *walk) replaced(name string, at source.Span, on platform) bool {
 	return false
 }
 
-func (w *walk) fetch(ref value.Text, at source.Span, on platform) {
+func (w *walk) fetch(ref value.Text, u use) {
 	// A build that may not happen is presumed to, where the job gives it a matrix value.
-	wanted := !w.build.optional || hasKey(ref) || hasKey(on.written)
+	wanted := !w.build.optional || hasKey(ref) || hasKey(u.on.written)
 	if wanted && !w.build.offline && !(w.build.podman && podmanDecides.MatchString(ref.String())) {
-		w.pull(ref, at, on)
+		w.pull(Pull{Ref: ref, At: u.at, Role: u.role, Picked: u.picked}, u.on)
 	}
 }
 

@@ -16,6 +16,8 @@ type Result struct {
 	Built []value.Text
 	// Lost lists the build arguments that hold a matrix value and reach nothing.
 	Lost []LostArgument
+	// Used lists the texts that hold a matrix value and have an effect on a build.
+	Used []value.Text
 	// Unread lists the files that could not be followed.
 	Unread []Unread
 }
@@ -26,11 +28,34 @@ type Pull struct {
 	Ref value.Text
 	// At is the FROM line or the image key.
 	At source.Span
-	// Platforms are such as "linux/arm64". None means the runner's own, unless AnyPlatform is set.
-	Platforms []string
+	// Platforms are those asked for. None means the runner's own, unless AnyPlatform is set.
+	Platforms []Platform
 	// AnyPlatform means that which platform is pulled is not known.
 	AnyPlatform bool
+	Role        Role
+	// Picked means that a matrix value picks the file, the stage or the service.
+	Picked bool
 }
+
+// Platform is a system and processor that an image is pulled for.
+type Platform struct {
+	// Name is such as "linux/arm64" or "linux/arm/v7".
+	Name    string
+	Written value.Text
+}
+
+// Role is what an image is pulled for.
+type Role uint8
+
+// The roles.
+const (
+	// Started is run as a container.
+	Started Role = iota
+	// Base is what the built image starts from.
+	Base
+	// Supply gives the built image some of its files.
+	Supply
+)
 
 // Loss is the way in which a build argument reaches nothing.
 type Loss uint8

@@ -8,13 +8,21 @@ import (
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-var (
-	engineGrammar = grammar{strings.Fields("-D --debug --debug-full --tls --tlsverify -r --remote --syslog --insecure-registry"), true}
-	buildGrammar  = grammar{switches: strings.Fields(`-D -q -h --help --check --compress --debug --disable-content-trust --force-rm --load
-		--no-cache --pull --push --quiet --rm --squash --stream --all-platforms --compat-volumes --disable-compression --http-proxy
-		--identity-label --inherit-labels --layers --no-hostname --no-hosts --omit-history --pull-always --pull-never
-		--rewrite-timestamp --skip-unused-stages --squash-all --stdin --tls-verify`)}
+// The options that take a value: those before the verb, and those of a build.
+const (
+	engineValued world.Names = `-c -H -l -n --builder --config --context --host --log-level --tlscacert --tlscert --tlskey --namespace
+		--address --cgroup-manager --connection --root --runroot --runtime --storage-driver --storage-opt --url`
+	buildValued world.Names = `-c -f -m -o -t -v --add-host --allow --annotation --arch --attest --authfile --build-arg --build-arg-file
+		--build-context --builder --cache-from --cache-to --cache-ttl --call --cap-add --cap-drop --cert-dir --cgroup-parent --cpu-period
+		--cpu-quota --cpu-shares --cpuset-cpus --cpuset-mems --creds --device --dns --env --file --format --from --ignorefile --iidfile
+		--isolation --jobs --label --logfile --manifest --memory --memory-swap --metadata-file --network --no-cache-filter --os --output
+		--platform --progress --provenance --retry --retry-delay --runtime --sbom --secret --security-opt --shm-size --source-date-epoch
+		--ssh --storage-driver --tag --target --timestamp --ulimit --unsetenv --userns --variant --volume`
 )
+
+func buildArguments(args []value.Text) arguments {
+	return arguments{world.ParseOptions(args, buildValued)}
+}
 
 // commandReader returns what follows a command, or nil for one that is no build.
 func commandReader(c *world.Command) func(*reading) {
@@ -32,7 +40,7 @@ func commandReader(c *world.Command) func(*reading) {
 	podman := program == "buildah" || strings.HasPrefix(program, "podman")
 	switch verb {
 	case "build", "b", "bud", "build-using-dockerfile":
-		return func(r *reading) { r.inputs = c.Args[1:]; r.buildCommand(c, buildGrammar.parse(args), podman) }
+		return func(r *reading) { r.inputs = c.Args[1:]; r.buildCommand(c, buildArguments(args), podman) }
 	case "compose":
 		return func(r *reading) { r.inputs = c.Args[1:]; r.composeCommand(c, args, podman) }
 	}
@@ -42,10 +50,10 @@ func commandReader(c *world.Command) func(*reading) {
 // subcommand returns the verb of a command such as `docker -D buildx build`, and what follows it.
 func subcommand(args []value.Text) (string, []value.Text) {
 	for {
-		if args = engineGrammar.parse(args).operands; len(args) == 0 {
+		if args = world.ParseLeadingOptions(args, engineValued).Operands; len(args) == 0 {
 			return "", nil
 		}
-		if verb := args[0].String(); !slices.Contains([]string{"image", "buildx", "builder"}, verb) {
+		if verb := args[0].String(); !world.Names("image buildx builder").Has(verb) {
 			return verb, args[1:]
 		}
 		args = args[1:]
@@ -53,20 +61,20 @@ func subcommand(args []value.Text) (string, []value.Text) {
 }
 
 func (r *reading) buildCommand(c *world.Command, a arguments, podman bool) {
-	if podman && a.operands == nil {
-		a.operands = []value.Text{value.Plain(".")}
+	if podman && a.Operands == nil {
+		a.Operands = []value.Text{value.Plain(".")}
 	}
 	b := &build{podman: podman}
 	switch {
-	case a.on("-h", "--help"):
+	case a.on("-h --help"):
 		return
-	case a.unclear || len(a.operands) != 1:
+	case a.unclear() || len(a.Operands) != 1:
 		r.skip("a build whose options are not all known", world.UnknownCode)
 		return
 	case !r.takeOptions(b, a):
 		return
 	}
-	context, file := a.operands[0], a.last("-f", "--file")
+	context, file := a.Operands[0], a.last("-f --file")
 	b.choosers = []value.Text{context, file}
 	switch {
 	case file.String() == "-" || context.String() == "-" && file.Len() == 0:
@@ -89,7 +97,7 @@ func (r *reading) takeOptions(b *build, a arguments) bool {
 	if a.on("--check") || !slices.Contains([]string{"", "build"}, a.last("--call").String()) {
 		return false
 	}
-	if b.podman && (len(a.all("-f", "--file")) > 1 || a.all("--from", "--build-arg-file") != nil) {
+	if b.podman && (len(a.all("-f --file")) > 1 || a.Has("--from --build-arg-file")) {
 		r.skip("a build with --from, --build-arg-file or several Containerfiles", world.Unsupported)
 		return false
 	}
@@ -105,7 +113,7 @@ func (r *reading) takeOptions(b *build, a arguments) bool {
 		b.platforms = append(b.platforms, items(list, ",")...)
 	}
 	switch arch := a.last("--arch"); {
-	case a.all("--all-platforms", "--os", "--variant") != nil:
+	case a.Has("--all-platforms --os --variant"):
 		b.platforms = []value.Text{value.UnknownText()}
 	case arch.Len() > 0:
 		b.platforms = []value.Text{arch}

@@ -8,19 +8,15 @@ import (
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-var composeGrammar = grammar{strings.Fields("--all-resources --compatibility --dry-run --no-ansi --verbose -h --help"), true}
+// The options that take a value: those before the verb, and those of the verbs that pull or build.
+const (
+	composeValued world.Names = "-f -p --ansi --env-file --file --insecure-registry --parallel --profile --progress --project-directory --project-name --workdir"
+	verbValued    world.Names = `--attach --build-arg --builder --cap-add --cap-drop --entrypoint --env --env-from-file --exit-code-from --label
+		--memory --name --no-attach --policy --progress --provenance --publish --sbom --scale --ssh --timeout --user --volume --wait-timeout --workdir`
+)
 
-// verbSwitches holds the verbs that pull or build, each with its options that take no value.
-var verbSwitches = map[string]string{
-	"up": `-d --detach --build --no-build --remove-orphans --no-color --no-log-prefix --force-recreate --no-recreate --no-start
-		--abort-on-container-exit --abort-on-container-failure --timestamps --no-deps --always-recreate-deps -V --renew-anon-volumes
-		--quiet-pull --quiet-build --attach-dependencies --wait -w --watch --menu -y --yes`,
-	"run": `-d --detach --rm -T --no-TTY --no-tty --no-deps -P --service-ports --use-aliases -q --quiet --quiet-pull --quiet-build
-		--build --remove-orphans -i --interactive -t --tty`,
-	"create": "--build --no-build --quiet-pull --force-recreate --no-recreate --remove-orphans -y --yes",
-	"pull":   "-q --quiet --include-deps --parallel --no-parallel --ignore-pull-failures --ignore-buildable",
-	"build":  "--push -q --quiet --pull --with-dependencies --parallel --compress --force-rm --no-cache --no-rm --print --check",
-}
+// ownValued holds those verbs, each with the options that take a value only after it.
+var ownValued = map[string]world.Names{"up": "--pull -t", "run": "--pull -e -l -p -u -v -w", "create": "--pull", "pull": "", "build": "-m"}
 
 // request is a Compose command that pulls or builds.
 type request struct {
@@ -28,29 +24,33 @@ type request struct {
 	arguments
 	verb   string
 	podman bool
+	// choosers are the texts that picked the files and the services.
+	choosers []value.Text
 }
 
 func (r *reading) composeCommand(c *world.Command, args []value.Text, podman bool) {
-	global := composeGrammar.parse(args)
-	if len(global.operands) == 0 {
+	global := arguments{world.ParseLeadingOptions(args, composeValued)}
+	if len(global.Operands) == 0 {
 		return
 	}
-	verb := global.operands[0].String()
-	switches, pulls := verbSwitches[verb]
-	if !pulls && global.operands[0].Known() {
+	verb := global.Operands[0].String()
+	valued, pulls := ownValued[verb]
+	if !pulls && global.Operands[0].Known() {
 		return
 	}
-	own := grammar{append(strings.Fields(switches), composeGrammar.switches...), verb == "run"}.parse(global.operands[1:])
+	own := arguments{world.ParseOptions(global.Operands[1:], verbValued+" "+valued)}
 	if verb == "run" {
-		own.operands = own.operands[:min(1, len(own.operands))]
+		own.Options = world.ParseLeadingOptions(global.Operands[1:], verbValued+" "+valued)
+		own.Operands = own.Operands[:min(1, len(own.Operands))]
 	}
 	switch {
-	case global.on("--dry-run", "-h", "--help") || own.on("--dry-run", "-h", "--help", "--print", "--check"):
-	case !pulls || global.unclear || own.unclear || slices.ContainsFunc(own.operands, func(name value.Text) bool { return !name.Known() }):
+	case global.on("--dry-run -h --help") || own.on("--dry-run -h --help --print --check"):
+	case !pulls || global.unclear() || own.unclear() || slices.ContainsFunc(own.Operands, func(name value.Text) bool { return !name.Known() }):
 		r.skip("a Compose command whose options are not all known", world.UnknownCode)
-	case verb != "run" || len(own.operands) > 0:
+	case verb != "run" || len(own.Operands) > 0:
 		if p := r.loadProject(c, global); !p.refused {
-			(&request{p, own, verb, podman}).follow(global.all("--profile"))
+			choosers := slices.Concat(own.Operands, global.all("-f --file --profile"), []value.Text{r.option(p.env, "COMPOSE_FILE"), r.option(p.env, "COMPOSE_PROFILES")})
+			(&request{p, own, verb, podman, choosers}).follow(global.all("--profile"))
 		}
 	}
 }
@@ -70,7 +70,7 @@ func (q *request) follow(profiles []value.Text) {
 		case service.get("build") != nil:
 			q.buildService(name, service)
 		case ref.Len() > 0 && !buildable[shortName(ref.String())] && q.pulls(service) && !(q.podman && podmanDecides.MatchString(ref.String())):
-			q.pull(ref, image.written().At(), platformOf(q.platform(service)))
+			q.pull(Pull{Ref: ref, At: image.written().At(), Picked: slices.ContainsFunc(q.choosers, hasKey)}, platformOf(q.platform(service)))
 		}
 	}
 }
@@ -80,7 +80,7 @@ func (q *request) selected(profiles []value.Text) (names []string) {
 	if profiles == nil {
 		profiles = items(q.option(q.env, "COMPOSE_PROFILES"), ",")
 	}
-	for _, name := range q.operands {
+	for _, name := range q.Operands {
 		names, profiles = append(names, name.String()), append(profiles, q.services[name.String()].get("profiles").texts()...)
 		if q.services[name.String()] == nil {
 			q.skip("the Compose service "+name.String(), world.UnknownCode)
@@ -100,7 +100,7 @@ func (q *request) selected(profiles []value.Text) (names []string) {
 	if names == nil {
 		names = slices.DeleteFunc(slices.Clone(q.names), func(name string) bool { return !enabled(name) })
 	}
-	withNeeds := q.on("--include-deps", "--with-dependencies") || q.verb != "pull" && q.verb != "build" && !q.on("--no-deps")
+	withNeeds := q.on("--include-deps --with-dependencies") || q.verb != "pull" && q.verb != "build" && !q.on("--no-deps")
 	for i := 0; i < len(names) && withNeeds; i++ {
 		for _, other := range needs(q.services[names[i]]) {
 			if q.spend(1+len(names)/32) && !slices.Contains(names, other) && enabled(other) {
@@ -131,7 +131,7 @@ func needs(service layers) (names []string) {
 
 // policy returns when a service's image is pulled.
 func (q *request) policy(service layers) string {
-	if given := q.last("--pull", "--policy"); given.Len() > 0 && q.verb != "build" && given.String() != "policy" {
+	if given := q.last("--pull --policy"); given.Len() > 0 && q.verb != "build" && given.String() != "policy" {
 		return given.String()
 	}
 	return service.text("pull_policy").String()
@@ -168,6 +168,7 @@ func (q *request) buildService(name string, service layers) {
 		// The matrix value may pick an image that is ready.
 		b.choosers = []value.Text{image}
 	}
+	b.choosers = append(b.choosers, q.choosers...)
 	for _, argument := range append(section.get("args").pairs(), q.all("--build-arg")...) {
 		b.pass(argument, section.top().in.env)
 	}

@@ -111,10 +111,14 @@ func command(m *world.Machine, line string) *world.Command {
 func summary(r Result) string {
 	var all []string
 	for _, p := range r.Pulls {
-		if p.AnyPlatform {
-			p.Platforms = []string{"any"}
+		line := shown(p.Ref)
+		for _, on := range p.Platforms {
+			line += " " + on.Name
 		}
-		all = append(all, strings.Join(slices.Concat([]string{shown(p.Ref)}, p.Platforms), " "))
+		if p.AnyPlatform {
+			line += " any"
+		}
+		all = append(all, line)
 	}
 	for _, name := range r.Built {
 		all = append(all, "built "+shown(name))

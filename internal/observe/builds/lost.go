@@ -16,9 +16,7 @@ var buildersOwn = regexp.MustCompile(`^((?i:(http|https|ftp|no|all)_proxy)|BUILD
 
 // findLost records the build arguments that hold a matrix value and have no effect.
 func (r *reading) findLost(b *build, d *dockerfile, needed []bool) {
-	if d.mayInheritArguments() {
-		return
-	}
+	judged := !d.mayInheritArguments()
 	var lost []LostArgument
 	effective := slices.Concat([]value.Text{b.file.text, b.target}, b.choosers, b.platforms, b.contexts)
 	seen := map[string]bool{}
@@ -28,7 +26,7 @@ func (r *reading) findLost(b *build, d *dockerfile, needed []bool) {
 			continue
 		}
 		seen[name.String()] = true
-		if hasKey(given) && !hasKey(name) && r.spend(1+b.file.text.Cost()/4) {
+		if judged && hasKey(given) && !hasKey(name) && r.spend(1+b.file.text.Cost()/4) {
 			if argument, is := d.loses(name.String(), needed, b); is {
 				argument.Name, argument.Value = name, given
 				lost = append(lost, argument)
@@ -40,15 +38,22 @@ func (r *reading) findLost(b *build, d *dockerfile, needed []bool) {
 	sum := fnv.New64a()
 	for _, text := range effective {
 		fmt.Fprintf(sum, "%s\x00", text.String())
+		if hasKey(text) {
+			r.found.Used = append(r.found.Used, text)
+		}
 	}
 	for _, argument := range lost {
-		key := argument.Value.Key()
-		arrives := func(t value.Text) bool { return t.Has(func(o *value.Origin) bool { return o.Key == key }) }
+		arrives := func(t value.Text) bool { return Carries(t, argument.Value.Key()) }
 		// A FROM that cannot see the value is at fault even where the value has another use.
 		if argument.Build = sum.Sum64(); argument.Loss == DeclaredLate || !slices.ContainsFunc(effective, arrives) {
 			r.found.Lost = append(r.found.Lost, argument)
 		}
 	}
+}
+
+// Carries reports whether some part of a text comes from a matrix key.
+func Carries(t value.Text, key string) bool {
+	return t.Has(func(o *value.Origin) bool { return o.Key == key })
 }
 
 // mayInheritArguments reports whether an ARG may be out of sight: in the ONBUILD

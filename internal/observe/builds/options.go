@@ -5,93 +5,51 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-// grammar tells a command's options from its operands.
-type grammar struct {
-	// switches take no value. Any other option is taken to have one.
-	switches []string
-	// firstOperandEnds means that all after the first operand is for something else.
-	firstOperandEnds bool
+// arguments is a command line, taken apart. The value of an option that is new to us
+// shows as an operand too many, so such a command is not followed.
+type arguments struct{ world.Options }
+
+// unclear reports whether the options may not be what they seem: one's name is
+// unknown, or it has taken the next for its value because a variable was empty.
+func (a arguments) unclear() bool {
+	return slices.ContainsFunc(a.Given, func(o world.Option) bool {
+		return strings.Contains(o.Name, value.Hole) || strings.HasPrefix(o.Value.String(), "--")
+	})
 }
 
-type option struct {
-	name  string
-	value value.Text
-}
-
-// arguments is a command line, taken apart.
-type arguments struct {
-	options  []option
-	operands []value.Text
-	// unclear means that the options may not be what they seem.
-	unclear bool
-}
-
-func (g grammar) parse(args []value.Text) (a arguments) {
-	for i := 0; i < len(args); i++ {
-		switch flat := args[i].String(); {
-		case flat == "--":
-			a.operands = append(a.operands, args[i+1:]...)
-			return a
-		case len(flat) > 1 && flat[0] == '-':
-			o, needsValue := g.split(args[i], &a)
-			if needsValue && i+1 < len(args) {
-				i++
-				o.value = args[i]
-				// The option is a switch that is new to us, or its value was an empty variable.
-				a.unclear = a.unclear || strings.HasPrefix(o.value.String(), "--")
-			}
-			a.options, a.unclear = append(a.options, o), a.unclear || strings.Contains(o.name, value.Hole)
-		case g.firstOperandEnds:
-			a.operands = args[i:]
-			return a
-		default:
-			a.operands = append(a.operands, args[i])
-		}
-	}
-	return a
-}
-
-// split returns the last option of a word. It adds to a the switches before that, as in -qf.
-func (g grammar) split(word value.Text, a *arguments) (last option, needsValue bool) {
-	flat := word.String()
-	if flat[1] == '-' {
-		name, given, joined := word.Cut("=")
-		return option{name.String(), given}, !joined && !slices.Contains(g.switches, flat)
-	}
-	for i := 1; ; i++ {
-		name, rest := "-"+flat[i:i+1], word.From(i+1)
-		isSwitch := slices.Contains(g.switches, name)
-		switch {
-		case strings.HasPrefix(rest.String(), "="):
-			return option{name, rest.From(1)}, false
-		case rest.Len() == 0 || !isSwitch:
-			return option{name, rest}, !isSwitch && rest.Len() == 0
-		}
-		a.options = append(a.options, option{name: name})
+func (a *arguments) add(name string, values ...value.Text) {
+	for _, v := range values {
+		a.Given = append(a.Given, world.Option{Name: name, Value: v})
 	}
 }
 
-// all returns the values of an option, which may have several names.
-func (a arguments) all(names ...string) (values []value.Text) {
-	for _, o := range a.options {
-		if slices.Contains(names, o.name) {
-			values = append(values, o.value)
+// all returns the values of an option that may be repeated.
+func (a arguments) all(names world.Names) (values []value.Text) {
+	for _, o := range a.Given {
+		if !names.Has(o.Name) {
+			continue
 		}
+		// Docker also takes -f=file.
+		if len(o.Name) == 2 && strings.HasPrefix(o.Value.String(), "=") {
+			o.Value = o.Value.From(1)
+		}
+		values = append(values, o.Value)
 	}
 	return values
 }
 
 // last returns the value of an option that counts only once. It is empty if there is none.
-func (a arguments) last(names ...string) value.Text {
-	if values := a.all(names...); values != nil {
+func (a arguments) last(names world.Names) value.Text {
+	if values := a.all(names); values != nil {
 		return values[len(values)-1]
 	}
 	return value.Text{}
 }
 
 // on reports whether a switch is given, and not as false.
-func (a arguments) on(names ...string) bool {
-	return a.all(names...) != nil && a.last(names...).String() != "false"
+func (a arguments) on(names world.Names) bool {
+	return a.Has(names) && a.last(names).String() != "false"
 }

@@ -35,12 +35,12 @@ func (r *reading) loadProject(c *world.Command, a arguments) *project {
 		}
 		return all
 	}
-	files, envFiles, stdin := paths(a.all("-f", "--file")), paths(a.all("--env-file")), c.Path("-")
+	files, envFiles, stdin := paths(a.all("-f --file")), paths(a.all("--env-file")), c.Path("-")
 	if envFiles == nil {
 		envFiles = paths(items(r.option(r.Env, "COMPOSE_ENV_FILES"), ","))
 	}
 	projectDir := func() string {
-		if given := a.last("--project-directory", "--workdir"); given.Len() > 0 {
+		if given := a.last("--project-directory --workdir"); given.Len() > 0 {
 			return c.Path(given.String())
 		}
 		if i := slices.IndexFunc(files, func(file string) bool { return file != stdin }); i >= 0 {
@@ -64,7 +64,7 @@ func (r *reading) loadProject(c *world.Command, a arguments) *project {
 	if defaults && dir != firstDir {
 		p.env = r.withEnvFiles(p.env, r.dotEnv(dir))
 	}
-	if name := a.last("-p", "--project-name"); name.Len() > 0 {
+	if name := a.last("-p --project-name"); name.Len() > 0 {
 		p.env = p.env.Set("COMPOSE_PROJECT_NAME", name)
 	} else if !p.env.Has("COMPOSE_PROJECT_NAME") {
 		p.env = p.env.Set("COMPOSE_PROJECT_NAME", value.UnknownText())

@@ -40,18 +40,17 @@ func (r *reading) skip(what string, why world.Reason) {
 }
 
 // pull records an image, once for all the platforms on which one line pulls it.
-func (r *reading) pull(ref value.Text, at source.Span, on platform) {
-	if at.File == nil {
-		at = r.At
+func (r *reading) pull(own Pull, on platform) {
+	if own.At.File == nil {
+		own.At = r.At
 	}
-	own := Pull{Ref: ref, At: at, AnyPlatform: on.unknown}
-	if on.name != "" {
-		own.Platforms = []string{on.name}
+	if own.AnyPlatform = on.unknown; on.name != "" {
+		own.Platforms = []Platform{{on.name, on.written}}
 	}
 	r.spend(len(r.found.Pulls) / 16)
 	for i, p := range r.found.Pulls {
-		if p.At == at && p.Ref.Same(ref) && p.AnyPlatform == own.AnyPlatform && (p.Platforms == nil) == (own.Platforms == nil) {
-			if !slices.Contains(p.Platforms, on.name) {
+		if p.At == own.At && p.Ref.Same(own.Ref) && p.Role == own.Role && p.AnyPlatform == own.AnyPlatform && (p.Platforms == nil) == (own.Platforms == nil) {
+			if r.spend(len(p.Platforms)/16) && !slices.ContainsFunc(p.Platforms, func(other Platform) bool { return other.Name == on.name }) {
 				r.found.Pulls[i].Platforms = append(p.Platforms, own.Platforms...)
 			}
 			return

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/observe/builds"
 	"github.com/matrixvet/matrixvet/internal/read/source"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 	"github.com/matrixvet/matrixvet/registry"
@@ -53,7 +54,7 @@ func (r *Result) Choose(varies Varying, earlier func() Made) (chosen []Image) {
 	index := map[string]int{}
 	for _, pull := range r.Pulls {
 		image, text := Of(pull), pull.Ref.String()
-		reached := pull.Route != Pulled || pull.Ref.Key() != "" || varies[pull.At] || image.IsNode()
+		reached := pull.Route != Pulled || pull.Ref.Key() != "" || pull.Picked || varies[pull.At] || image.IsNode()
 		if !reached || isLocal(text) || slices.ContainsFunc(r.Built, image.matches) || slices.ContainsFunc(earlier().Built, image.matches) {
 			continue
 		}
@@ -65,7 +66,7 @@ func (r *Result) Choose(varies Varying, earlier func() Made) (chosen []Image) {
 		if i, seen := index[text]; !seen {
 			index[text] = len(chosen)
 			chosen = append(chosen, image)
-		} else if old := &chosen[i]; old.Ref.At() != pull.Ref.At() || old.tail() != image.tail() || !slices.Equal(old.Platforms, pull.Platforms) {
+		} else if old := &chosen[i]; old.Ref.At() != pull.Ref.At() || old.tail() != image.tail() || old.Role != pull.Role || !slices.EqualFunc(old.Platforms, pull.Platforms, samePlatform) {
 			// Written twice, so each place needs its own fix.
 			chosen = append(chosen, image)
 		} else if old.Route == Inferred || (old.Tolerated || old.Doubt) && !pull.Tolerated && !pull.Doubt {
@@ -74,6 +75,8 @@ func (r *Result) Choose(varies Varying, earlier func() Made) (chosen []Image) {
 	}
 	return chosen
 }
+
+func samePlatform(a, b builds.Platform) bool { return a.Name == b.Name }
 
 // tail returns where the end of the reference is written.
 func (i *Image) tail() source.Span { return i.Ref.SpanAt(i.Ref.Len()-1, i.Ref.Len()) }

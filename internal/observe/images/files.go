@@ -1,6 +1,9 @@
 package images
 
 import (
+	"slices"
+
+	"github.com/matrixvet/matrixvet/internal/observe/builds"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
@@ -15,14 +18,18 @@ func (o *Observer) throughFiles(e world.Event) {
 		site.Stack, site.Handled = &world.Frame{Kind: "command", Name: "that reads the file", At: site.At, Caller: site.Stack}, false
 	}
 	for _, p := range found.Pulls {
-		o.pull(Pull{Ref: p.Ref, Route: Pulled, At: p.At, Platforms: p.Platforms, AnyPlatform: p.AnyPlatform || len(p.Platforms) > 0}, &site)
+		o.pull(Pull{
+			Ref: p.Ref, Route: Pulled, At: p.At, Role: p.Role, Platforms: p.Platforms, AnyPlatform: p.AnyPlatform || len(p.Platforms) > 0, InFile: true,
+			Picked: p.Picked || slices.ContainsFunc(p.Platforms, func(on builds.Platform) bool { return on.Written.Key() != "" }),
+		}, &site)
 	}
 	for _, name := range found.Built {
 		o.built(name, &site)
 	}
 	for _, lost := range found.Lost {
-		o.Lost = append(o.Lost, LostArgument{lost, site.At})
+		o.Lost = append(o.Lost, LostArgument{LostArgument: lost, At: site.At, after: len(o.shaping)})
 	}
+	o.usedInBuilds = append(o.usedInBuilds, found.Used...)
 	for _, unread := range found.Unread {
 		o.Unread = append(o.Unread, &world.NotFollowed{Site: site, What: unread.What, Reason: unread.Reason, Inputs: unread.Inputs})
 	}

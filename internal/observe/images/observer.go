@@ -21,7 +21,8 @@ import (
 type Library struct {
 	Repo   *repo.Repo
 	builds builds.Reader
-	code   repo.Memo[codeFolder, folderCode]
+	elsewhere
+	code repo.Memo[codeFolder, folderCode]
 }
 
 // Observer reads one job's events.
@@ -59,6 +60,7 @@ func (l *Library) Observer(budget *limit.Budget) *Observer {
 
 // Observe takes the next event.
 func (o *Observer) Observe(e world.Event) {
+	o.noteShaping(e)
 	switch e := e.(type) {
 	case *world.JobStarted:
 		o.started(e)
@@ -78,6 +80,7 @@ func (o *Observer) Facts() Result {
 	o.searchEnvironments()
 	o.useFallbacks()
 	o.markLoads()
+	o.markOtherUses()
 	return o.Result
 }
 

@@ -34,6 +34,10 @@ type Result struct {
 type LostArgument struct {
 	builds.LostArgument
 	At source.Span
+	// UsedElsewhere means that its matrix value may shape the image in another way, or goes to another image.
+	UsedElsewhere bool
+	// after counts the events before the build that may have shaped its context.
+	after int
 }
 
 // Route is the way in which an image was found.
@@ -67,7 +71,10 @@ type Pull struct {
 	// MayBeBuilt is an earlier step that may have built it.
 	MayBeBuilt source.Span
 	// Platforms are those that a build or a service asks for, such as "linux/arm64".
-	Platforms []string
+	Platforms []builds.Platform
+	Role      builds.Role
+	// InFile means that a Dockerfile or a Compose file names it, and Picked that a matrix value leads there.
+	InFile, Picked bool
 	// AnyPlatform means that the runner's architecture does not decide what is pulled.
 	AnyPlatform bool
 	// Loaded means that the job has loaded images from a file, and this may be one.
