@@ -52,7 +52,7 @@ func openCase(t *testing.T, archive *txtar.Archive, save func(name, text string)
 		if registries[ref.Host] == nil {
 			registries[ref.Host] = fakeregistry.New()
 		}
-		return registries[ref.Host].Add(ref.Repository + ":" + ref.Tag + "=" + strings.TrimPrefix(platform, "linux/"))
+		return registries[ref.Host].Add(ref.Repository + ":" + ref.Tag + "=" + strings.ReplaceAll(platform, "linux/", ""))
 	}
 	withDigests := func(text []byte) string {
 		return digestOf.ReplaceAllStringFunc(string(text), func(mark string) string { return publish(digestOf.FindStringSubmatch(mark)[1], "") })

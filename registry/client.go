@@ -100,6 +100,17 @@ func worthGet(e *Error, hub bool, err error) bool {
 // Platforms returns what an image is built for, such as "linux/arm64". It is
 // empty where the image does not say. Docker Hub counts this as a pull.
 func (c *Client) Platforms(ctx context.Context, ref Reference) ([]string, error) {
+	platforms, err := c.Variants(ctx, ref)
+	for i, platform := range platforms {
+		if strings.HasPrefix(platform, "linux/arm/") {
+			platforms[i] = "linux/arm"
+		}
+	}
+	return platforms, err
+}
+
+// Variants is Platforms with the versions of 32-bit ARM told apart, as in "linux/arm/v7".
+func (c *Client) Variants(ctx context.Context, ref Reference) ([]string, error) {
 	s, err := c.session(ctx, ref)
 	if err != nil {
 		return nil, err
@@ -125,7 +136,7 @@ func platformsOf(manifest *remote.Descriptor) ([]string, error) {
 		if err != nil || config.OS == "" || config.Architecture == "" {
 			return nil, err
 		}
-		return []string{config.OS + "/" + config.Architecture}, nil
+		return []string{platformName(config.OS, config.Architecture, config.Variant)}, nil
 	}
 	index, err := manifest.ImageIndex()
 	if err != nil {
@@ -141,10 +152,18 @@ func platformsOf(manifest *remote.Descriptor) ([]string, error) {
 		case entry.Platform == nil:
 			return nil, nil
 		case entry.Platform.OS != "unknown": // an attestation
-			platforms = append(platforms, entry.Platform.OS+"/"+entry.Platform.Architecture)
+			platforms = append(platforms, platformName(entry.Platform.OS, entry.Platform.Architecture, entry.Platform.Variant))
 		}
 	}
 	return platforms, nil
+}
+
+func platformName(system, architecture, variant string) string {
+	name := system + "/" + architecture
+	if name == "linux/arm" && variant != "" {
+		return name + "/" + variant
+	}
+	return name
 }
 
 // Tags lists the tags of a reference's repository. With an error, it still

@@ -3,6 +3,7 @@
 package fakeregistry
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -36,23 +37,25 @@ func New(images ...string) *Registry {
 	return r
 }
 
-// Add publishes "repository:tag", or "repository:tag=amd64" for one architecture
-// in place of amd64 and arm64. It returns the digest.
+// Add publishes "repository:tag", or such as "repository:tag=amd64,arm/v7" for other
+// architectures than amd64 and arm64. It returns the digest.
 func (r *Registry) Add(image string) string {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	image, only, _ := strings.Cut(image, "=")
 	repository, tag, _ := strings.Cut(image, ":")
-	manifest := func(architecture string) (digest, descriptor string) {
+	manifest := func(platform string) (digest, descriptor string) {
+		architecture, variant, _ := strings.Cut(platform, "/")
 		_, config := r.store("application/vnd.oci.image.config.v1+json", fmt.Sprintf(`{"os":"linux","architecture":%q,"author":%q}`, architecture, image))
 		digest, descriptor = r.store("application/vnd.oci.image.manifest.v1+json", `{"schemaVersion":2,"layers":[],"config":{`+config+`}}`)
-		return digest, fmt.Sprintf(`{%s,"platform":{"os":"linux","architecture":%q}}`, descriptor, architecture)
+		return digest, fmt.Sprintf(`{%s,"platform":{"os":"linux","architecture":%q,"variant":%q}}`, descriptor, architecture, variant)
 	}
 	digest, _ := manifest(only)
-	if only == "" {
-		_, amd64 := manifest("amd64")
-		_, arm64 := manifest("arm64")
-		digest, _ = r.store("application/vnd.oci.image.index.v1+json", `{"schemaVersion":2,"manifests":[`+amd64+","+arm64+`]}`)
+	if all := strings.Split(cmp.Or(only, "amd64,arm64"), ","); len(all) > 1 {
+		for i := range all {
+			_, all[i] = manifest(all[i])
+		}
+		digest, _ = r.store("application/vnd.oci.image.index.v1+json", `{"schemaVersion":2,"manifests":[`+strings.Join(all, ",")+`]}`)
 	}
 	if r.tags[repository] == nil {
 		r.tags[repository] = map[string]string{}

@@ -18,7 +18,7 @@ const listPatience = 5 * time.Second
 func (v *Verifier) followUp(ctx context.Context, ref registry.Reference, wanted Want) Verdict {
 	verdict := v.exists(ctx, ref)
 	if verdict.Status == Found && wanted&Platforms != 0 {
-		verdict.Platforms, verdict.PlatformErr = v.Client.Platforms(ctx, ref)
+		verdict.Platforms, verdict.PlatformErr = v.Client.Variants(ctx, ref)
 	}
 	ctx, cancel := context.WithTimeout(ctx, listPatience)
 	defer cancel()

@@ -88,7 +88,7 @@ type Questions map[registry.Reference]Want
 func (q Questions) Add(w *plan.Workflow, wanted Want) {
 	for image := range w.Images() {
 		applies := wanted
-		if !image.NeedsARM() {
+		if !image.NeedsPlatform() {
 			applies &^= Platforms
 		}
 		if image.Reference.Digest == "" || image.Reference.Tag == "" {

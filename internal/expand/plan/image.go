@@ -21,6 +21,9 @@ func (i *Image) NeedsARM() bool {
 		!i.AnyPlatform && i.Route != images.Handed && (i.Route == images.Declared || !i.Leg.Emulates)
 }
 
+// NeedsPlatform reports whether the image is pulled for a platform that it may lack.
+func (i *Image) NeedsPlatform() bool { return i.NeedsARM() || len(i.Platforms) > 0 }
+
 // LogsIn reports whether the job has credentials of its own for the image's registry.
 func (i *Image) LogsIn() bool {
 	return slices.Contains(i.Leg.Logins, i.Reference.Host) || slices.Contains(i.Leg.Logins, value.Hole)

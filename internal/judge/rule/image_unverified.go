@@ -14,7 +14,7 @@ var imageUnverified = &Rule{
 	Summary: "an image that could not be checked, and why",
 	Doc: "The registry refused the request, limited the rate, failed or did not answer in time. The image may well exist, so matrixvet does not call it missing. It does not call it fine either. You get one finding for each image name, however many tags it has.\n\n" +
 		"Docker Hub gives the same answer for a private repository and for one that does not exist. If the name is close to a well-known one, the finding says so.\n\n" +
-		"It is only a notice if the job logs in to that registry. It is also a notice if access was refused and an earlier step may have built the image.",
+		"It is only a notice if the job logs in to that registry. It is also a notice if access was refused and an earlier step may have built the image. So it is for a name in a Dockerfile or a Compose file that holds no matrix value.",
 	Wrong: `
 e2e:
   container: kindset/node:v1.33.12`,
@@ -26,10 +26,14 @@ e2e:
 			switch verdict := p.verdicts.Of(image); {
 			case verdict.Status == verify.Unverified:
 				p.report(image.Leg.Job, unverified(image, verdict), image.Leg)
-			case verdict.PlatformErr != nil && image.NeedsARM():
+			case verdict.PlatformErr != nil && image.NeedsPlatform():
 				f := imageFinding(image, 0, image.Ref.Len())
 				f.Severity, f.once = Notice, "platforms of "+image.Reference.Name()
-				f.Message = fmt.Sprintf("%s exists, but whether it has an arm64 build could not be checked (%v)", image.Reference, verdict.PlatformErr)
+				question := "whether it has an arm64 build"
+				if !image.NeedsARM() {
+					question = "the platforms that it is built for"
+				}
+				f.Message = fmt.Sprintf("%s exists, but %s could not be checked (%v)", image.Reference, question, verdict.PlatformErr)
 				p.report(image.Leg.Job, f, image.Leg)
 			}
 		}
@@ -65,6 +69,8 @@ func unverified(image *plan.Image, verdict verify.Verdict) Finding {
 		}
 	} else if verdict.Denied() && image.MayBeBuilt.File != nil {
 		f.Severity, f.Effect = Notice, "an earlier step may build it"
+	} else if image.Picked && image.Ref.Key() == "" {
+		f.Severity = Notice
 	}
 	if image.LogsIn() && f.Suggestion == "" {
 		f.Severity, f.Effect = Notice, "the job logs in to that registry, so it may have access that matrixvet lacks"

@@ -16,6 +16,7 @@ var versionIgnored = &Rule{
 		"- A variable such as `GOTOOLCHAIN`, or a second setup step, replaces the version.\n" +
 		"- The value only names the job, while the setup step has a fixed version.\n" +
 		"- The value is empty, or goes to an input that the action does not have.\n" +
+		"- The value is a build argument that the [Dockerfile](containers.md) does not declare, or declares where it has no effect.\n" +
 		"- A Kubernetes version never reaches kind, so every job starts the same node image. This is a notice where the value goes to another tool, which may be what it is for.\n\n" +
 		"There is no finding if the listed version does some of the job's work, or if that depends on something that matrixvet cannot see. " +
 		"[Tool versions](tools.md) has the details for each tool.",
@@ -55,6 +56,7 @@ go 1.23.0`,
 		for _, job := range p.Jobs {
 			explained := p.strayInputs(job)
 			p.ignoredByKind(job, explained)
+			p.lostArguments(job)
 			for _, lost := range lostVersionsOf(job) {
 				if !explained[strings.ToLower(lost.key)] {
 					p.reportLost(lost)

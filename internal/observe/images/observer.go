@@ -21,14 +21,14 @@ import (
 type Library struct {
 	Repo   *repo.Repo
 	builds builds.Reader
-	elsewhere
-	code repo.Memo[codeFolder, folderCode]
+	code   repo.Memo[codeFolder, folderCode]
 }
 
 // Observer reads one job's events.
 type Observer struct {
 	*Library
 	Result
+	elsewhere
 	budget *limit.Budget
 	job    *workflow.Job
 	// aside means that the job runs only with other inputs than the workflow's defaults.
