@@ -26,7 +26,9 @@ func (o *Observer) noteShaping(e world.Event) {
 		shapes = e.Knowledge != world.Followed && actions[e.Name] == nil && !strings.HasPrefix(e.Name, "actions/cache")
 	case *world.Command:
 		_, forImages := programs[e.Name()]
-		shapes = world.Names("cp ln mv tar").Has(e.Name()) || !forImages && e.Knowledge != world.Followed && !models.IsPlumbing(e.Name())
+		// A program whose output is captured is there to answer a question.
+		makes := !forImages && !e.Stdout.Captured && e.Knowledge != world.Followed && !models.IsPlumbing(e.Name())
+		shapes = makes || world.Names("cp ln mv tar").Has(e.Name())
 	}
 	if shapes {
 		o.shaping = append(o.shaping, e)
