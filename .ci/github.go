@@ -1,10 +1,10 @@
 //go:build ignore
 
-// This program stands in for api.github.com in .ci/e2e, on loopback. It holds one private
-// repository, whose base commit has the files of BASE. It writes to DIR the event of a
-// pull request and the certificate to trust, and it logs each request.
+// This program stands in for GitHub's two hosts in .ci/e2e, on loopback. The API holds one
+// private repository, whose base commit has the files of BASE. The other host serves RAW. It
+// writes to DIR the event of a pull request and the certificate to trust, and logs each request.
 //
-//	github DIR TOKEN BASE
+//	github DIR TOKEN BASE RAW
 package main
 
 import (
@@ -31,13 +31,13 @@ func check(err error) {
 }
 
 func main() {
-	dir, token, base := os.Args[1], os.Args[2], os.Args[3]
-	github := &fakegithub.GitHub{Repository: "acme/app", Token: token}
+	dir, token, base, raw := os.Args[1], os.Args[2], os.Args[3], os.Args[4]
+	github := &fakegithub.GitHub{Repository: "acme/app", Token: token, Required: map[string][]string{"main": {"test (windows-latest, 1.23)"}}}
 	event := fmt.Sprintf(`{"pull_request": {"base": {"ref": "main", "sha": %q}, "head": {"ref": "topic"}}}`, github.Commit(os.DirFS(base)))
 
 	public, private, err := ed25519.GenerateKey(rand.Reader)
 	check(err)
-	template := &x509.Certificate{DNSNames: []string{web.API}, NotAfter: time.Now().Add(time.Hour)}
+	template := &x509.Certificate{DNSNames: []string{web.API, web.Raw}, NotAfter: time.Now().Add(time.Hour)}
 	certificate, err := x509.CreateCertificate(rand.Reader, template, template, public, private)
 	check(err)
 	listener, err := tls.Listen("tcp", "127.0.0.1:443", &tls.Config{Certificates: []tls.Certificate{{Certificate: [][]byte{certificate}, PrivateKey: private}}})
@@ -48,6 +48,10 @@ func main() {
 	check(os.WriteFile(filepath.Join(dir, "event.json"), []byte(event), 0o644))
 	check(http.Serve(listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		log.Print(r.URL)
-		github.ServeHTTP(w, r)
+		if r.Host == web.Raw {
+			http.FileServer(http.Dir(raw)).ServeHTTP(w, r)
+		} else {
+			github.ServeHTTP(w, r)
+		}
 	})))
 }

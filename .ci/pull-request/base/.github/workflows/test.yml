@@ -1,4 +1,4 @@
-on: push
+on: pull_request
 jobs:
   test:
     runs-on: ${{ matrix.os }}
@@ -7,4 +7,8 @@ jobs:
         os: [ubuntu-latest, windows-latest]
         go: ["1.23", "1.24"]
     steps:
-      - run: go${{ matrix.go }} test ./...
+      - uses: actions/checkout@v5
+      - uses: actions/setup-go@v6
+        with:
+          go-version: ${{ matrix.go }}
+      - run: go test ./...

@@ -1,4 +1,4 @@
-on: push
+on: pull_request
 jobs:
   test:
     runs-on: ${{ matrix.os }}
@@ -9,7 +9,11 @@ jobs:
         exclude:
           - {os: windows-latest, go: "1.23"}
     steps:
-      - run: go${{ matrix.go }} test ./...
+      - uses: actions/checkout@v5
+      - uses: actions/setup-go@v6
+        with:
+          go-version: ${{ matrix.go }}
+      - run: go test ./...
   upgrade:
     runs-on: ubuntu-latest
     strategy:
