@@ -102,7 +102,7 @@ func (r *reading) buildahBuild(a *world.ActionUsed) {
 	b := &build{podman: true, choosers: []value.Text{context, files[0]}}
 	b.platforms = append(either("platforms", "platform", ","), either("archs", "arch", ",")...)
 	for _, argument := range items(r.input(a, "build-args"), "\n") {
-		b.pass(argument, r.Env)
+		r.pass(b, argument, r.Env)
 	}
 	if r.takeOptions(b, given) {
 		b.file = r.containerfile(world.Workspace, world.Resolve(world.Workspace, context.String()), files[0].String())

@@ -32,21 +32,17 @@ type build struct {
 }
 
 // pass adds a build argument: NAME=VALUE, or a NAME whose value is in the environment.
-func (b *build) pass(argument value.Text, env world.Env) {
+func (r *reading) pass(b *build, argument value.Text, env world.Env) {
 	name, given, hasValue := argument.Cut("=")
-	if hasValue {
-		b.set(name, &world.Variable{Text: given})
-	} else {
-		b.set(name, env.Variable(name.String()))
+	v := &world.Variable{Text: given}
+	if !hasValue {
+		v = env.Variable(name.String())
 	}
-}
-
-func (b *build) set(name value.Text, v *world.Variable) {
-	if !name.Known() {
+	if name.Known() {
+		b.arguments, b.names = b.arguments.With(name.String(), v), append(b.names, name)
+	} else if r.spend(len(b.names)) {
 		b.arguments = b.arguments.Blurred(hasKey)
-		return
 	}
-	b.arguments, b.names = b.arguments.With(name.String(), v), append(b.names, name)
 }
 
 // build follows a build on each of its platforms.
@@ -213,9 +209,14 @@ func (w *walk) replaced(name string, u use) bool {
 func (w *walk) fetch(ref value.Text, u use) {
 	// A build that may not happen is presumed to, where the job gives it a matrix value.
 	wanted := !w.build.optional || hasKey(ref) || hasKey(u.on.written)
-	if wanted && !w.build.offline && !(w.build.podman && podmanDecides.MatchString(ref.String())) {
+	if wanted && !w.build.offline && isAsWritten(ref, w.build.podman) {
 		w.pull(Pull{Ref: ref, At: u.at, Role: u.role, Picked: u.picked}, u.on)
 	}
+}
+
+// isAsWritten reports whether an engine looks for an image where Docker would.
+func isAsWritten(ref value.Text, podman bool) bool {
+	return !podman || !podmanDecides.MatchString(ref.String())
 }
 
 // podmanDecides matches what Podman does not ask Docker Hub for: its own store, a

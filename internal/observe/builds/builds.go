@@ -20,6 +20,8 @@ type Result struct {
 	Used []value.Text
 	// Unread lists the files that could not be followed.
 	Unread []Unread
+	// Work counts the operations that it took, for the job's budget.
+	Work int
 }
 
 // Pull is a base image or a service's image.

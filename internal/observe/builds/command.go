@@ -102,7 +102,7 @@ func (r *reading) takeOptions(b *build, a arguments) bool {
 		return false
 	}
 	for _, given := range a.all("--build-arg") {
-		b.pass(given, r.Env)
+		r.pass(b, given, r.Env)
 	}
 	b.contexts = append(b.contexts, a.all("--build-context")...)
 	if target := a.last("--target"); target.Len() > 0 {

@@ -69,7 +69,7 @@ func (q *request) follow(profiles []value.Text) {
 		switch ref := image.text(); {
 		case service.get("build") != nil:
 			q.buildService(name, service)
-		case ref.Len() > 0 && !buildable[shortName(ref.String())] && q.pulls(service) && !(q.podman && podmanDecides.MatchString(ref.String())):
+		case ref.Len() > 0 && !buildable[shortName(ref.String())] && q.pulls(service) && isAsWritten(ref, q.podman):
 			q.pull(Pull{Ref: ref, At: image.written().At(), Picked: slices.ContainsFunc(q.choosers, hasKey)}, platformOf(q.platform(service)))
 		}
 	}
@@ -170,7 +170,7 @@ func (q *request) buildService(name string, service layers) {
 	}
 	b.choosers = append(b.choosers, q.choosers...)
 	for _, argument := range append(section.get("args").pairs(), q.all("--build-arg")...) {
-		b.pass(argument, section.top().in.env)
+		q.pass(b, argument, section.top().in.env)
 	}
 	b.platforms = section.get("platforms").texts()
 	if own := q.platform(service); own.Len() > 0 && (q.verb != "build" || b.platforms == nil) {

@@ -26,7 +26,7 @@ func (r *reading) withEnvFiles(outer world.Env, paths []string) world.Env {
 		for rest := file.text.TrimSpace(); rest.Len() > 0 && r.spend(1); rest = rest.TrimSpace() {
 			var understood bool
 			if env, rest, understood = r.envLine(outer, env, rest); !understood {
-				env, whole = blurredBeyond(outer, env), false
+				env, whole = r.blurredBeyond(outer, env), false
 			}
 		}
 		if !whole {
@@ -64,10 +64,10 @@ func (r *reading) envLine(outer, env world.Env, text value.Text) (_ world.Env, r
 }
 
 // blurredBeyond returns an environment after a line that may have set any variable that outer lacks.
-func blurredBeyond(outer, env world.Env) world.Env {
+func (r *reading) blurredBeyond(outer, env world.Env) world.Env {
 	blurred := outer
 	env.Changes(outer, func(name string) {
-		if v := env.Variable(name); v != nil && !outer.Has(name) {
+		if v := env.Variable(name); r.spend(1) && v != nil && !outer.Has(name) {
 			blurred = blurred.Set(name, value.UnknownText(v.Text))
 		}
 	})

@@ -30,8 +30,9 @@ func (r *reading) spend(n int) bool {
 func (r *reading) result() Result {
 	if !r.spend(0) {
 		past := Unread{What: "the files of this build", Reason: world.PastLimit, Limit: limit.BuildWork, Inputs: r.inputs}
-		return Result{Built: append(r.found.Built, value.UnknownText()), Unread: []Unread{past}}
+		return Result{Built: append(r.found.Built, value.UnknownText()), Unread: []Unread{past}, Work: limit.BuildWork.Max}
 	}
+	r.found.Work = r.work
 	return r.found
 }
 

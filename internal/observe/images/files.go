@@ -13,6 +13,9 @@ func (o *Observer) throughFiles(e world.Event) {
 		return
 	}
 	site, found := *e.Where(), o.builds.Of(e)
+	if found.Work > 0 && !o.spend(found.Work, &site) {
+		return
+	}
 	if len(found.Pulls) > 0 {
 		// The failure of a build or a service is most often that of a program inside.
 		site.Stack, site.Handled = &world.Frame{Kind: "command", Name: "that reads the file", At: site.At, Caller: site.Stack}, false
