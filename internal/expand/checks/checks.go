@@ -54,6 +54,14 @@ func Names(w *plan.Workflow) []*Name {
 // Known reports whether all of the name is known.
 func (n *Name) Known() bool { return !strings.Contains(n.Text, value.Hole) }
 
+// Root returns the job of the workflow's own that is, or calls, the name's job.
+func (n *Name) Root() *plan.Job {
+	for n.caller != nil {
+		n = n.caller
+	}
+	return n.Job
+}
+
 // namer has a cache of its own, since the workflow's may be in use elsewhere.
 type namer struct {
 	workflow  *plan.Workflow

@@ -28,11 +28,7 @@ func checksOf(workflows []*plan.Workflow) (names []*checks.Name) {
 func lacking(names, others []*checks.Name, only []string) (texts []string) {
 	index := checks.NewIndex(others)
 	for _, name := range names {
-		job := name.Job
-		if job.Caller != nil {
-			job = job.Caller.Root().Job
-		}
-		if name.Known() && (len(only) == 0 || slices.Contains(only, job.ID)) && !index.Has(name.Text) {
+		if name.Known() && (len(only) == 0 || slices.Contains(only, name.Root().ID)) && !index.Has(name.Text) {
 			texts = append(texts, name.Text)
 		}
 	}

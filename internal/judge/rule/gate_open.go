@@ -2,15 +2,13 @@ package rule
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/expand/checks"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/observe/writes"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
@@ -41,143 +39,80 @@ var gateOpen = &Rule{
   steps:
     - run: test "${{ needs.test.result }}" = success`,
 	run: func(p *pass) {
-		required := p.requirements()
 		if !slices.ContainsFunc(p.Jobs, hasMatrix) || !checks.OnPullRequests(p.Workflow, p.answers.Required.Branch.Name) {
 			return
 		}
-		var names []*checks.Name
-		for _, job := range p.Jobs {
-			if len(job.Needs) == 0 || job.Matrix != nil || len(job.Legs) != 1 || job.Node.Get("uses") != nil {
+		required, graph := p.requirements(), needsOf(p.Jobs)
+		gates := p.gates(required, graph)
+		budget := limit.NewBudget(limit.GateTrials)
+		for _, failing := range p.Jobs {
+			if gates == nil || !mustPass(failing) || required.touched[failing] {
 				continue
 			}
-			g := gate{p, job, required.jobs[job]}
-			if !g.required && (len(required.checks) > 0 || !g.looksLikeOne()) {
-				continue
+			if !budget.Spend(len(gates)) {
+				p.report(failing, Finding{
+					Severity: Notice, Span: failing.Key.Span, Message: "trying the summary jobs goes " + limit.GateTrials.Error(),
+					Effect: "they were not tried with this matrix failing, or a later one",
+				})
+				break
 			}
-			if names == nil {
-				names = checks.Names(p.Workflow)
-			}
-			if standsAlone(job, names) {
-				g.judge(required)
+			p.tryGates(gates, failing, graph)
+		}
+		for _, g := range gates {
+			// A job that fails for one matrix and only prints the result of another means that one to be optional.
+			g.passedBy = slices.DeleteFunc(g.passedBy, func(job *plan.Job) bool {
+				return g.closes && strings.Contains(strings.ToLower(g.text), "needs."+strings.ToLower(job.ID)+".result")
+			})
+			if len(g.skippedBy)+len(g.passedBy) > 0 {
+				p.report(g.job, g.finding())
 			}
 		}
 	},
-}
-
-// gate is a job that may stand for the jobs that it needs.
-type gate struct {
-	*pass
-	job      *plan.Job
-	required bool
-}
-
-var (
-	gateWords = regexp.MustCompile(`(?i)\b(green|gate|gatekeeper|required|success(ful)?|succeeded|pass(ed|es)?|ok|conclusion|mergeable|` +
-		`(all|ci|tests?|checks?|matrix|builds?|jobs) (done|complete(d)?|finished|status|results?|summary|checks|tests|jobs))\b`)
-	readsResults = regexp.MustCompile(`(?i)needs(\.[\w*-]+|\[[^\]]*\])\.result|toJSON\(\s*needs\s*\)|\b(failure|success|cancelled)\(\)`)
-	canFail      = regexp.MustCompile(`(?m)\bexit\b|(^|[\s;&|])(false|test|\[\[?)(\s|$)|alls-green`)
-)
-
-// stepsMatch reports whether anything in the job's steps or variables matches.
-func (g gate) stepsMatch(pattern *regexp.Regexp) (found bool) {
-	for _, key := range []string{"steps", "env"} {
-		g.job.Node.Get(key).Scalars(func(n *source.Node) { found = found || pattern.MatchString(n.Text) })
-	}
-	return found
-}
-
-func (g gate) namedAsOne() bool {
-	return gateWords.MatchString(strings.NewReplacer("-", " ", "_", " ").Replace(g.job.ID + " | " + g.job.Node.Get("name").String()))
-}
-
-// looksLikeOne reports whether a job that is not known to be required exists only to sum up others.
-func (g gate) looksLikeOne() bool {
-	// A job that others wait for is meant to be skipped, and to hold them back.
-	awaited := slices.ContainsFunc(g.Jobs, func(other *plan.Job) bool { return needs(other, g.job) })
-	if awaited || g.job.Node.Get("environment") != nil || !g.namedAsOne() && !(g.stepsMatch(readsResults) && g.stepsMatch(canFail)) {
-		return false
-	}
-	var effort writes.Effort
-	g.Replay(g.job.Legs[0], map[string]string{}, effort.Observe)
-	// A job that always runs and writes a table of results is there to be read.
-	return !effort.Works && (g.stepsMatch(canFail) || !g.stepsMatch(readsResults))
-}
-
-func needs(job, other *plan.Job) bool {
-	return slices.ContainsFunc(job.Needs, func(id string) bool { return strings.EqualFold(id, other.ID) })
-}
-
-// standsAlone reports whether a job runs for pull requests, and has no twin of the same
-// name that reports a failure in its place.
-func standsAlone(job *plan.Job, names []*checks.Name) bool {
-	i := slices.IndexFunc(names, func(n *checks.Name) bool { return n.Job == job && !n.Unexpanded })
-	return i >= 0 && !slices.ContainsFunc(names, func(n *checks.Name) bool { return n.Job != job && n.Text == names[i].Text }) &&
-		(names[i].Runs != value.No || strings.Contains(job.Node.Get("if").String(), "failure"))
 }
 
 func hasMatrix(job *plan.Job) bool {
 	return job.Matrix != nil || slices.ContainsFunc(job.Legs, func(leg *plan.Leg) bool { return slices.ContainsFunc(leg.Called, hasMatrix) })
 }
 
-func (g gate) judge(required *requirements) {
-	var skippedBy, passedBy []*plan.Job
-	closes := false
-	for _, failing := range g.Jobs {
-		if !hasMatrix(failing) || failing.Node.Get("continue-on-error").String() == "true" || required.requiresALeg(failing) || failing.Legs == nil || failing.Legs[0].Skipped {
-			continue
-		}
-		results, reaches := g.resultsAfter(failing)
+// mustPass reports whether a job is a matrix that runs and is not allowed to fail.
+func mustPass(job *plan.Job) bool {
+	return hasMatrix(job) && len(job.Legs) > 0 && !job.Legs[0].Skipped && job.Node.Get("continue-on-error").String() != "true"
+}
+
+// tryGates notes the gates that stay open when a job fails. If a required one may close, the branch is safe.
+func (p *pass) tryGates(gates []*gate, failing *plan.Job, graph needsGraph) {
+	results, handlers := graph.after(failing, p.Templates)
+	var skipped, passed []*gate
+	for _, g := range gates {
 		// Where the requirements are not known, a matrix further back may well be required itself.
-		if !reaches || !g.required && !needs(g.job, failing) {
+		direct := needs(g.job, failing)
+		if !direct && !(g.required && (results[g.job.ID] != "" || slices.Contains(handlers, g.job))) {
 			continue
 		}
+		// A job in between that runs after a failure may be a gate itself, and may end in any way.
+		unclear := slices.ContainsFunc(handlers, func(job *plan.Job) bool { return needs(g.job, job) }) && (!direct || g.looks)
 		var effort writes.Effort
-		switch outcome := g.Replay(g.job.Legs[0], results, effort.Observe); {
-		case outcome.Skipped:
-			skippedBy = append(skippedBy, failing)
-		case effort.Works:
-		case outcome.Status == world.Succeeded || outcome.Status == world.Presumed && !g.stepsMatch(readsResults):
-			passedBy = append(passedBy, failing)
-		case outcome.Status == world.Failed:
-			closes = true
+		outcome := p.Replay(g.job.Legs[0], results, effort.Observe)
+		g.closes = g.closes || outcome.Status == world.Failed
+		switch {
+		case outcome.Skipped && (!unclear || g.job.Node.Get("if") == nil && direct):
+			skipped = append(skipped, g)
+		case !unclear && !effort.Works && (outcome.Status == world.Succeeded || outcome.Status == world.Presumed && !g.looks):
+			passed = append(passed, g)
+		case g.required && (g.looks || outcome.Status == world.Failed):
+			return
 		}
 	}
-	// A job that fails for one matrix and only prints the result of another means that one to be optional.
-	passedBy = slices.DeleteFunc(passedBy, func(job *plan.Job) bool {
-		return closes && g.stepsMatch(regexp.MustCompile(`(?i)needs\.`+regexp.QuoteMeta(job.ID)+`\.result`))
-	})
-	if len(skippedBy)+len(passedBy) > 0 {
-		g.report(g.job, g.finding(skippedBy, passedBy))
+	for _, g := range skipped {
+		g.skippedBy = append(g.skippedBy, failing)
+	}
+	for _, g := range passed {
+		g.passedBy = append(g.passedBy, failing)
 	}
 }
 
-// resultsAfter returns how the jobs before the gate end when one of them fails, and
-// whether that one is among them. It leaves out a failure that a job between them
-// handles, since that job may be a gate itself.
-func (g gate) resultsAfter(failing *plan.Job) (results map[string]string, reaches bool) {
-	results = map[string]string{failing.ID: "failure"}
-	queue := []*plan.Job{failing}
-	handled := map[*plan.Job]bool{}
-	for ; len(queue) > 0; queue = queue[1:] {
-		for _, job := range g.Jobs {
-			switch condition := job.Node.Get("if"); {
-			case results[job.ID] != "" || !needs(job, queue[0]):
-			case job == g.job:
-				reaches = true
-			case condition.Is(source.String) && g.Templates.Condition(condition).AsksStatus():
-				handled[job] = true
-			default:
-				results[job.ID], queue = "skipped", append(queue, job)
-			}
-		}
-	}
-	for job := range handled {
-		reaches = reaches && (needs(g.job, failing) && !g.stepsMatch(readsResults) || !needs(g.job, job))
-	}
-	return results, reaches
-}
-
-func (g gate) finding(skippedBy, passedBy []*plan.Job) Finding {
+func (g *gate) finding() Finding {
+	skippedBy, passedBy := g.skippedBy, g.passedBy
 	place := g.job.Node.Pair("if")
 	if place.Key == nil {
 		place = g.job.Node.Pair("needs")
@@ -198,7 +133,7 @@ func (g gate) finding(skippedBy, passedBy []*plan.Job) Finding {
 	}
 	if skippedBy != nil {
 		f.Effect = "GitHub counts a skipped job as passed, so " + f.Effect
-		if f.Advice = "give it `if: always()`, and " + step; g.stepsMatch(readsResults) && g.stepsMatch(canFail) {
+		if f.Advice = "give it `if: always()`, and " + step; g.looks && g.canFail {
 			f.Advice = "give it `if: always()`, so that its steps get to look at the results"
 		}
 	}

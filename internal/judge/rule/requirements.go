@@ -31,8 +31,9 @@ type requirements struct {
 	missed map[*plan.Workflow][]missedCheck
 	// jobs are those that report a required check.
 	jobs map[*plan.Job]bool
-	// legs are those whose own check is required.
-	legs map[*plan.Leg]bool
+	// touched are the jobs with a leg or a called job that may report one. Whoever requires
+	// some of a matrix's checks means the rest to be optional.
+	touched map[*plan.Job]bool
 }
 
 // requirements works them out once for each repository.
@@ -92,34 +93,23 @@ func (r *requirements) index(branch string) {
 }
 
 func (r *requirements) match(own []*plan.Workflow) {
-	r.missed, r.jobs, r.legs = map[*plan.Workflow][]missedCheck{}, map[*plan.Job]bool{}, map[*plan.Leg]bool{}
+	r.missed, r.jobs, r.touched = map[*plan.Workflow][]missedCheck{}, map[*plan.Job]bool{}, map[*plan.Job]bool{}
+	posts := map[*plan.Workflow]bool{}
+	for _, w := range r.workflows {
+		posts[w] = postsACheck.MatchString(w.File.Text)
+	}
 	for _, check := range r.checks {
 		matching := r.reported.Matching(check.Name)
 		for _, name := range matching {
-			if name.Known() {
-				r.jobs[name.Job], r.legs[name.Leg] = true, true
-			}
+			r.jobs[name.Job], r.touched[name.Root()] = r.jobs[name.Job] || name.Known(), true
 		}
-		if miss, ok := r.miss(check, matching); ok && r.complete && !r.postedByAStep(check.Name) {
+		if miss, ok := r.miss(check, matching); ok && r.complete && !r.postedByAStep(check.Name, posts) {
 			if i := slices.IndexFunc(miss.akin, func(n *checks.Name) bool { return slices.Contains(own, n.Workflow) }); i >= 0 {
 				miss.name = miss.akin[i]
 				r.missed[miss.name.Workflow] = append(r.missed[miss.name.Workflow], miss)
 			}
 		}
 	}
-}
-
-// requiresALeg reports whether the branch requires a check of a job, or of one that it calls.
-// Whoever picks some of a matrix's checks means the rest to be optional.
-func (r *requirements) requiresALeg(job *plan.Job) bool {
-	for _, root := range job.Actual {
-		for leg := range root.All() {
-			if r.legs[leg] {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 var (
@@ -129,10 +119,10 @@ var (
 )
 
 // postedByAStep reports whether a step may create a check of this name, apart from its job's own.
-func (r *requirements) postedByAStep(name string) bool {
+func (r *requirements) postedByAStep(name string, posts map[*plan.Workflow]bool) bool {
 	for _, w := range r.workflows {
 		// Code scanning reports this name for the uploads of github/codeql-action.
-		if name == "CodeQL" || postsACheck.MatchString(w.File.Text) && strings.Contains(w.File.Text, name) {
+		if name == "CodeQL" || posts[w] && strings.Contains(w.File.Text, name) {
 			return true
 		}
 		for _, job := range w.Jobs {

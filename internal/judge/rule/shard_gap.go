@@ -37,10 +37,17 @@ var shardGap = &Rule{
 		}
 		var partial []*suite
 		for _, job := range p.Jobs {
-			partial = append(partial, slices.DeleteFunc(suitesOf(job), func(s *suite) bool { return s.lacking(nil) == nil })...)
+			partial = append(partial, slices.DeleteFunc(suitesOf(job), func(s *suite) bool { return s.lacking(s.runs) == nil })...)
+		}
+		byTotal := map[int]map[int]bool{}
+		for _, s := range partial {
+			if byTotal[s.total] == nil {
+				byTotal[s.total] = map[int]bool{}
+			}
+			maps.Copy(byTotal[s.total], s.runs)
 		}
 		for _, s := range partial {
-			if lacking := s.lacking(partial); lacking != nil && s.settled && s.leg != nil {
+			if lacking := s.lacking(byTotal[s.total]); lacking != nil && s.settled && s.leg != nil {
 				p.report(s.leg.Job, s.finding(lacking))
 			}
 		}
@@ -95,14 +102,8 @@ func suitesOf(job *plan.Job) (suites []*suite) {
 	return suites
 }
 
-// lacking returns the shards that neither the suite runs, nor another with the same total.
-func (s *suite) lacking(others []*suite) (lacking []string) {
-	runs := maps.Clone(s.runs)
-	for _, other := range others {
-		if other.total == s.total {
-			maps.Copy(runs, other.runs)
-		}
-	}
+// lacking returns the suite's shards that are not among those that run.
+func (s *suite) lacking(runs map[int]bool) (lacking []string) {
 	first := 1
 	if runs[0] && !s.FromOne {
 		first = 0

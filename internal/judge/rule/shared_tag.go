@@ -2,10 +2,12 @@ package rule
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/observe/writes"
 	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/simulate/expr"
 )
 
 const sharedTagJob = `
@@ -65,6 +67,12 @@ type slot struct {
 
 // slotOf reports false for a leg that may not run when the others do.
 func slotOf(leg *plan.Leg, name string) (_ slot, sure bool) {
+	// Each environment has secrets and variables of its own.
+	ownSecrets := false
+	leg.Job.Node.Get("environment").Scalars(func(n *source.Node) { ownSecrets = ownSecrets || expr.IsDynamic(n) })
+	if ownSecrets && (strings.Contains(name, "secrets") || strings.Contains(name, "vars")) {
+		return slot{}, false
+	}
 	for l := leg; l != nil; l = l.Job.Caller {
 		if l.Combination.Uncertain || l.Conditional && l.Job.Caller != nil {
 			return slot{}, false

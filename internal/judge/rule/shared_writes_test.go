@@ -41,6 +41,8 @@ func TestSharedTag(t *testing.T) {
 		{"one of several tags", steps(push, "acme/app:latest", "|\n            acme/app:${{ matrix.arch }}\n            acme/app:${{ github.sha }}\n            acme/app:edge"), "acme/app:${{ github.sha }}"},
 		{"a tag that a step works out", steps(push, ":latest", ":${{ steps.v.outputs.tag }}"), ""},
 		{"a tag that an action may set", steps(push, ":latest", ":v${{ env.TAG }}"), ""},
+		{"a registry from a variable", steps(push, "acme/", "${{ vars.REGISTRY }}/"), "${{ vars.REGISTRY }}/app:latest"},
+		{"a registry for each environment", steps(push, "acme/", "${{ vars.REGISTRY }}/", "    steps:", "    environment: ${{ matrix.arch }}\n    steps:"), ""},
 		{"no push", steps(push, "true", "false"), ""},
 		{"pushed for some events", steps(push, "true", "${{ github.event_name == 'push' }}"), "acme/app:latest"},
 		{"pushed by one job", steps(push, "true", "${{ matrix.arch == 'amd64' }}"), ""},
