@@ -86,7 +86,7 @@ func (p *pass) tryGates(gates []*gate, failing *plan.Job, graph needsGraph) {
 	for _, g := range gates {
 		// Where the requirements are not known, a matrix further back may well be required itself.
 		direct := needs(g.job, failing)
-		if !direct && !(g.required && (results[g.job.ID] != "" || slices.Contains(handlers, g.job))) {
+		if later := results[g.job.ID] != "" || slices.Contains(handlers, g.job); !later || !direct && !g.required {
 			continue
 		}
 		// A job in between that runs after a failure may be a gate itself, and may end in any way.

@@ -34,6 +34,8 @@ END`, withEnd([]matrixEdit{
 		{"a need is left unchecked", []string{"[test]", "[build, test]", "= success", "!= failure"}, "if"},
 		{"a need is only printed", []string{"[test]", "[build, test]", "= success", "!= failure && echo ${{ needs.build.result }}"}, ""},
 		{"a table of results", []string{check, "run: echo ${{ needs.test.result }} >> $GITHUB_STEP_SUMMARY"}, ""},
+		{"a message for each result", []string{check, "run: if [ ${{ needs.test.result }} = success ]; then echo good; else echo bad; fi"}, ""},
+		{"an expression picks the command, and is skipped", []string{always, "", "ci-ok", "status", check, "run: ${{ " + anyFailed + " && 'false' || 'true' }}"}, "needs"},
 		{"a placeholder", []string{always, "", "ci-ok", "deploy", check, "run: echo deployed"}, ""},
 		{"real work", []string{always, "", check, "run: npm publish"}, ""},
 		{"another job waits for it", []string{always, "", "END", "  deploy: {needs: ci-ok}"}, ""},

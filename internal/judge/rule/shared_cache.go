@@ -1,7 +1,6 @@
 package rule
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -83,9 +82,9 @@ func differenceOf(a, b *plan.Leg, ofA, ofB writes.Cache) (_ difference, differ b
 // and the matrix key that gives it. It is "" where that is not known.
 func versionFor(leg *plan.Leg, cache writes.Cache) (version, key string) {
 	i := slices.IndexFunc(leg.Tools.Uses, func(use tools.Use) bool { return use.Tool == cache.Tool && use.Asked.Key() != "" })
-	if i < 0 || !leg.Tools.Uses[i].Asked.Known() {
+	if i < 0 || !leg.Tools.Uses[i].Asked.Known() || leg.Tools.Uses[i].Asked.Len() == 0 {
 		return cache.Version, ""
 	}
 	use := leg.Tools.Uses[i]
-	return strings.ToUpper(use.Tool[:1]) + use.Tool[1:] + " " + cmp.Or(use.Asked.String(), "by default"), use.Asked.Key()
+	return strings.ToUpper(use.Tool[:1]) + use.Tool[1:] + " " + use.Asked.String(), use.Asked.Key()
 }

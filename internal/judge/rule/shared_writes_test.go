@@ -87,6 +87,8 @@ func TestSharedCache(t *testing.T) {
 		{"each job writes the lock file", cache("uses: actions/cache", "run: poetry lock\n      - uses: actions/cache"), ""},
 		{"each job hashes its own file", cache("'lock'", "matrix.arch"), ""},
 		{"Cargo's target", cache("node_modules", "target", key, key+"\n      - run: cargo test"), key},
+		{"two versions of Node", cache("${{ matrix.arch }}", "ubuntu-latest", "ubuntu-latest, macos-latest", "22, 24", key, key+"\n      - {uses: actions/setup-node@v5, with: {node-version: '${{ matrix.arch }}'}}"), key},
+		{"two versions of another tool", cache("${{ matrix.arch }}", "ubuntu-latest", "ubuntu-latest, macos-latest", "17, 21", key, key+"\n      - {uses: actions/setup-java@v5, with: {java-version: '${{ matrix.arch }}'}}"), ""},
 		{"Maven's target", cache("node_modules", "target", key, key+"\n      - run: mvn test"), ""},
 	})
 }

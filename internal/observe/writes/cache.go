@@ -21,7 +21,10 @@ var builtFolders = map[string]string{
 func (o *Observer) cacheAction(a *world.ActionUsed) {
 	switch {
 	case a.Name == "erlef/setup-beam":
-		o.beam = strings.TrimSpace(a.Input("elixir-version").String() + " OTP " + a.Input("otp-version").String())
+		o.beam = "OTP " + a.Input("otp-version").String()
+		if elixir := a.Input("elixir-version").String(); elixir != "" {
+			o.beam = "Elixir " + elixir + " on " + o.beam
+		}
 	case strings.Contains(a.Name, "rust") || strings.HasPrefix(a.Name, "actions-rs/"):
 		o.usedCargo = true
 	case a.Name == "actions/cache" && a.Input("lookup-only").String() != "true", a.Name == "actions/cache/save":
