@@ -11,6 +11,7 @@ type Condition struct {
 	// Repeats means that it asks whether a loop runs. One round stands for many, so
 	// what the round leaves is no alternative.
 	Repeats bool
+	noted   bool
 }
 
 // Guard lists the undecided conditions above a point of a run, each with the arm
@@ -70,6 +71,22 @@ func (g *Guard) Excludes(other *Guard) bool {
 		}
 	}
 	return false
+}
+
+// Note marks the guard's conditions above base as ones that something is kept under.
+func (g *Guard) Note(base *Guard) {
+	for shared := common(g, base); g != shared; g = g.Outer {
+		g.Condition.noted = true
+	}
+}
+
+// Noted returns the guard up to its innermost condition that Note has marked. The
+// rest cannot exclude what is kept.
+func (g *Guard) Noted() *Guard {
+	for g != nil && !g.Condition.noted {
+		g = g.Outer
+	}
+	return g
 }
 
 // common returns the longest guard from which both were made.

@@ -16,7 +16,7 @@ const changesPerOperation = 32
 
 // Stat returns what is at an absolute path now.
 func (m *Machine) Stat(name string, at *Site) File {
-	s := search{guard: m.Guard}
+	s := search{guard: m.Guard.Noted(), keeps: true}
 	f := s.stat(m.Disk, name)
 	if !m.Spend(1+s.work/changesPerOperation, at) {
 		return File{}
@@ -26,7 +26,7 @@ func (m *Machine) Stat(name string, at *Site) File {
 
 // List returns the names in a folder now, as Disk.List does.
 func (m *Machine) List(dir string, at *Site) []string {
-	s := search{guard: m.Guard}
+	s := search{guard: m.Guard.Noted(), keeps: true}
 	names := s.list(m.Disk, dir)
 	m.Spend(4+s.work/changesPerOperation+len(names)/4, at)
 	return names

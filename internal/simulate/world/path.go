@@ -51,6 +51,24 @@ func MayBe(pattern, text string) bool {
 	}
 }
 
+// mayHold reports whether a partly unknown path may be a name, or a folder above it.
+func mayHold(pattern, name string) bool {
+	first, _, open := strings.Cut(pattern, value.Hole)
+	if !open {
+		_, inside := Below(pattern, name)
+		return inside
+	}
+	if !strings.HasPrefix(name, first) || !strings.Contains(name, pattern[strings.LastIndex(pattern, value.Hole)+1:]) {
+		return false
+	}
+	for end := len(name); end >= len(first); end = strings.LastIndexByte(name[:end], '/') {
+		if MayBe(pattern, name[:end]) {
+			return true
+		}
+	}
+	return false
+}
+
 // isVague reports whether so little is known of a path that it may be any file of
 // the repository. A change to such a path is presumed to touch none that matters.
 func isVague(name string) bool {
