@@ -22,6 +22,8 @@ type Gap struct {
 	Keys []string
 	// Needs is the address of a file with which it could be followed, or "".
 	Needs string
+	// Err is why such a file could not be fetched.
+	Err error
 	// Given is set for an action or a workflow of another repository. It is equal for
 	// two jobs that give it the same inputs and environment.
 	Given string
@@ -36,7 +38,7 @@ func (f *Facts) noteGap(e *world.NotFollowed) {
 		return
 	}
 	if i < 0 {
-		i, f.Gaps = len(f.Gaps), append(f.Gaps, Gap{What: e.What, At: e.At, Reason: e.Reason, Limit: e.Limit, Needs: e.Needs})
+		i, f.Gaps = len(f.Gaps), append(f.Gaps, Gap{What: e.What, At: e.At, Reason: e.Reason, Limit: e.Limit, Needs: e.Needs, Err: e.Err})
 	}
 	gap, given := &f.Gaps[i], []string{""}
 	take := func(name string, text value.Text) {

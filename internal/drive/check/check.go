@@ -7,6 +7,7 @@ import (
 	"io/fs"
 
 	"github.com/matrixvet/matrixvet/internal/ask/github"
+	"github.com/matrixvet/matrixvet/internal/ask/remote"
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
 	"github.com/matrixvet/matrixvet/internal/ask/web"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
@@ -24,6 +25,9 @@ type Checker struct {
 	Branch github.Branch
 	// configs is keyed by a repository's Dir, so every revision of it has one config.
 	configs map[string]*config.Config
+	// remote holds the files of other repositories, and fetching the time that is left for them.
+	remote   remote.Files
+	fetching *web.Clock
 }
 
 func (c *Checker) configOf(w *plan.Workflow) *config.Config {

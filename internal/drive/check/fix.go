@@ -32,7 +32,7 @@ func (c *Checker) Fix(ctx context.Context, result *Result) (*Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		fixed = c.Check(ctx, workflows)
+		fixed = c.Check(ctx, c.Follow(ctx, workflows))
 	}
 	var kept, undone []fix.Change
 	for _, name := range slices.Sorted(maps.Keys(total)) {

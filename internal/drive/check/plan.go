@@ -8,7 +8,8 @@ import (
 	"github.com/matrixvet/matrixvet/internal/read/repo"
 )
 
-// Plan plans the repositories' workflows, less what their configs ignore.
+// Plan plans the repositories' workflows, less what their configs ignore. It
+// uses the files of other repositories that Follow has fetched, and fetches none.
 func (c *Checker) Plan(repos []*repo.Repo) ([]*plan.Workflow, error) {
 	if c.configs == nil {
 		c.configs = map[string]*config.Config{}
@@ -25,9 +26,14 @@ func (c *Checker) Plan(repos []*repo.Repo) ([]*plan.Workflow, error) {
 	}
 	workflows, err := plan.Build(repos)
 	for _, w := range workflows {
-		for image := range w.Images() {
-			image.Ignored = c.configOf(w).IgnoresImage(image)
-		}
+		c.ignoring(w)
 	}
-	return workflows, err
+	return c.follow(workflows, func([]string) {}), err
+}
+
+func (c *Checker) ignoring(w *plan.Workflow) *plan.Workflow {
+	for image := range w.Images() {
+		image.Ignored = c.configOf(w).IgnoresImage(image)
+	}
+	return w
 }

@@ -46,10 +46,10 @@ func (r *run) startComparing(ctx context.Context, j job, against string, now []*
 		if fetched.commit != nil {
 			err = cmp.Or(fetched.commit.Err(), err)
 		}
-		switch {
-		case err != nil:
+		if err != nil {
 			return result, err
-		case byDefault:
+		}
+		if earlier = r.checker.Follow(ctx, earlier); byDefault {
 			return r.comparedCopy(result, earlier), nil
 		}
 		r.checker.Compare(result, earlier)

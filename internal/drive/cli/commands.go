@@ -57,6 +57,8 @@ func (r *run) prepare(ctx context.Context) (plans, error) {
 		return p, err
 	}
 	r.connect()
+	both := r.checker.Follow(ctx, slices.Concat(p.now, p.earlier))
+	p.now, p.earlier = slices.Clip(both[:len(p.now)]), both[len(p.now):]
 	return p, r.guardOutput()
 }
 

@@ -74,16 +74,3 @@ func (w *Workflow) Gaps() (gaps []*Gap) {
 	}
 	return gaps
 }
-
-// Needs lists the addresses of the files with which more could be followed.
-func (w *Workflow) Needs() (addresses []string) {
-	seen := map[string]bool{"": true}
-	for leg := range w.Legs() {
-		for _, gap := range leg.Gaps {
-			if !seen[gap.Needs] {
-				seen[gap.Needs], addresses = true, append(addresses, gap.Needs)
-			}
-		}
-	}
-	return addresses
-}

@@ -66,7 +66,7 @@ func (p *pass) report(job *plan.Job, f Finding, legs ...*plan.Leg) {
 			f.Jobs = append(f.Jobs, name)
 		}
 	}
-	switch {
+	switch p.bringHome(&f); {
 	case f.Span.File == nil:
 	case len(p.findings) < limit.Findings.Max:
 		p.add(&f)

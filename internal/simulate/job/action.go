@@ -114,6 +114,7 @@ func (r *run) readAction(a *world.ActionUsed) (dir string, gap *world.NotFollowe
 		open = func(name string) (*source.File, error) { return files.Open(path.Join(a.Path, name)) }
 		defer func() {
 			if a.Metadata != nil {
+				r.borrow(files)
 				r.Mount(files.folder(), files, false, &a.Site)
 				r.MakeFolder(dir, &a.Site)
 			}
@@ -150,9 +151,7 @@ func (r *run) parse(what string, a *world.ActionUsed, file *source.File, err err
 	var needs *world.NeedsError
 	switch {
 	case errors.As(err, &needs):
-		gap.Reason, gap.Needs = world.Remote, needs.URL
-	case err != nil && a.Owner != "":
-		gap.Reason = world.Remote
+		gap.Reason, gap.Needs, gap.Err = world.Remote, needs.URL, needs.Err
 	case err == nil:
 		doc, broken := r.Files.Repo.Parse(file)
 		if broken == nil && doc.Root != nil {

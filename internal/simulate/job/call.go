@@ -26,6 +26,7 @@ func (r *run) call(uses *source.Node, f *frame) {
 
 func (r *run) openWorkflow(uses world.Uses) (*source.File, error) {
 	if files, valid := r.remote(uses); valid {
+		r.borrow(files)
 		return files.Open(uses.Path)
 	}
 	if !strings.HasPrefix(uses.Path, "./") {

@@ -54,6 +54,8 @@ type Outcome struct {
 	Artifacts  []world.Artifact
 	// Opened holds the scripts, makefiles and data files that the steps read, in no order.
 	Opened []*source.File
+	// Borrowed lists the other repositories whose files the job runs.
+	Borrowed []Borrowed
 	// Callee is the reusable workflow that the job calls, where that can be read.
 	Callee *source.Document
 }

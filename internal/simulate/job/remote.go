@@ -1,7 +1,6 @@
 package job
 
 import (
-	"errors"
 	"io/fs"
 	"net/url"
 	"regexp"
@@ -20,6 +19,24 @@ type Remote map[string]Fetched
 type Fetched struct {
 	Content string
 	Err     error
+}
+
+// Borrowed is a use of another repository.
+type Borrowed struct {
+	// Address is how the addresses of its files start.
+	Address string
+	// At is the nearest `uses` on the way there that is in a file of the user's, if the job has one.
+	At source.Span
+}
+
+func (r *run) borrow(files remoteFiles) {
+	step := r.Step
+	for step.Uses.Span.File.URL != "" && step.Caller != nil {
+		step = step.Caller
+	}
+	if use := (Borrowed{files.address(""), step.Uses.Span}); !slices.Contains(r.outcome.Borrowed, use) {
+		r.outcome.Borrowed = append(r.outcome.Borrowed, use)
+	}
 }
 
 // remoteFiles is another repository at one revision.
@@ -70,10 +87,8 @@ func (r remoteFiles) Open(name string) (*source.File, error) {
 		return nil, fs.ErrNotExist
 	case !asked:
 		return nil, &world.NeedsError{URL: address}
-	case errors.Is(answer.Err, fs.ErrNotExist):
-		return nil, answer.Err
 	case answer.Err != nil:
-		return nil, &world.NeedsError{}
+		return nil, &world.NeedsError{Err: answer.Err}
 	}
 	if r.fetched[address] == nil {
 		shown := r.owner + "/" + r.repository + "/" + name + "@" + r.ref

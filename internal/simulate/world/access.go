@@ -43,7 +43,7 @@ func (m *Machine) Read(name string, at *Site) (value.Text, File) {
 	var needs *NeedsError
 	switch {
 	case errors.As(err, &needs):
-		m.Skip(&NotFollowed{Site: *at, What: "the file " + f.Name + " of an action", Reason: Remote, Needs: needs.URL})
+		m.Skip(&NotFollowed{Site: *at, What: "the file " + f.Name + " of an action", Reason: Remote, Needs: needs.URL, Err: needs.Err})
 	// Large data files are often copied or searched, and are simply unknown.
 	case errors.Is(err, limit.FileSize) && isScript(name, from.Text):
 		m.Exceeded(limit.FileSize, at)

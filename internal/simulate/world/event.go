@@ -236,6 +236,8 @@ type NotFollowed struct {
 	Reason Reason
 	Limit  *limit.Limit
 	Needs  string
+	// Err is why a Remote file could not be fetched.
+	Err error
 	// Inputs are the texts that went in, apart from the environment.
 	Inputs []value.Text
 	// Command is the program that would have run it, if there is one.

@@ -32,10 +32,16 @@ type Tree interface {
 	List(name string) []string
 }
 
-// NeedsError is a Tree's answer for a file that has yet to be fetched.
-type NeedsError struct{ URL string }
+// NeedsError is a Tree's answer for a file of another repository that is not in hand.
+type NeedsError struct {
+	// URL is set where it has yet to be asked for, and Err where that was in vain.
+	URL string
+	Err error
+}
 
 func (e *NeedsError) Error() string { return "needs " + e.URL }
+
+func (e *NeedsError) Unwrap() error { return e.Err }
 
 // File is what is known of a path.
 type File struct {

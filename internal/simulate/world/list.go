@@ -10,7 +10,9 @@ import (
 
 // List returns the sorted names that are, or may be, in a folder. It does not know
 // those that a program with no model has made.
-func (d Disk) List(dir string, g *value.Guard) []string { return (&search{guard: g.Noted()}).list(d, dir) }
+func (d Disk) List(dir string, g *value.Guard) []string {
+	return (&search{guard: g.Noted()}).list(d, dir)
+}
 
 func (s *search) list(d Disk, dir string) []string {
 	var names []string

@@ -58,7 +58,9 @@ func (l later) apply(f File) File {
 }
 
 // Stat returns what is at an absolute path in the runs in which a guard holds.
-func (d Disk) Stat(name string, g *value.Guard) File { return (&search{guard: g.Noted()}).stat(d, name) }
+func (d Disk) Stat(name string, g *value.Guard) File {
+	return (&search{guard: g.Noted()}).stat(d, name)
+}
 
 func (s *search) stat(d Disk, name string) File {
 	if strings.Contains(name, value.Hole) {

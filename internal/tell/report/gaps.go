@@ -1,8 +1,10 @@
 package report
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"regexp"
 	"slices"
 	"strconv"
@@ -46,8 +48,13 @@ func gapsIn(workflows []*plan.Workflow, only []string) (gaps []gap) {
 			}
 		}
 		reason := reasons[g.Reason]
-		if g.Limit != nil {
+		switch {
+		case g.Limit != nil:
 			reason = "it goes " + g.Limit.Error()
+		case errors.Is(g.Err, fs.ErrNotExist):
+			reason = "it is in another repository, which is private or does not have it"
+		case g.Err != nil:
+			reason = "it is in another repository, and " + g.Err.Error()
 		}
 		if jobs != nil {
 			gaps = append(gaps, gap{g.At.File.Name, g.At.Line(), g.What, reason, jobs, orEmpty(g.Keys)})

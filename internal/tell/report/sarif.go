@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -93,7 +94,7 @@ func (o Options) sarifResult(f *rule.Finding) sarifResult {
 
 func (o Options) sarifLocation(span source.Span) (location sarifLocation) {
 	start, end := positions(span)
-	location.PhysicalLocation.ArtifactLocation.URI = (&url.URL{Path: o.workspacePath(span.File)}).String()
+	location.PhysicalLocation.ArtifactLocation.URI = cmp.Or(span.File.URL, (&url.URL{Path: o.workspacePath(span.File)}).String())
 	location.PhysicalLocation.Region = sarifRegion{start.Line, start.Column, end.Line, end.Column}
 	return location
 }
