@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"html"
+	"regexp"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/tell/safe"
@@ -75,6 +76,12 @@ func cell(text string) string {
 	}
 	return b.String()
 }
+
+// codeSpan matches what cell makes of a text between backticks.
+var codeSpan = regexp.MustCompile(`&#96;(.+?)&#96;`)
+
+// sentence is cell for a message, which marks code with backticks.
+func sentence(text string) string { return codeSpan.ReplaceAllString(cell(text), "<code>$1</code>") }
 
 // stacked puts cells one above the other, and counts those past a screenful.
 func stacked(cells []string) string {

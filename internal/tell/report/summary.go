@@ -121,7 +121,7 @@ func (m *markdown) findings(heading string, r *check.Result, o Options, old bool
 	}
 	for _, g := range groups {
 		f := g.first
-		m.add("| %s | [`%s`](%s) | %s | %s |\n", f.Severity, f.Rule.ID, o.ruleAddress(f.Rule), cell(f.Text()), strings.Join(g.places, "<br>"))
+		m.add("| %s | [`%s`](%s) | %s | %s |\n", f.Severity, f.Rule.ID, o.ruleAddress(f.Rule), sentence(f.Text()), strings.Join(g.places, "<br>"))
 	}
 }
 

@@ -14,9 +14,9 @@ var statusWords = map[verify.Status]string{
 	verify.Found: "found", verify.Missing: "**missing**", verify.Invalid: "**invalid**", verify.Unverified: "**not verified**", verify.Skipped: "not checked",
 }
 
-// jobTable is one matrix, with what each of its jobs really gets.
+// jobTable shows what each of some jobs really gets.
 type jobTable struct {
-	listing
+	title string
 	// cells holds a row for each job, under jobColumns.
 	cells [][]string
 	// troubled means that a reader should look at it.
@@ -25,37 +25,60 @@ type jobTable struct {
 
 var jobColumns = []string{"job", "runner", "tools", "images"}
 
+const tablesLegend = `A tool or image is "found" if its publisher has it, and "not checked" if nobody was asked. A dash means that matrixvet saw none.`
+
 // matrices shows the matrices with a finding first, and the rest folded away.
 func (m *markdown) matrices(r *check.Result) {
+	tables := jobTables(r)
+	if len(tables) > 0 {
+		m.add("\n### Matrices\n\n%s\n", tablesLegend)
+	}
+	for _, troubled := range []bool{true, false} {
+		for _, t := range tables {
+			switch {
+			case t.troubled != troubled:
+			case len(t.cells) == 0:
+				m.add("\n%s\n", cell(t.title))
+			default:
+				m.details(t.title, t.troubled, func() { m.jobTable(t) })
+			}
+		}
+	}
+}
+
+// jobTables returns a table for each matrix, and then one for each workflow's other jobs.
+func jobTables(r *check.Result) []*jobTable {
 	type id struct{ file, job string }
 	hasFinding := map[id]bool{}
 	for _, f := range r.Findings {
 		hasFinding[id{f.Workflow.Name, f.Job}] = true
 	}
-	var open, folded []*jobTable
+	var matrices, others []*jobTable
 	for _, l := range listings(r.Workflows) {
-		t := &jobTable{listing: l, troubled: hasFinding[id{l.file, l.ID}]}
+		t := &jobTable{title: matrixTitle(l)}
+		if title := l.file + ": jobs with no matrix"; l.Matrix != nil {
+			matrices = append(matrices, t)
+		} else if last := len(others) - 1; last >= 0 && others[last].title == title {
+			t = others[last]
+		} else {
+			t.title, others = title, append(others, t)
+		}
+		t.troubled = t.troubled || hasFinding[id{l.file, l.ID}]
 		for _, leg := range l.legs {
 			t.addRow(leg, r)
 		}
-		if t.troubled {
-			open = append(open, t)
-		} else {
-			folded = append(folded, t)
-		}
 	}
-	for i, t := range append(open, folded...) {
-		if i == 0 {
-			m.add("\n### Matrices\n")
-		}
-		switch name := t.file + ": " + t.ID; {
-		case len(t.cells) > 0:
-			m.details(name+" ("+t.size()+")", t.troubled, func() { m.jobTable(t) })
-		case t.dynamic():
-			m.add("\n%s is computed at run time, so its jobs are not known.\n", cell(name))
-		default:
-			m.add("\n%s could not be expanded into jobs.\n", cell(name))
-		}
+	return append(matrices, others...)
+}
+
+func matrixTitle(l listing) string {
+	switch name := l.file + ": " + l.ID; {
+	case len(l.legs) > 0:
+		return name + " (" + l.size() + ")"
+	case l.dynamic():
+		return name + " is computed at run time, so its jobs are not known."
+	default:
+		return name + " could not be expanded into jobs."
 	}
 }
 

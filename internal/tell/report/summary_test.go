@@ -64,6 +64,19 @@ func TestAMatrixWithNoKnownJobGetsASentenceAndNoTable(t *testing.T) {
 	}
 }
 
+func TestJobsWithNoMatrixShareOneTableAfterTheMatrices(t *testing.T) {
+	workflow := strings.Replace(databaseJob(`"17"`), "jobs:\n", "jobs:\n  a: {container: redis:7}\n  b: {container: redis:8}\n", 1)
+	_, r := checkedOffline(t, workflow, "")
+	summary := Summary(r, Options{})
+	holdsInOrder(t, summary, "ci.yml: db (1 job)", "ci.yml: jobs with no matrix", "| a | redis:7: not checked |\n| b | redis:8: not checked |\n")
+}
+
+func TestCodeInAMessageIsShownAsCodeAndStaysInert(t *testing.T) {
+	if got, want := sentence("write `a|<b>` or `"), "write <code>a&#124;&lt;b&gt;</code> or &#96;"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestAHugeSummaryKeepsEveryPartWithinTheLimit(t *testing.T) {
 	var workflow strings.Builder
 	workflow.WriteString("on: push\njobs:\n")
