@@ -46,7 +46,7 @@ func (c *Checker) Judge(workflows []*plan.Workflow, answers ask.Answers, more ..
 	for _, w := range workflows {
 		own := configs[w.File]
 		problems := comments.Problems(w, reached[w.File], func(asked *rule.Rule) bool {
-			return r.answered(asked) && !(asked.Online && own.IsOff(asked, w.File.Path))
+			return r.answered(asked) && (!asked.Online || !own.IsOff(asked, w.File.Path))
 		})
 		if w.Repo != nil && byConfig[own][0] == w {
 			problems = append(problems, own.Unused(byConfig[own])...)

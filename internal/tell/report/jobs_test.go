@@ -67,6 +67,31 @@ func TestTheJSONListsAGapOfAJobWithNoMatrix(t *testing.T) {
 	}
 }
 
+func TestToolsAreListedWithAStatusOnlyInACheck(t *testing.T) {
+	checker := new(check.Checker)
+	workflows := checktest.Plan(t, checker, `on: push
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    strategy: {matrix: {go: ["1.22"]}}
+    steps:
+      - uses: actions/checkout@v5
+      - {uses: actions/setup-go@v5, with: {go-version: "${{ matrix.go }}"}}
+      - run: go test
+-- go.mod --
+module example.com/m
+go 1.23.0
+`)
+	var text, jobs, checked strings.Builder
+	Jobs(&text, workflows, false)
+	JobsJSON(&jobs, workflows, nil, false)
+	jsonReport(&checked, checker.Check(t.Context(), workflows), Options{})
+	holdsInOrder(t, text.String(), "TOOLS\n", "go 1.22 (runs 1.23.0)\n")
+	const tool = `"tools":[{"tool":"go","asked":"1.22","runs":"1.23.0","platform":"linux/amd64"`
+	holdsInOrder(t, strings.Join(strings.Fields(jobs.String()), ""), tool+"}]")
+	holdsInOrder(t, strings.Join(strings.Fields(checked.String()), ""), tool+`,"status":"skipped"}]`)
+}
+
 func TestTheLastLineNeverPassesWhatWasNotChecked(t *testing.T) {
 	checker := new(check.Checker)
 	r := checker.Check(t.Context(), checktest.Plan(t, checker, withGaps))
