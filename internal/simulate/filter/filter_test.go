@@ -101,7 +101,7 @@ func TestUnknownsAndRefusals(t *testing.T) {
 		{`jq -e '.a.result == "success"'`, `{"a": {"result": "§"}}`, "§\n", world.Undecided},
 		{`jq length`, `[§]`, "§\n", world.Presumed},
 		{`jq .a`, "§\n", "§\n", world.Presumed},
-		{`jq 'def f: 1; f'`, "1", "§\n", world.Undecided},
+		{`jq 'def f(g): g; f(1)'`, "1", "§\n", world.Undecided},
 		{`cat missing`, "", "", world.Failed},
 	} {
 		out, status := pipe(t, newMachine(nil), c.command, value.Plain(withHoles(c.input)))

@@ -15,7 +15,7 @@ import (
 var grepModel = model{
 	options: `E,extended-regexp F,fixed-strings G,basic-regexp P,perl-regexp e,regexp: f,file: i,ignore-case v,invert-match
 		w,word-regexp x,line-regexp o,only-matching q,quiet,silent s,no-messages c,count l,files-with-matches m,max-count:
-		n,line-number h,no-filename H,with-filename a,text A,after-context: B,before-context: C,context:`,
+		n,line-number h,no-filename H,with-filename a,text A,after-context: B,before-context: C,context: color,colour?`,
 	acts: true, run: grep,
 }
 
@@ -78,7 +78,8 @@ func grep(c *call) world.Status {
 		call: c, pattern: pattern, most: c.count("m", math.MaxInt), before: c.count("B", context), after: c.count("A", context),
 		named: c.has("H") || len(files) > 1 && !c.has("h"), inverts: c.has("v"),
 	}
-	if c.refused || pattern == nil || s.most == 0 || c.has("o") && c.has("w", "A", "B", "C") || c.has("H") && c.has("h") {
+	if c.refused || pattern == nil || s.most == 0 || c.has("o") && c.has("w", "A", "B", "C") || c.has("H") && c.has("h") ||
+		!slices.Contains([]string{"", "auto", "never"}, c.last("color", "").String()) {
 		return c.refuse()
 	}
 	found := value.No

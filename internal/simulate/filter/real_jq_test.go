@@ -22,6 +22,7 @@ func TestJQ(t *testing.T) {
 		jq -c '.kind | keys, keys_unsorted, length, to_entries[0]'
 		jq -r '.kubernetes | map(ltrimstr("v") | split(".")[:2] | join(".")) | @json'
 		jq -r '.kubernetes | sort_by(.[1:] | split(".") | map(tonumber)) | last'
+		jq -c 'def parts: .[1:] | split(".") | map(tonumber); .kubernetes | max_by(parts)'
 		jq -c '[.kubernetes[] as $k | .include[] | . + {$k}]'
 		jq -c '.kind.new = env.TAG | .kubernetes += [$ENV.NAME] | del(.include[0], .kind.Z)'
 		jq -c '(.include[] | select(.os == "mac")).go |= . + 1'

@@ -110,6 +110,7 @@ func TestGrep(t *testing.T) {
 		grep -Po '(?<=golang:)\d+\.\d+'
 		grep -oP '^FROM \K\S+(?= AS)'
 		grep -A1 -n -e image -e '^go'
+		grep --color=never -oP '(?<=v)\d+(\.\d+){2}'
 		grep -v '^\s*#'
 		grep -Fx v1.10.0
 		grep -wi from

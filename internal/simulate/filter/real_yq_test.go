@@ -60,6 +60,7 @@ func TestGoYQ(t *testing.T) {
 		yq e '.python[1], .kind["1.33"], .kind.none, .absent // "default"' -
 		yq '.kubernetes[] | sub("^v", "")'
 		yq -o json -I0 '{"include": [.include[] | select(.skip | not) | {"os": .os, "v": "go\(.go)"}]}'
+		yq -p yaml -I0 '.kubernetes[] | select(test("^v1\.3\d"))'
 		yq '.kind | keys | @json'
 		yq '.kubernetes | sort | reverse | .[0:2] | join(",")'
 		yq '.kubernetes | map(split(".") | .[1]) | tojson(0)'
@@ -90,7 +91,7 @@ func TestGoYQ(t *testing.T) {
 func (b *bench) yqFilter(depth int) string {
 	if depth == 0 {
 		return b.pick(".", ".", ".os", ".go", ".none", ".[]", ".[0]", ".[-1]", ".[1:]", "1", "2", `"v"`, `"1.0"`, `"mac"`, `"@"`, "null", "true", "[]", "{}", "length", "keys",
-			"@json", "to_json", "not", "sort", "unique", "reverse", "flatten", "any", "to_entries", "upcase", "env(COUNT)", "strenv(NAME)", "..",
+			"@json", "to_json", "not", "sort", "unique", "reverse", "flatten", "any", "to_entries", "upcase", "trim", "tostring", "env(COUNT)", "strenv(NAME)", "..",
 			`join(",")`, `has("os")`, `split(".")`, `contains("3")`, `test("3+")`, `sub("1", "x")`)
 	}
 	x, y := b.yqFilter(b.IntN(depth)), b.yqFilter(b.IntN(depth))

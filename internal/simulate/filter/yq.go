@@ -93,7 +93,8 @@ func (c *call) yqFormats(s *query.Session, files []value.Text) (readsJSON bool, 
 	out = yqOutput{Session: s, json: c.isJSON("o", ending == ".json" && !c.has("p")) || c.has("j"), separates: !c.has("N")}
 	out.unwraps = !out.json || c.has("r")
 	width := strings.TrimPrefix(c.last("I", "2").String(), "=")
-	if len(width) != 1 || !isDigits(width) || width != "2" && !out.json || slices.Contains(otherFormats, ending) || c.has("p") && !c.has("o") {
+	// Releases differ on the output's format where only the input's is given.
+	if len(width) != 1 || !isDigits(width) || slices.Contains(otherFormats, ending) || c.has("p") && !c.has("o") && (readsJSON || ending == ".json") {
 		c.refuse()
 	} else {
 		out.indent = strings.Repeat(" ", int(width[0]-'0'))
@@ -173,6 +174,7 @@ func (o *yqOutput) print(results []*query.Data, several bool) {
 		case o.json:
 			o.Add(o.JSON(o.AsJSON(d), o.indent, false), newline)
 		default:
+			o.Require(o.indent == "  ")
 			o.Add(o.YAML(d))
 		}
 	}

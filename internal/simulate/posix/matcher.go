@@ -56,7 +56,7 @@ var localeDecides = regexp.MustCompile(`^\(\?i|\[:|\\[wWbBdDsS]`)
 // repeatsNothing finds a repeated group that may be empty. Libraries differ in what it holds.
 func repeatsNothing(tree *syntax.Regexp) bool {
 	repeats := tree.Op == syntax.OpStar || tree.Op == syntax.OpPlus || tree.Op == syntax.OpRepeat
-	return repeats && tree.MaxCap() > 0 && mayBeEmpty(tree.Sub[0]) || slices.ContainsFunc(tree.Sub, repeatsNothing)
+	return repeats && mayBeEmpty(tree.Sub[0]) || slices.ContainsFunc(tree.Sub, repeatsNothing)
 }
 
 func mayBeEmpty(tree *syntax.Regexp) bool {

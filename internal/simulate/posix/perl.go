@@ -10,7 +10,7 @@ import (
 
 var (
 	// unlikePerl finds what Go reads, but not as Perl does.
-	unlikePerl = regexp.MustCompile(`\\[0-9vCQxpP]|\{,|\(\?[a-zA-Z-]|\)[*+{]`)
+	unlikePerl = regexp.MustCompile(`\\[0-9vCQxpP]|\{,|\(\?[a-zA-Z-]`)
 	lookBehind = regexp.MustCompile(`^\(\?<=((?:[^\\()|*+?{]|\\.)*)\)`)
 	lookAhead  = regexp.MustCompile(`\(\?=((?:[^\\()]|\\.)*)\)$`)
 )

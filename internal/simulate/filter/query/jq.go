@@ -42,6 +42,8 @@ func (s *Session) JQ(f *Filter, in *Data) []*Data {
 		return s.each(s.JQ(f.args[0], in), func(d *Data) []*Data {
 			return s.with(f.name, d, func() []*Data { return s.JQ(f.args[1], in) })
 		})
+	case definition:
+		return s.inScope(&variable{name: f.name + "/0", body: f.args[0], outer: s.variables}, func() []*Data { return s.JQ(f.args[1], in) })
 	case reduction:
 		sum := s.only(s.JQ(f.args[1], in))
 		for _, d := range s.JQ(f.args[0], in) {

@@ -12,9 +12,9 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
 
-// definitions are the functions that jq's own language expresses, by name and count of
-// arguments. They get each argument's value, as $a and $b.
-var definitions = sync.OnceValue(func() map[string]*Filter {
+// derived holds the functions that follow from the others, by name and count of
+// arguments. An argument's value is $a.
+var derived = sync.OnceValue(func() map[string]*Filter {
 	parsed := map[string]*Filter{}
 	for name, text := range map[string]string{
 		"add/0":        `reduce .[] as $item (null; . + $item)`,
@@ -54,6 +54,9 @@ func (f *Filter) signature() string { return f.name + "/" + strconv.Itoa(len(f.a
 
 func (s *Session) jqFunction(f *Filter, in *Data) []*Data {
 	signature := f.signature()
+	if own := s.lookUp(signature); own != nil && own.body != nil {
+		return s.inScope(own.outer, func() []*Data { return s.JQ(own.body, in) })
+	}
 	if results, ok := s.generate(signature, f.args, in); ok {
 		return results
 	}
@@ -66,13 +69,15 @@ func (s *Session) jqFunction(f *Filter, in *Data) []*Data {
 			args[i] = s.only(s.JQ(arg, in))
 		}
 	}
-	switch definition := definitions()[signature]; {
+	switch body := derived()[signature]; {
 	case s.lost:
 		return nil
-	case definition != nil && len(args) == 0:
-		return s.JQ(definition, in)
-	case definition != nil:
-		return s.with("a", args[0], func() []*Data { return s.JQ(definition, in) })
+	case body != nil:
+		var scope *variable
+		for _, arg := range args {
+			scope = &variable{name: "a", data: arg}
+		}
+		return s.inScope(scope, func() []*Data { return s.JQ(body, in) })
 	case signature == "range/2":
 		return s.count(args[0], args[1])
 	case len(args) == 0:

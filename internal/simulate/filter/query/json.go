@@ -62,8 +62,9 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 var jsonEscape = regexp.MustCompile(`^(?:(?:\\u[0-9a-fA-F]{4})+|\\[^u])`)
 
-// characters reads a string up to its closing quote, or up to a "\(".
-func (s *scanner) characters() value.Text {
+// characters reads a string up to its closing quote, or up to a "\(". In a lax
+// string, a backslash that starts no escape stands for itself.
+func (s *scanner) characters(lax bool) value.Text {
 	var text value.Builder
 	for {
 		text.Add(s.run(func(c byte) bool { return c != '"' && c != '\\' }))
@@ -72,7 +73,11 @@ func (s *scanner) characters() value.Text {
 		}
 		escape := s.advance(len(jsonEscape.FindString(s.rest.String())))
 		var meant string
-		if escape.Len() == 0 || json.Unmarshal([]byte(`"`+escape.String()+`"`), &meant) != nil || strings.ContainsAny(meant, "\x00\uFFFD"+value.Hole) {
+		err := json.Unmarshal([]byte(`"`+escape.String()+`"`), &meant)
+		if err != nil && lax {
+			meant = escape.String()
+		}
+		if meant == "" || strings.ContainsAny(meant, "\x00\uFFFD"+value.Hole) {
 			s.fail()
 		}
 		text.Add(value.Written(meant, escape.At()))
@@ -110,7 +115,7 @@ func (s *Session) jsonValue(in *scanner, depth int) *Data {
 		return Null()
 	case in.take(`"`):
 		start := in.rest
-		text := in.characters()
+		text := in.characters(false)
 		if strings.ContainsAny(start.String()[:start.Len()-in.rest.Len()], "\n\t\r") {
 			in.fail()
 		}

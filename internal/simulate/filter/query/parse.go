@@ -38,6 +38,8 @@ const (
 	// binding is "a as $name | b", and reduction "reduce a as $name (b; c)".
 	binding
 	reduction
+	// definition is "def name: a; b".
+	definition
 	condition
 	operation
 )
@@ -165,6 +167,10 @@ func (p *parser) binary(lowest int) *Filter {
 		}
 		p.deeper()
 		left = &Filter{form: operation, name: operator, args: []*Filter{left, p.binary(next)}}
+		// Releases of jq differ on how much of what comes before "as" is bound.
+		if operator == "//" && left.args[1].form == binding {
+			p.fail()
+		}
 	}
 	return left
 }
@@ -281,6 +287,15 @@ func (p *parser) named(word value.Text) *Filter {
 		return constant(&Data{kind: value.Bool, text: word})
 	case f.name == "if" && !p.yq:
 		return p.conditional()
+	case f.name == "def" && !p.yq:
+		p.skip()
+		f = &Filter{form: definition, name: p.word().String()}
+		p.expect(":")
+		f.args = []*Filter{p.until(";"), p.binary(0)}
+		// Recursion is not followed, and a function of jq's own must keep its meaning.
+		if f.args[0].Calls(f.name) || f.name == "env" || f.name == "select" {
+			p.fail()
+		}
 	case f.name == "reduce" && !p.yq:
 		p.deeper()
 		source := p.postfix()
@@ -320,7 +335,7 @@ func (p *parser) conditional() *Filter {
 func (p *parser) text() *Filter {
 	f, start := &Filter{form: template}, p.rest.String()
 	for !p.failed {
-		if f.args = append(f.args, constant(String(p.characters()))); !p.take(`\(`) {
+		if f.args = append(f.args, constant(String(p.characters(p.yq)))); !p.take(`\(`) {
 			break
 		}
 		f.args = append(f.args, p.until(")"))
@@ -335,7 +350,7 @@ func (p *parser) text() *Filter {
 	return f
 }
 
-var yqEscapes = strings.NewReplacer(`\"`, "", `\n`, "", `\(`, "")
+var yqEscapes = strings.NewReplacer(`\"`, "", `\n`, "", `\(`, "", `\.`, "", `\d`, "")
 
 // members reads an object after its opening brace.
 func (p *parser) members() *Filter {

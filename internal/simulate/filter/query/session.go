@@ -18,9 +18,11 @@ type Session struct {
 	lost      bool
 }
 
+// variable is a value, or a function that a filter has defined.
 type variable struct {
 	name  string
 	data  *Data
+	body  *Filter
 	outer *variable
 }
 
@@ -28,22 +30,34 @@ type variable struct {
 func (s *Session) Lost() bool { return s.lost }
 
 // Define sets a variable.
-func (s *Session) Define(name string, d *Data) { s.variables = &variable{name, d, s.variables} }
+func (s *Session) Define(name string, d *Data) {
+	s.variables = &variable{name: name, data: d, outer: s.variables}
+}
 
-func (s *Session) variable(name string) *Data {
+func (s *Session) lookUp(name string) *variable {
 	for v := s.variables; v != nil && s.spend(1); v = v.outer {
 		if v.name == name {
-			return v.data
+			return v
 		}
+	}
+	return nil
+}
+
+func (s *Session) variable(name string) *Data {
+	if v := s.lookUp(name); v != nil && v.data != nil {
+		return v.data
 	}
 	return s.lose()
 }
 
 // with evaluates something while a variable is set.
 func (s *Session) with(name string, d *Data, evaluate func() []*Data) []*Data {
-	outer := s.variables
-	defer func() { s.variables = outer }()
-	s.Define(name, d)
+	return s.inScope(&variable{name: name, data: d, outer: s.variables}, evaluate)
+}
+
+func (s *Session) inScope(scope *variable, evaluate func() []*Data) []*Data {
+	defer func(outer *variable) { s.variables = outer }(s.variables)
+	s.variables = scope
 	return evaluate()
 }
 

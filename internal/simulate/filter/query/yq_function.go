@@ -144,10 +144,15 @@ func (y yq) convert(name string, in *Data) *Data {
 		return y.copyOf(y.entries(in))
 	case "from_entries":
 		return y.copyOf(y.fromEntries(in))
+	case "tostring", "to_string":
+		return String(y.scalar(in).text)
 	case "@json":
 		return String(y.JSON(y.AsJSON(in), "", false))
 	case "to_json", "tojson":
 		return String(value.Concat(y.JSON(y.AsJSON(in), "  ", false), value.Plain("\n")))
+	case "trim":
+		y.Require(isASCII(in))
+		made = String(in.text.Trim(" \t\n\v\f\r"))
 	case "upcase", "ascii_upcase":
 		made = y.mapped(in, strings.ToUpper)
 	case "downcase", "ascii_downcase":
@@ -170,6 +175,6 @@ func (y yq) convert(name string, in *Data) *Data {
 		return y.lose()
 	}
 	made = y.copyOf(made)
-	made.style = in.style
+	made.style, made.marked = in.style, in.marked
 	return made
 }
