@@ -34,9 +34,10 @@ func runAwk(c *call) world.Status {
 		return text
 	}}
 	for _, o := range c.options {
-		if o.name == "F" {
+		switch o.name {
+		case "F":
 			start.Assignments = append(start.Assignments, value.Concat(value.Plain("FS="), o.values[0]))
-		} else if o.name == "v" {
+		case "v":
 			start.Assignments = append(start.Assignments, o.values[0])
 		}
 	}

@@ -116,7 +116,7 @@ func (c *call) printJSON(s *query.Session, results []*query.Data) {
 	if c.has("tab") {
 		indent = "\t"
 	}
-	if s.Require(0 < width && width <= 7 && !(c.has("c") && c.has("tab", "indent"))); c.has("c") {
+	if s.Require(0 < width && width <= 7 && (!c.has("c") || !c.has("tab", "indent"))); c.has("c") {
 		indent = ""
 	}
 	if c.has("r", "j") {

@@ -99,11 +99,11 @@ func (s *Session) objects(f *Filter, evaluate func(*Filter) []*Data) []*Data {
 
 // step applies an index, a slice or an iteration.
 func (s *Session) step(f *Filter, target, in *Data) []*Data {
-	switch {
-	case f.form == iterate:
+	switch f.form {
+	case iterate:
 		s.Require(target.isCollection() || f.optional && target.kind != value.Unknown)
 		return target.items
-	case f.form == slice:
+	case slice:
 		return one(s.slice(f, target, func(bound *Filter) []*Data { return s.JQ(bound, in) }))
 	}
 	key := s.only(s.JQ(f.args[1], in))

@@ -144,13 +144,12 @@ func (s *Session) quantify(some bool, all []*Data) *Data {
 }
 
 func (s *Session) order(signature string, groups []*Data) *Data {
-	if signature == "group_by/1" {
-		return Array(groups)
-	} else if signature == "unique_by/1" {
-		return Array(s.each(groups, func(group *Data) []*Data { return group.items[:1] }))
-	}
 	sorted := Array(s.each(groups, members))
 	switch signature {
+	case "group_by/1":
+		return Array(groups)
+	case "unique_by/1":
+		return Array(s.each(groups, func(group *Data) []*Data { return group.items[:1] }))
 	case "min_by/1":
 		return s.get(sorted, integer(0))
 	case "max_by/1":
@@ -235,9 +234,10 @@ func (s *Session) length(d *Data) *Data {
 // row prints an array for a table or a shell, unless a cell needs an escape.
 func (s *Session) row(format string, in *Data) *Data {
 	separator, mark := "\t", ""
-	if format == "@csv" {
+	switch format {
+	case "@csv":
 		separator, mark = ",", `"`
-	} else if format == "@sh" {
+	case "@sh":
 		if separator, mark = " ", "'"; in.kind != value.Array {
 			in = Array(one(in))
 		}

@@ -51,7 +51,7 @@ func (y yq) eval(f *Filter, in []*Data) []*Data {
 	case f.form == operation && f.name == "|":
 		return y.eval(f.args[1], y.eval(f.args[0], in))
 	// With no input, some operators still give a result.
-	case in == nil && !(f.form == function && f.name == "select"):
+	case in == nil && (f.form != function || f.name != "select"):
 		y.lose()
 	// With several, these give one result, or mix their inputs up.
 	case len(in) > 1 && (f.form == construct && f.args == nil || f.form == function && strings.HasSuffix(f.name, "env") || f.name == "+=" && !f.args[1].constant()):
@@ -179,10 +179,10 @@ func (y yq) operate(f *Filter, in *Data) []*Data {
 	case "==", "!=":
 		return one(boolean(y.equal(a, b, aFound && bFound) == (f.name == "==")))
 	}
-	switch y.Require(bFound && (aFound || f.name == "//")); {
-	case f.name == "//":
+	switch y.Require(bFound && (aFound || f.name == "//")); f.name {
+	case "//":
 		return one(b)
-	case f.name == "+":
+	case "+":
 		return one(y.add(a, b))
 	}
 	// Other pairs are dates, merges or errors.

@@ -209,7 +209,8 @@ func (p *parser) delimited(delimiter byte) value.Text {
 	for i := 0; i < len(flat) && flat[i] != '\n' && delimiter != value.Hole[0] && delimiter != '\\' && delimiter < 0x80; i++ {
 		if flat[i] == delimiter {
 			return p.advance(i+1).Slice(0, i)
-		} else if flat[i] == '\\' {
+		}
+		if flat[i] == '\\' {
 			i++
 		}
 	}
