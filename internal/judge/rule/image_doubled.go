@@ -51,7 +51,7 @@ func repeatedPrefix(before, value string) string {
 		prefix := value[:n]
 		rest, repeated := strings.CutSuffix(before, prefix)
 		startsWord := rest == "" || strings.IndexByte(imageSeparators, rest[len(rest)-1]) >= 0
-		if repeated && startsWord && isLetter(prefix[0]) && !(isLetter(prefix[n-1]) && isLetter(value[n])) {
+		if repeated && startsWord && isLetter(prefix[0]) && (!isLetter(prefix[n-1]) || !isLetter(value[n])) {
 			return prefix
 		}
 	}
