@@ -20,6 +20,9 @@ func (c *call) awkProgram() (program value.Text, files []value.Text) {
 
 func runAwk(c *call) world.Status {
 	text, files := c.awkProgram()
+	if flat := text.String(); !c.Stdout.Read() && !c.has("i") && !strings.ContainsAny(flat, ">|"+value.Hole) && !strings.Contains(flat, "exit") && !strings.Contains(flat, "system") {
+		return world.Presumed
+	}
 	program := awk.Parse(text, c.spend)
 	// Options end at the program, and an operand with "=" sets a variable.
 	if program == nil || c.has("i") || len(c.operands) == 0 && !c.has("f") || slices.ContainsFunc(files, func(f value.Text) bool { return strings.Contains(f.String(), "=") }) ||

@@ -93,20 +93,16 @@ func IsASCII(s string) bool {
 // Groups counts the expression's groups.
 func (m *Matcher) Groups() int { return m.re.NumSubexp() }
 
-func (m *Matcher) decides(s string) bool {
-	return !strings.Contains(s, value.Hole) && (IsASCII(s) || !m.asciiOnly && utf8.ValidString(s))
-}
-
 func (m *Matcher) cost(s string) int { return 1 + len(s)*m.size/32 }
 
 // Match reports whether the expression matches somewhere in s.
 func (m *Matcher) Match(s string, spend Meter) value.Truth {
 	switch {
-	case !spend(1+len(s)/64) || !m.decides(s):
+	case !spend(1+len(s)/64) || strings.Contains(s, value.Hole):
 		return value.Maybe
 	case !strings.Contains(s, m.prefix):
 		return value.No
-	case !spend(m.cost(s)):
+	case !spend(m.cost(s)) || !IsASCII(s) && (m.asciiOnly || !utf8.ValidString(s)):
 		return value.Maybe
 	}
 	return value.TruthOf(m.re.MatchString(s))

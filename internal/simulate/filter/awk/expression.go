@@ -169,7 +169,7 @@ func (p *parser) concatenation() expression {
 
 func (p *parser) startsOperand() bool {
 	next := p.token.String()
-	return next != "" && (strings.ContainsAny(next[:1], `"$(0123456789`) || name.MatchString(strings.TrimSuffix(next, "(")) && (next == "length" || !p.at(keywords...)))
+	return next != "" && (strings.ContainsAny(next[:1], `"$(0123456789`) || isName(strings.TrimSuffix(next, "(")) && (next == "length" || !p.at(keywords...)))
 }
 
 func (p *parser) arithmetic(operators ...string) expression {
@@ -260,7 +260,7 @@ func (p *parser) primary() expression {
 		return computing(func(r *run) cell { return r.ofNumber(n) })
 	case next == "length" || strings.HasSuffix(next, "("):
 		return p.call()
-	case name.MatchString(next):
+	case isName(next):
 		return p.variable()
 	}
 	p.refuse()
@@ -295,7 +295,7 @@ func (p *parser) use(name string, asArray bool) string {
 }
 
 func (p *parser) arrayName() string {
-	if !name.MatchString(p.token.String()) || p.at("ENVIRON") {
+	if !isName(p.token.String()) || p.at("ENVIRON") {
 		p.refuse()
 	}
 	return p.use(p.advance().String(), true)

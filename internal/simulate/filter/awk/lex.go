@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/value"
@@ -29,10 +31,7 @@ type parser struct {
 }
 
 var (
-	blank        = regexp.MustCompile(`^(?:[ \t]|\\\n|#[^\n` + value.Hole + `]*)*`)
-	token        = regexp.MustCompile(`^(?s:"(?:[^"\\\n]|\\.)*"|[\d.][\w.]*|\w+\(?|\+\+|--|&&|\|\||!~|[-+*%=!<>/]=|.)`)
 	regexpAhead  = regexp.MustCompile(`^(?:[^/\\\n]|\\.)*/`)
-	name         = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 	plainNumber  = regexp.MustCompile(`^(?:0|[1-9]\d{0,8})(?:\.\d+)?$`)
 	keywords     = strings.Fields("BEGIN END if else while for do in print printf next exit break continue delete getline function func return nextfile length")
 	takesBracket = []string{"if(", "while(", "for(", "print(", "printf(", "exit(", "else("}
@@ -40,9 +39,57 @@ var (
 
 func (p *parser) refuse() { p.refused, p.token, p.rest = true, value.Text{}, value.Text{} }
 
+func isWordCharacter(r rune) bool {
+	return r == '_' || r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r))
+}
+
+// afterBlanks skips spaces and a comment.
+func afterBlanks(s string) string {
+	for s = strings.TrimLeft(s, " \t"); strings.HasPrefix(s, "\\\n"); {
+		s = strings.TrimLeft(s[2:], " \t")
+	}
+	if !strings.HasPrefix(s, "#") {
+		return s
+	}
+	return strings.TrimLeftFunc(s, func(r rune) bool { return r != '\n' && r != rune(value.Hole[0]) })
+}
+
+var pairs = strings.Fields("++ -- && || !~ -= += *= %= == != <= >= /=")
+
+// firstToken returns the token at the start of s. A function's name includes its bracket.
+func firstToken(s string) string {
+	word := len(s) - len(strings.TrimLeftFunc(s, isWordCharacter))
+	switch {
+	case s == "":
+		return s
+	case s[0] == '"':
+		for i := 1; i < len(s) && s[i] != '\n'; i++ {
+			if s[i] == '"' {
+				return s[:i+1]
+			}
+			if s[i] == '\\' {
+				i++
+			}
+		}
+	case s[0] == '.' || unicode.IsDigit(rune(s[0])):
+		return s[:len(s)-len(strings.TrimLeftFunc(s, func(r rune) bool { return r == '.' || isWordCharacter(r) }))]
+	case word > 0 && strings.HasPrefix(s[word:], "("):
+		return s[:word+1]
+	case word > 0:
+		return s[:word]
+	case len(s) > 1 && slices.Contains(pairs, s[:2]):
+		return s[:2]
+	}
+	return s[:1]
+}
+
+func isName(s string) bool {
+	return s != "" && !unicode.IsDigit(rune(s[0])) && strings.TrimLeftFunc(s, isWordCharacter) == ""
+}
+
 func (p *parser) advance() (passed value.Text) {
-	passed, p.rest = p.token, p.rest.From(len(blank.FindString(p.rest.String())))
-	next := token.FindString(p.rest.String())
+	passed, p.rest = p.token, p.rest.From(p.rest.Len()-len(afterBlanks(p.rest.String())))
+	next := firstToken(p.rest.String())
 	if slices.Contains(takesBracket, next) {
 		next = strings.TrimSuffix(next, "(")
 	}

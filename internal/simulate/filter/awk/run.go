@@ -47,7 +47,7 @@ func (p *Program) Run(c *Call) (value.Text, value.Truth) {
 		variable, written, found := assignment.Cut("=")
 		text, ok := unescape(written)
 		inputs = append(inputs, text)
-		if r.require(found && ok && name.MatchString(variable.String()) && !slices.Contains(unfollowed, variable.String())) {
+		if r.require(found && ok && isName(variable.String()) && !slices.Contains(unfollowed, variable.String())) {
 			r.variable(variable.String()).set(ofInput(text))
 		}
 	}

@@ -1,6 +1,7 @@
 package sed
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,8 +22,8 @@ func (l line) joined(next line) line {
 type editor struct {
 	*Script
 	spend posix.Meter
-	// input holds the lines that are yet to be read, and number counts the others.
-	input       []line
+	// input holds what is yet to be read of each file, and number counts the lines read.
+	input       []value.Text
 	number      int
 	space, hold line
 	appended    []line
@@ -39,14 +40,7 @@ var newline = value.Plain("\n")
 // Run returns what the script prints for some files.
 func (s *Script) Run(files []value.Text, spend posix.Meter) value.Text {
 	e := editor{Script: s, spend: spend, rangeEnds: map[int]int{}}
-	for _, file := range files {
-		for _, text := range file.Lines() {
-			e.input = append(e.input, line{Text: text})
-		}
-		if file.Len() > 0 && !strings.HasSuffix(file.String(), "\n") {
-			e.input[len(e.input)-1].unended = true
-		}
-	}
+	e.input = slices.DeleteFunc(slices.Clone(files), func(file value.Text) bool { return file.Len() == 0 })
 	unknown := value.UnknownText(append([]value.Text{s.text}, files...)...)
 	remembers, onlyReplaces := s.remembers(), s.onlyReplaces()
 	for len(e.input) > 0 {
@@ -77,7 +71,11 @@ func (s *Script) Run(files []value.Text, spend posix.Meter) value.Text {
 
 func (e *editor) read() {
 	e.out, e.appended = append(e.out, e.appended...), nil
-	e.space, e.input, e.replaced = e.input[0], e.input[1:], value.No
+	text, rest, ended := e.input[0].Cut("\n")
+	if e.input[0] = rest; rest.Len() == 0 {
+		e.input = e.input[1:]
+	}
+	e.space, e.replaced = line{text, !ended}, value.No
 	e.number++
 	e.lost = e.lost || !e.space.Known()
 }
@@ -89,7 +87,7 @@ func (e *editor) decide(t value.Truth) bool {
 }
 
 func (e *editor) atLastLine() bool {
-	if len(e.input) > 0 && e.input[0].String() == value.Hole {
+	if len(e.input) > 0 && strings.HasPrefix(e.input[0].String(), value.Hole) {
 		return e.decide(value.Maybe)
 	}
 	return len(e.input) == 0
