@@ -2,10 +2,13 @@ package main
 
 import (
 	"io/fs"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -24,5 +27,60 @@ func TestEveryHostThatTheCodeNamesIsDocumented(t *testing.T) {
 		if !strings.Contains(page, "\n| `"+host+"` |") {
 			t.Errorf("docs/hosts.md has no row for %s", host)
 		}
+	}
+}
+
+const askingEveryone = `on: pull_request
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    services:
+      db: {image: "postgres:17.6"}
+    strategy:
+      matrix:
+        go: ["1.23", "1.24"]
+    steps:
+      - uses: actions/setup-go@v6
+        with:
+          go-version: ${{ matrix.go }}
+      - uses: acme/test-action@v1
+        with:
+          version: ${{ matrix.go }}
+`
+
+// requestsWith checks a workflow that needs every kind of request, and returns the addresses that were asked.
+func requestsWith(t *testing.T, config string, flags ...string) string {
+	var mutex sync.Mutex
+	var asked strings.Builder
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		asked.WriteString(r.URL.Path + "\n")
+		http.NotFound(w, r)
+	}))
+	for _, host := range append([]string{"docker.io"}, webHosts...) {
+		flags = append(flags, "--mirror="+host+"="+server.URL+"/"+host)
+	}
+	dir := repository(t, workflowPath, askingEveryone, ".github/matrixvet.yaml", config)
+	if code, _, stderr := matrixvet(t, append(flags, "--repository=acme/app", "--fail-on=never", dir)...); code != 0 {
+		t.Fatalf("exit %d: %s", code, stderr)
+	}
+	server.Close()
+	return asked.String()
+}
+
+func TestTheDocumentedSettingsTurnRequestsOff(t *testing.T) {
+	const plain = "version: 1\n"
+	asked := requestsWith(t, plain)
+	for _, want := range []string{"/v2/", "/actions/go-versions/", "/go.dev/", "/acme/test-action/", "/repos/acme/app"} {
+		if !strings.Contains(asked, want) {
+			t.Errorf("%s is not among the requests:\n%s", want, asked)
+		}
+	}
+	if asked := requestsWith(t, blocks("docs/hosts.md", "yaml")[0]); asked != "" {
+		t.Errorf("the config of docs/hosts.md still asks for\n%s", asked)
+	}
+	if asked := requestsWith(t, plain, "--offline"); asked != "" {
+		t.Errorf("--offline still asks for\n%s", asked)
 	}
 }
