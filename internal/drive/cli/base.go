@@ -43,13 +43,17 @@ func (r *run) startComparing(ctx context.Context, j job, against string, now []*
 			return result, err
 		}
 		earlier, err := r.checker.Plan(fetched.repos)
+		if err == nil {
+			earlier = r.checker.Follow(ctx, earlier)
+		}
+		// Both steps may have asked for more of the base's files.
 		if fetched.commit != nil {
 			err = cmp.Or(fetched.commit.Err(), err)
 		}
-		if err != nil {
+		switch {
+		case err != nil:
 			return result, err
-		}
-		if earlier = r.checker.Follow(ctx, earlier); byDefault {
+		case byDefault:
 			return r.comparedCopy(result, earlier), nil
 		}
 		r.checker.Compare(result, earlier)
