@@ -3,7 +3,7 @@
 FROM golang:1.26-alpine AS build
 WORKDIR /build
 COPY . .
-# Without inlining and debug data, the compiler has about a third less to do.
+# Without inlining and debug data, the compiler has less to do.
 RUN CGO_ENABLED=0 GOGC=400 go build -trimpath -buildvcs=false -gcflags="all=-l -dwarf=false" -ldflags="-s -w" -o /matrixvet .
 
 FROM scratch

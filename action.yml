@@ -17,7 +17,7 @@ inputs:
       A folder that holds another checkout works like base.
   token:
     description: >-
-      The token that reads the base of a pull request and the checks that a branch requires.
+      The token that reads the base of a pull request, the checks that a branch requires, and other repositories' actions.
       It needs the permission "contents: read", and is sent to GitHub alone.
     default: ${{ github.token }}
   format:
