@@ -6,12 +6,26 @@ import "github.com/matrixvet/matrixvet/internal/read/source"
 // Its address is its identity.
 type Condition struct {
 	At source.Span
-	// Keyed means that a matrix value decides it, in a way that cannot be read.
+	// Keyed means that what the job is given, such as a matrix value, decides it in a
+	// way that cannot be read. So some of its arms may never be taken.
 	Keyed bool
 	// Repeats means that it asks whether a loop runs. One round stands for many, so
 	// what the round leaves is no alternative.
 	Repeats bool
 	noted   bool
+}
+
+// Settle reports whether the operands of an undecided test make its condition Keyed: one
+// holds a matrix value or alternatives, or all are known.
+func Settle(operands ...Text) bool {
+	known := len(operands) > 0
+	for _, operand := range operands {
+		if operand.Key() != "" || operand.HasChoice() {
+			return true
+		}
+		known = known && operand.Known()
+	}
+	return known
 }
 
 // Guard lists the undecided conditions above a point of a run, each with the arm

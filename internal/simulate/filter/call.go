@@ -2,6 +2,7 @@ package filter
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/value"
@@ -183,9 +184,12 @@ func (c *call) spoil(names ...value.Text) {
 func (c *call) finish() {
 	m := c.machine
 	for _, e := range c.edits {
-		if e.appending {
+		switch {
+		case e.appending:
 			m.Append(e.path, e.content, &c.Site)
-		} else {
+		case c.has("i") && strings.Contains(e.path, value.Hole):
+			m.Replace(e.path, &c.Site)
+		default:
 			m.Write(e.path, e.content, &c.Site)
 		}
 	}

@@ -117,6 +117,10 @@ func (m *run) undefine(s *statement, sc *scope) {
 		if old.origin > fromFile && !s.override {
 			return old
 		}
+		if m.command.Env.Has(name.String()) {
+			// What is defined from now on no longer comes from the environment.
+			return &variable{export: unexported}
+		}
 		return &variable{}
 	}))
 }
@@ -144,6 +148,15 @@ func (m *run) readOwnVariable(a *statement, target string, s *scope) *ownVariabl
 		// make decides this as it reads, and keeps only the export.
 		own.text, own.appends = value.Text{}, false
 		own.origin = undefined
+		if kept := m.global(name); m.command.Env.Has(name) && !a.export {
+			// Some releases of make stop exporting such a variable, for every target.
+			dropped := m.update(kept, func(old *variable) *variable {
+				next := *old
+				next.export = unexported
+				return &next
+			})
+			m.define(name, eitherVariable(&value.Condition{At: a.right.At(), Keyed: true}, [2]*variable{kept, dropped}))
+		}
 	}
 	return own
 }

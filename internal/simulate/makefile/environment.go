@@ -58,7 +58,7 @@ func (m *run) exported(env world.Env, name string, s *scope) world.Env {
 	switch {
 	case missing.Empty() == value.No && env.Has(name) && name != "SHELL":
 		return env.With(name, world.Unset)
-	case missing.Empty() == value.No || v.origin == fromEnvironment:
+	case missing.Empty() == value.No || v.origin == fromEnvironment && v.condition == nil:
 		return env
 	case missing.Empty() == value.Maybe:
 		return env.With(name, &world.Variable{Text: value.UnknownText(v.text), Missing: missing})

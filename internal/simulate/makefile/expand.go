@@ -136,7 +136,7 @@ func (m *run) choose(condition value.Text, then, otherwise func() value.Text) va
 	case value.Yes:
 		return otherwise()
 	}
-	c, alternatives := &value.Condition{At: m.site.At, Keyed: condition.Key() != ""}, make([]value.Alternative, 2)
+	c, alternatives := &value.Condition{At: m.site.At, Keyed: value.Settle(condition)}, make([]value.Alternative, 2)
 	m.forkVariables(c, func(arm int) {
 		alternatives[arm] = value.Alternative{Guard: m.Guard, Text: [...]func() value.Text{then, otherwise}[arm]()}
 	})

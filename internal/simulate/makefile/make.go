@@ -82,15 +82,25 @@ func (in *Interpreter) Run(machine *world.Machine, c *world.Command) world.Statu
 	}
 	for _, goal := range goals {
 		ran := m.ran
-		if m.status != world.Failed || m.has("k") {
-			m.makeGoal(goal)
-		}
+		m.unlessFailed(func() { m.makeGoal(goal) })
 		if m.ran == ran && !m.has("s") {
 			m.Println(c, value.UnknownText())
 		}
 	}
 	m.announce()
 	return m.status
+}
+
+// unlessFailed makes something, unless there has been a failure and make is not told to keep going.
+func (m *run) unlessFailed(work func()) {
+	switch {
+	case m.status != world.Failed:
+		work()
+	case m.has("k"):
+		m.status = world.Succeeded
+		work()
+		m.status = world.Failed
+	}
 }
 
 // announce prints the line about entering or leaving the folder.

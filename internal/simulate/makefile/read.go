@@ -220,7 +220,7 @@ func (m *run) test(s *statement, sc *scope) (holds value.Truth, keyed bool) {
 	if s.op[2] == 'n' {
 		holds = holds.Not()
 	}
-	return holds, left.Key()+right.Key() != ""
+	return holds, value.Settle(left, right)
 }
 
 // conditionSides splits the (a,b) or "a" "b" of an ifeq. make drops the white space

@@ -63,8 +63,14 @@ func (m *run) recipe(recipe []recipeLines, s, own *scope) {
 	}
 }
 
-// withoutQuietMark drops a leading unknown all of whose alternatives are only a prefix.
+// withoutQuietMark drops a leading unknown all of whose alternatives are only a prefix,
+// or before which the line could not be parsed.
 func withoutQuietMark(line value.Text) value.Text {
+	if rest, unknown := strings.CutPrefix(line.String(), value.Hole); unknown {
+		if word, _, _ := strings.Cut(strings.TrimLeft(rest, " \t"), " "); world.Names("for if while until case").Has(word) {
+			return line.From(1).Trim(" \t")
+		}
+	}
 	if !strings.HasPrefix(line.String(), value.Hole) || !line.HasChoice() {
 		return line
 	}

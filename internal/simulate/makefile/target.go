@@ -183,12 +183,11 @@ func (m *run) apply(t target, rules []*rule) value.Truth {
 		}
 	}
 	for i, prerequisite := range slices.Concat(prerequisites, orderOnly) {
-		if m.status == world.Failed && !m.has("k") {
-			break
-		}
-		if made := m.make(prerequisite, t.handed, prerequisite); made.fresh == value.Yes && i < len(prerequisites) {
-			due = value.Yes
-		}
+		m.unlessFailed(func() {
+			if made := m.make(prerequisite, t.handed, prerequisite); made.fresh == value.Yes && i < len(prerequisites) {
+				due = value.Yes
+			}
+		})
 	}
 	if m.status == world.Failed || recipe == nil || due == value.No {
 		return due

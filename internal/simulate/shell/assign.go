@@ -128,6 +128,9 @@ func (sh *shell) declare(clause *syntax.DeclClause) world.Status {
 	var few [4]func() bool
 	steps, status := few[:0], world.Succeeded
 	for _, a := range clause.Args {
+		if a.Name != nil && strings.Contains(d.on, "f") && strings.Contains(d.on, "x") {
+			sh.exportFunction(a.Name.Value)
+		}
 		if a.Name != nil {
 			v, old := variable{}, sh.get(a.Name.Value)
 			if d.local && sh.hidden.find(a.Name.Value) == nil {
@@ -175,6 +178,19 @@ func (sh *shell) declare(clause *syntax.DeclClause) world.Status {
 		}
 	}
 	return status
+}
+
+// exportedFunctions holds the definitions that a new bash starts with.
+const exportedFunctions = world.Hidden + "functions"
+
+func (sh *shell) exportFunction(name string) {
+	if f := sh.functions.Get(name); f != nil && f.body != nil {
+		earlier, _ := sh.env.Get(exportedFunctions, sh.Guard)
+		if !sh.env.Has(exportedFunctions) {
+			earlier = value.Text{}
+		}
+		sh.env = sh.env.Set(exportedFunctions, sh.keep(value.Concat(earlier, value.Plain(name+"() "), f.unit.source(f.body), value.Plain("\n"))))
+	}
 }
 
 func (sh *shell) declareOne(d declaration, name string, v variable, assigns bool) bool {

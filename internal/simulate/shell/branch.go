@@ -11,10 +11,8 @@ import (
 
 // undecided notes a test that could not be answered.
 func (sh *shell) undecided(operands ...value.Text) value.Truth {
-	for _, operand := range operands {
-		if operand.Key() != "" {
-			sh.doubts++
-		}
+	if value.Settle(operands...) {
+		sh.doubts++
 	}
 	return value.Maybe
 }

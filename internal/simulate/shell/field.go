@@ -85,7 +85,7 @@ func isLoose(o *value.Origin) bool { return o.Unquoted }
 func (s *splitter) splitExpansion(t value.Text) {
 	ifs, known := s.sh.separators()
 	if !known && t.Len() > 0 || ifs != defaultIFS && t.HasChoice() {
-		t = value.UnknownText(t)
+		t, ifs = value.UnknownText(t), defaultIFS
 	}
 	if !t.Known() && (!s.arguments || t.HasChoice()) {
 		t = t.Marked(func(o *value.Origin) { o.Unquoted = true })

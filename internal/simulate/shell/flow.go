@@ -151,7 +151,8 @@ func (sh *shell) joinStates(base *value.Guard, guards []*value.Guard, ways []way
 		s := &ways[i].state
 		vars, functions, env = vars || s.vars != first.vars, functions || s.functions != first.functions, env || s.env != first.env
 		args, dir, stdin = args || s.args != first.args, dir || !s.dir.Equal(first.dir), stdin || s.stdin.String() != first.stdin.String()
-		sh.options, sh.last, sh.presumes = eitherOptions(sh.options, s.options), sh.last.Either(s.last), sh.presumes || s.presumes
+		sh.presumes = sh.presumes || s.presumes || (sh.options^s.options)&ErrExit != 0
+		sh.options, sh.last = eitherOptions(sh.options, s.options), sh.last.Either(s.last)
 		sh.hidden = eitherHidden(sh.hidden, s.hidden)
 	}
 	if env {

@@ -67,15 +67,17 @@ func maskBytes(script string) string {
 	return string(masked)
 }
 
-var dottedKey = regexp.MustCompile(`\[v?\d+\.[\w.]+\]`)
+var dottedKey = regexp.MustCompile(`\[v?\d+\.[\w.]+\]|[\s(]\[[\w-]*[@/:.][\w@/:.-]*\]=`)
 
-// maskKeys hides the dots in an array key such as [1.33], which the parser would
+var keyMasker = strings.NewReplacer(".", "_", "@", "_", "/", "_", ":", "_", "-", "_")
+
+// maskKeys hides the signs in an array key such as [1.33] or [@types/node], which the parser would
 // reject as arithmetic.
 func maskKeys(script string) string {
 	if !strings.Contains(script, " -A") && !strings.Contains(script, "A ") {
 		return script
 	}
-	return dottedKey.ReplaceAllStringFunc(script, func(key string) string { return strings.ReplaceAll(key, ".", "_") })
+	return dottedKey.ReplaceAllStringFunc(script, keyMasker.Replace)
 }
 
 // depthGuard ends the input once the parser has recursed too far. The parser has

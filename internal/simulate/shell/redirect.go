@@ -96,6 +96,7 @@ func (sh *shell) redirectOutput(r *syntax.Redirect, descriptor string) {
 			}
 		case sh.has(noClobber) && r.Op != syntax.RdrClob:
 			sh.Write(to.Path, value.UnknownText(), sh.here())
+			to.Path = ""
 		default:
 			sh.Write(to.Path, value.Text{}, sh.here())
 		}

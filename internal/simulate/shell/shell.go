@@ -36,6 +36,10 @@ func (in *Interpreter) Run(m *world.Machine, c *world.Command, s Script) world.S
 		return world.Presumed
 	}
 	status := sh.process(func() world.Status {
+		if sh.env.Has(exportedFunctions) && !sh.has(Posix) {
+			definitions, _ := sh.env.Get(exportedFunctions, m.Guard)
+			sh.eval(definitions, false)
+		}
 		if startup, set := sh.env.Get("BASH_ENV", m.Guard); set == value.Yes && startup.Len() > 0 && !sh.has(Posix) {
 			sh.sourceFile([]value.Text{startup})
 		}

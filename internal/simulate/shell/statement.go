@@ -189,7 +189,7 @@ func (sh *shell) call(call *syntax.CallExpr, redirect func()) world.Status {
 	if len(args) == 0 {
 		for _, a := range call.Assigns {
 			if !sh.assign(a, false) {
-				sh.substituted = world.Undecided
+				sh.substituted, sh.presumes = world.Undecided, true
 			}
 		}
 	}

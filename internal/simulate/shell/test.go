@@ -3,6 +3,7 @@ package shell
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,6 +20,9 @@ func (sh *shell) match(subject value.Text, word *syntax.Word) value.Truth {
 	result := value.Maybe
 	if sh.spend(subject.Len()*min(pattern.Len(), 300)/256) && (!sh.has(oddMatching) || pattern.String() == "*") {
 		result = Match(pattern.String(), subject.String())
+	}
+	if result == value.Maybe && slices.ContainsFunc(word.Parts, func(p syntax.WordPart) bool { _, ok := p.(*syntax.ExtGlob); return ok }) {
+		return sh.undecided(subject)
 	}
 	if result == value.Maybe {
 		return sh.undecided(subject, pattern)
