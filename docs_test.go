@@ -111,21 +111,22 @@ func blocks(name, language string) (texts []string) {
 }
 
 func TestTheReadmeShowsRealOutput(t *testing.T) {
-	t.Chdir("demo/example")
-	if _, stdout, _ := matrixvet(t, "--offline"); !strings.HasPrefix(stdout, blocks("../../README.md", "text")[0]) {
-		t.Errorf("the example now gives\n%s", stdout)
+	stdout, err := exec.Command("go", "run", "./demo").Output()
+	shown := blocks("README.md", "text")
+	if err != nil || len(shown) != 2 || !strings.Contains(string(stdout), shown[0]) || !strings.Contains(string(stdout), shown[1]) {
+		t.Errorf("the demo now gives %v\n%s", err, stdout)
 	}
 }
 
 func TestRecipesPass(t *testing.T) {
 	var files []string
-	for i, block := range append(blocks("docs/recipes.md", "yaml"), blocks("docs/action.md", "yaml")...) {
+	for i, block := range slices.Concat(blocks("README.md", "yaml"), blocks("docs/recipes.md", "yaml"), blocks("docs/action.md", "yaml")) {
 		if strings.Contains(block, "\njobs:") {
 			files = append(files, fmt.Sprintf(".github/workflows/%d.yml", i), block)
 		}
 	}
 	dir := repository(t, files...)
-	if _, found := findings(t, "--offline", dir, "."); len(found) > 0 || len(files) != 2*10 {
+	if _, found := findings(t, "--offline", dir, "."); len(found) > 0 || len(files) != 2*11 {
 		t.Errorf("%d recipes, and with this repository's own workflows they give %v", len(files)/2, found)
 	}
 	if _, err := exec.LookPath("actionlint"); err != nil {

@@ -77,7 +77,7 @@ func TestTheSchemaAgreesWithTheReader(t *testing.T) {
 		"version: 1\nrules: {x: off}": false, "version: 1\nrules: {syntax: loud}": false, "version: 1\nignore: {paths: x}": false,
 	} {
 		doc, _ := source.Parse(source.NewFile("config", "config", config))
-		asJSON := new(expr.Evaluator).Node(doc.Root, nil).JSON("").String()
+		asJSON := new(expr.Engine).Node(doc.Root, nil).JSON("").String()
 		schemaErr := compiled.Validate(must(jsonschema.UnmarshalJSON(strings.NewReader(asJSON))))
 		code, _, stderr := matrixvet(t, "--offline", repository(t, workflowPath, "", ".github/matrixvet.yaml", config))
 		if (schemaErr == nil) != valid || (code == 0) != valid {

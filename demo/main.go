@@ -1,5 +1,5 @@
-// Command demo checks the workflow in ./example against a registry that it starts
-// in-process, so it needs no network. Arguments go to matrixvet, as in
+// Command demo checks the workflows in ./example and go.txtar against a registry that
+// it starts in-process, so it needs no network. Arguments go to matrixvet, as in
 // `go run ./demo --diff`. It works on a copy, so --fix changes nothing here.
 package main
 
@@ -12,6 +12,8 @@ import (
 	"os"
 	"strings"
 
+	"github.com/rogpeppe/go-internal/txtar"
+
 	"github.com/matrixvet/matrixvet/internal/ask/fakeregistry"
 	"github.com/matrixvet/matrixvet/internal/drive/cli"
 )
@@ -21,6 +23,9 @@ var (
 	files embed.FS
 	//go:embed tags.txt
 	tags string
+	// This one is an archive, since a folder with a go.mod cannot be embedded.
+	//go:embed go.txtar
+	goExample []byte
 )
 
 func main() {
@@ -48,6 +53,9 @@ func run() error {
 		return err
 	}
 	if err := os.CopyFS(dir, example); err != nil {
+		return err
+	}
+	if err := txtar.Write(txtar.Parse(goExample), dir); err != nil {
 		return err
 	}
 	if err := os.Chdir(dir); err != nil {

@@ -4,15 +4,26 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
-// TuneCollector puts off the first garbage collection until the heap is some
-// 64 MB, which most runs never reach. After it, the usual pace applies.
+// The simulator makes much garbage and keeps little. At the usual pace, a heap of a few
+// megabytes would be collected hundreds of times.
+const (
+	roomyHeap = 96 << 20
+	// The collector never aims lower than this, times its percentage over 100.
+	leastHeap = 4 << 20
+)
+
+// TuneCollector lets the heap grow to roomyHeap between collections, or by half of what is live if that is more.
 func TuneCollector() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	// The first collection is due at 4 MB times this percentage.
-	debug.SetGCPercent(1600)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 100)
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	kept := max(leastHeap, int(live[0].Value.Uint64()))
+	debug.SetGCPercent(max(50, 100*(roomyHeap-kept)/kept))
+	// This runs after the next collection.
+	runtime.AddCleanup(new([64]byte), func(struct{}) { TuneCollector() }, struct{}{})
 }

@@ -157,9 +157,9 @@ func (n Name) spelt(text, pattern string) *Name {
 // name is cut short, and on whether one that does not read the matrix is followed by its values.
 func (n *namer) evaluated(leg *plan.Leg) (text, pattern string) {
 	template := n.templates.Template(leg.Job.Node.Get("name"))
-	ev := expr.Evaluator{Scope: func(context string) value.Value { return scopeOf(leg, context) }}
-	full := strings.TrimSpace(ev.Template(template).Text.String())
-	if ev.Assumed {
+	name := new(expr.Engine).Parsed(template, func(context string) value.Value { return scopeOf(leg, context) })
+	full := strings.TrimSpace(name.Text.String())
+	if name.Assumed {
 		full = n.stemOf(leg.Job)
 	}
 	if full == "" {

@@ -93,7 +93,7 @@ func (n *namer) condition(job *plan.Job) (truth value.Truth, readsStatus bool) {
 		return value.Maybe, readsStatus
 	}
 	for i, event := range n.events {
-		ev := expr.Evaluator{Scope: func(context string) value.Value {
+		runs := new(expr.Engine).Parsed(template, func(context string) value.Value {
 			switch context {
 			case expr.Status:
 				return value.OfString("success")
@@ -101,9 +101,9 @@ func (n *namer) condition(job *plan.Job) (truth value.Truth, readsStatus bool) {
 				return githubFor(event)
 			}
 			return scopeOf(job.Actual[0], context)
-		}}
-		answer := ev.Template(template).Truth()
-		if ev.Assumed || i > 0 && answer != truth {
+		})
+		answer := runs.Truth()
+		if runs.Assumed || i > 0 && answer != truth {
 			return value.Maybe, readsStatus
 		}
 		truth = answer

@@ -74,14 +74,12 @@ type deadStep struct {
 }
 
 func truthWith(matrix value.Value, e *expr.Expr) value.Truth {
-	ev := expr.Evaluator{Scope: func(name string) value.Value {
+	return new(expr.Engine).Expr(e, func(name string) value.Value {
 		if name == "matrix" {
 			return matrix
 		}
 		return value.Anything()
-	}}
-	v, _ := ev.Eval(e) // one that fails is unknown
-	return v.Truth()
+	}).Truth()
 }
 
 // neverHolds reports whether the matrix alone makes an expression false in every leg.

@@ -47,7 +47,7 @@ func mayBeSkipped(leg *plan.Leg, read plan.Read) bool {
 	}
 	// These may carry a matrix value in ways that are not followed here.
 	indirect := false
-	ev := expr.Evaluator{Scope: func(name string) value.Value {
+	v := new(expr.Engine).Expr(condition, func(name string) value.Value {
 		switch name {
 		case "matrix":
 			return leg.Matrix
@@ -57,12 +57,11 @@ func mayBeSkipped(leg *plan.Leg, read plan.Read) bool {
 			}
 		}
 		return value.Anything()
-	}}
+	})
 	condition.Walk(func(e *expr.Expr) bool {
 		indirect = indirect || e.Op == expr.Context && slices.Contains([]string{"env", "steps", "runner", "strategy"}, e.Name)
 		return true
 	})
-	v, _ := ev.Eval(condition) // one that fails is unknown
 	return v.Truth() == value.No || v.Truth() == value.Maybe && indirect
 }
 

@@ -39,9 +39,9 @@ deploy:
 			}
 			groups := map[string][]*plan.Leg{}
 			for _, leg := range job.Legs {
-				ev := expr.Evaluator{Scope: leg.Scope}
-				name, room := concurrencyOf(ev.Node(written, p.Templates))
-				parallel := ev.Node(job.Node.Get("strategy").Get("max-parallel"), p.Templates)
+				engine := expr.Engine{Cache: p.Templates}
+				name, room := concurrencyOf(engine.Node(written, leg.Scope).Value)
+				parallel := engine.Node(job.Node.Get("strategy").Get("max-parallel"), leg.Scope)
 				identity, shared := name.Identity()
 				if !shared || identity == "" || room == 0 || leg.Combination.Uncertain || leg.Skipped || parallel.Kind != value.Null && !(parallel.AsNumber() > float64(room)) {
 					continue

@@ -64,7 +64,7 @@ func (c conformanceCase) run(t *testing.T) {
 	e, err := Parse(value.Plain(c.Expr), names)
 	parsed := err == nil
 	if parsed {
-		got, err = (&Evaluator{Scope: func(name string) value.Value { return contexts[name] }}).Eval(e)
+		got, err = (&evaluator{Scope: func(name string) value.Value { return contexts[name] }}).Eval(e)
 	}
 	if c.Err != nil {
 		// We word positions and the depth limit our own way.

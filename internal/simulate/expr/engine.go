@@ -10,6 +10,7 @@ import (
 
 // Engine is the one entry to the evaluator. It parses each scalar of a workflow
 // once, and charges all evaluation to one budget. It is not safe for concurrent use.
+// The zero Engine keeps nothing and has no budget, for work that is bounded elsewhere.
 type Engine struct {
 	Cache
 	Budget *limit.Budget
@@ -29,18 +30,18 @@ type Result struct {
 
 // Spend charges for work on the workflow's own text, and reports whether to go on.
 func (e *Engine) Spend(n int, at source.Span) bool {
-	ok := e.Budget.Spend(n)
+	ok := e.Budget == nil || e.Budget.Spend(n)
 	if !ok && e.Exceeded != nil {
 		e.Exceeded(limit.Evaluation, at)
 	}
 	return ok
 }
 
-func (e *Engine) run(cost int, at source.Span, scope Scope, evaluate func(*Evaluator) value.Value) Result {
+func (e *Engine) run(cost int, at source.Span, scope Scope, evaluate func(*evaluator) value.Value) Result {
 	if !e.Spend(cost, at) {
 		return Result{Value: value.Anything()}
 	}
-	ev := Evaluator{Scope: scope}
+	ev := evaluator{Scope: scope}
 	v := evaluate(&ev)
 	e.Spend(ev.Cost+v.Text.Cost(), at)
 	if e.Exceeded != nil && (ev.Overflowed || v.Text.Overflowed()) {
@@ -57,19 +58,24 @@ func (e *Engine) Node(n *source.Node, scope Scope) Result {
 	case n.IsScalar() && !IsDynamic(n):
 		return Result{Value: value.OfNode(n)}
 	}
-	return e.run(n.Weight(), n.Span, scope, func(ev *Evaluator) value.Value { return ev.Node(n, e.Cache) })
+	return e.run(n.Weight(), n.Span, scope, func(ev *evaluator) value.Value { return ev.Node(n, e.Cache) })
 }
 
 // Text evaluates a stretch of a file that is not a YAML value, such as a comment.
 func (e *Engine) Text(at source.Span, scope Scope) Result {
-	return e.run(at.Len(), at, scope, func(ev *Evaluator) value.Value {
+	return e.run(at.Len(), at, scope, func(ev *evaluator) value.Value {
 		return ev.Template(ParseTemplate(value.Written(at.Text(), at)))
 	})
 }
 
+// Parsed evaluates a template.
+func (e *Engine) Parsed(t *Template, scope Scope) Result {
+	return e.run(1, source.Span{}, scope, func(ev *evaluator) value.Value { return ev.Template(t) })
+}
+
 // Expr evaluates one expression, which may be a part of a larger one.
 func (e *Engine) Expr(x *Expr, scope Scope) Result {
-	return e.run(1, x.Span(), scope, func(ev *Evaluator) value.Value {
+	return e.run(1, x.Span(), scope, func(ev *evaluator) value.Value {
 		v, _ := ev.Eval(x) // one that fails is unknown
 		return v
 	})
@@ -88,7 +94,7 @@ func (e *Engine) If(n *source.Node, scope Scope) Result {
 		return Result{Value: value.OfBool(true)}
 	}
 	t := e.Condition(n)
-	return e.run(1+len(n.Text)/32, n.Span, scope, func(ev *Evaluator) value.Value {
+	return e.run(1+len(n.Text)/32, n.Span, scope, func(ev *evaluator) value.Value {
 		v := ev.Template(t)
 		if t.Whole() == nil && len(strings.Fields(v.Text.String())) == 1 {
 			// `if: |` around one ${{ }}. Whether the line break makes it always true is unconfirmed.

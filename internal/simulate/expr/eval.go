@@ -13,8 +13,8 @@ import (
 // Scope gives the value of a context, named in lower case.
 type Scope func(context string) value.Value
 
-// Evaluator evaluates expressions in one scope.
-type Evaluator struct {
+// evaluator evaluates expressions in one scope.
+type evaluator struct {
 	Scope Scope
 	// Assumed is set once a result has depended on an assumed value.
 	Assumed bool
@@ -26,7 +26,7 @@ type Evaluator struct {
 }
 
 // Eval evaluates e. Where GitHub would fail, the result is unknown.
-func (ev *Evaluator) Eval(e *Expr) (value.Value, error) {
+func (ev *evaluator) Eval(e *Expr) (value.Value, error) {
 	ev.err = nil
 	if v := ev.eval(e); ev.err == nil {
 		return v, nil
@@ -34,14 +34,14 @@ func (ev *Evaluator) Eval(e *Expr) (value.Value, error) {
 	return value.Anything(), ev.err
 }
 
-func (ev *Evaluator) fail(err error) value.Value {
+func (ev *evaluator) fail(err error) value.Value {
 	if ev.err == nil {
 		ev.err = err
 	}
 	return value.Anything()
 }
 
-func (ev *Evaluator) eval(e *Expr) value.Value {
+func (ev *evaluator) eval(e *Expr) value.Value {
 	if ev.err != nil {
 		return value.Anything()
 	}
@@ -53,7 +53,7 @@ func (ev *Evaluator) eval(e *Expr) value.Value {
 	return v
 }
 
-func (ev *Evaluator) apply(e *Expr) value.Value {
+func (ev *evaluator) apply(e *Expr) value.Value {
 	switch e.Op {
 	case Context:
 		return ev.Scope(e.Name)
@@ -75,7 +75,7 @@ func (ev *Evaluator) apply(e *Expr) value.Value {
 }
 
 // logical returns the operand that decides && or ||.
-func (ev *Evaluator) logical(e *Expr) value.Value {
+func (ev *evaluator) logical(e *Expr) value.Value {
 	decisive := value.TruthOf(e.Op == Or)
 	var open []value.Value
 	var v value.Value
@@ -99,7 +99,7 @@ func (ev *Evaluator) logical(e *Expr) value.Value {
 
 // access evaluates a property, index or wildcard. After a wildcard the result is
 // filtered: later accesses apply to each of its items.
-func (ev *Evaluator) access(e *Expr) (result value.Value, filtered bool) {
+func (ev *evaluator) access(e *Expr) (result value.Value, filtered bool) {
 	var object value.Value
 	if base := e.Args[0]; base.Op == Index || base.Op == Wildcard {
 		object, filtered = ev.access(base)

@@ -11,7 +11,7 @@ import (
 
 func evaluate(text string) value.Value {
 	matrix, _ := value.FromJSON(value.Plain(`{"os": "Linux", "n": 3.10, "list": [{"a": 1}, {"a": 2}]}`))
-	ev := Evaluator{Scope: func(name string) value.Value {
+	ev := evaluator{Scope: func(name string) value.Value {
 		switch name {
 		case "matrix":
 			return matrix

@@ -38,7 +38,7 @@ var functions = map[string]function{
 // "success", "failure" or an unknown. No expression can name it.
 const Status = "(status)"
 
-func (ev *Evaluator) call(e *Expr) value.Value {
+func (ev *evaluator) call(e *Expr) value.Value {
 	run := functions[e.Name].run
 	if e.Name == "case" {
 		return ev.choose(e.Args)
@@ -65,12 +65,12 @@ func (ev *Evaluator) call(e *Expr) value.Value {
 	return v
 }
 
-func (ev *Evaluator) overflow() value.Value {
+func (ev *evaluator) overflow() value.Value {
 	ev.Overflowed = true
 	return ev.fail(errTooCostly)
 }
 
-func (ev *Evaluator) choose(args []*Expr) value.Value {
+func (ev *evaluator) choose(args []*Expr) value.Value {
 	for ; len(args) > 1; args = args[2:] {
 		switch predicate := ev.eval(args[0]); {
 		case predicate.Kind != value.Bool && predicate.Kind != value.Unknown:

@@ -83,12 +83,18 @@ type cacheKey struct {
 	condition bool
 }
 
+func (c Cache) keep(key cacheKey, t *Template) {
+	if c != nil {
+		c[key] = t
+	}
+}
+
 // Template returns the template of a scalar.
 func (c Cache) Template(n *source.Node) *Template {
 	t := c[cacheKey{node: n}]
 	if t == nil {
 		t = ParseTemplate(value.OfScalar(n))
-		c[cacheKey{node: n}] = t
+		c.keep(cacheKey{node: n}, t)
 	}
 	return t
 }
@@ -102,7 +108,7 @@ func (c Cache) Condition(n *source.Node) *Template {
 	if t == nil {
 		t = &Template{}
 		t.add(value.OfScalar(n), value.OfScalar(n))
-		c[cacheKey{n, true}] = t
+		c.keep(cacheKey{n, true}, t)
 	}
 	return t
 }
@@ -140,7 +146,7 @@ func (t *Template) Walk(visit func(*Expr) bool) {
 }
 
 // Template evaluates t. One whole expression keeps its type; a mix is a string.
-func (ev *Evaluator) Template(t *Template) value.Value {
+func (ev *evaluator) Template(t *Template) value.Value {
 	if len(t.Segments) == 1 {
 		return ev.segment(t.Segments[0])
 	}
@@ -151,7 +157,7 @@ func (ev *Evaluator) Template(t *Template) value.Value {
 	return value.OfText(b.Text())
 }
 
-func (ev *Evaluator) segment(s Segment) value.Value {
+func (ev *evaluator) segment(s Segment) value.Value {
 	if !s.Dynamic {
 		return value.OfText(s.Text)
 	}
@@ -166,7 +172,7 @@ func (ev *Evaluator) segment(s Segment) value.Value {
 }
 
 // Node evaluates a YAML value with every expression in it. An absent one is null.
-func (ev *Evaluator) Node(n *source.Node, cache Cache) value.Value {
+func (ev *evaluator) Node(n *source.Node, cache Cache) value.Value {
 	switch {
 	case n == nil:
 		return value.Value{}

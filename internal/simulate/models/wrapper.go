@@ -118,6 +118,7 @@ func sudo(m *world.Machine, c *world.Command) world.Status {
 			return world.Presumed
 		}
 		environment = environment.Blurred(nil).Set("HOME", value.UnknownText())
+		environment.Open = c.Env.Open
 		for name := range strings.SplitSeq(kept.String(), ",") {
 			if c.Env.Has(name) {
 				environment = environment.With(name, c.Env.Variable(name))

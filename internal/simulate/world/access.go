@@ -34,6 +34,12 @@ func (m *Machine) List(dir string, at *Site) []string {
 
 // Read returns the content at an absolute path, and what is there.
 func (m *Machine) Read(name string, at *Site) (value.Text, File) {
+	text, f := m.read(name, at)
+	return text.Under(m.Guard), f
+}
+
+// read is Read with the content's alternatives left open.
+func (m *Machine) read(name string, at *Site) (value.Text, File) {
 	f := m.Stat(name, at)
 	if f.Tree != nil && len(m.opened) >= limit.FilesFollowed.Max {
 		m.Exceeded(limit.FilesFollowed, at)
@@ -56,7 +62,7 @@ func (m *Machine) Read(name string, at *Site) (value.Text, File) {
 			m.Spend(len(from.Saved)/64, at)
 		}
 	}
-	return text.Under(m.Guard), f
+	return text, f
 }
 
 // Opened lists the files that Read has opened, in no order.
@@ -91,12 +97,22 @@ func (m *Machine) write(name string, content value.Text, appending bool, at *Sit
 		whole := content
 		if appending {
 			// Nothing in sight has made a lacking file, so it is presumed to start here.
-			if old, f := m.Read(name, at); !f.Lacking() {
+			switch old, f := m.read(name, at); {
+			case f.Lacking():
+			case f.Kind == Regular && (content.Len() == 0 || isNoise(content) && isNoise(old.From(max(0, old.Len()-2)))):
+				// An unknown line already stands for any number of them, as in a log.
+				m.Emit(&FileChanged{Site: *at, Path: name, Content: content})
+				return
+			default:
 				whole = value.Concat(old, content)
 			}
 		}
 		m.change(&change{op: opWrite, path: name, details: &details{content: m.Keep(whole, at)}}, FileChanged{Path: name, Content: content}, at)
 	}
+}
+
+func isNoise(t value.Text) bool {
+	return t.String() == value.Hole+"\n" && t.Key() == "" && !t.HasChoice()
 }
 
 // MakeFolder makes a folder, with those above it.
