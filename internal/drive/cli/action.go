@@ -42,7 +42,7 @@ func actionOptions(a *actions.Action, j job) (*options, error) {
 	}
 	for _, name := range flagInputs {
 		lines(name, func(line string) {
-			if line != "false" && !(name == "against" && isBaseWord(line)) {
+			if line != "false" && (name != "against" || !isBaseWord(line)) {
 				args = append(args, "--"+name+"="+line)
 			}
 		})
