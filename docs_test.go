@@ -32,7 +32,7 @@ Each thing that matrixvet reports is a finding, and each finding comes from one 
 
 - An **error** means that the job will fail, or will not test what is written.
 - A **warning** is very likely a mistake.
-- A **notice** says that something could not be checked.
+- A **notice** never fails a run. Most notices say that something could not be checked.
 
 One cause gives one finding, however many jobs it reaches. No rule reports a fault that depends on a value which
 matrixvet cannot know, such as a secret. [Configuration](configuration.md) shows how to change a rule's level or turn it off.

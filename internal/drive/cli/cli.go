@@ -94,6 +94,12 @@ func Run(ctx context.Context, args []string, p Process) int {
 }
 
 func (r *run) start(ctx context.Context, args []string) (err error) {
+	// A file or folder of that name is a path to check.
+	if len(args) > 0 && args[0] == "help" {
+		if _, err := os.Stat(args[0]); err != nil {
+			args = append([]string{"--help"}, args[1:]...)
+		}
+	}
 	if r.options, err = parse(args); err != nil {
 		return fmt.Errorf("%w\nSee matrixvet --help", err)
 	}

@@ -53,9 +53,9 @@ func (o *options) flags() *pflag.FlagSet {
 	f.StringVar(&o.output, "output", "", "write the report to `FILE`")
 	f.StringVar(&o.failOn, "fail-on", "", "fail on findings of this `LEVEL` or worse: error (the default), warning or never")
 	f.StringVar(&o.against, "against", "", "compare with `BASE`, a git revision or a folder; only new findings fail")
-	f.BoolVar(&o.fix, "fix", false, "apply the fixes that are safe")
+	f.BoolVar(&o.fix, "fix", false, "make the fixes that have one right answer")
 	f.BoolVar(&o.diff, "diff", false, "print the edits as a patch, and change no file")
-	f.BoolVar(&o.offline, "offline", false, "use no network, and check all that needs none")
+	f.BoolVar(&o.offline, "offline", false, "use no network, so do not ask whether images and versions exist")
 	f.StringArrayVar(&o.mirrors, "mirror", nil, "send the requests for a host to another address, given as `HOST=URL`; may be repeated")
 	f.StringArrayVar(&o.allowHosts, "allow-host", nil, "allow the registry `HOST` to have a private address; may be repeated")
 	f.DurationVar(&o.timeout, "timeout", 30*time.Second, "wait at most this `DURATION` for all requests together")
@@ -102,7 +102,9 @@ func oneOf(flag, given string, allowed []string) error {
 	if slices.Contains(allowed, given) {
 		return nil
 	}
-	return fmt.Errorf("%s is %q, but must be %s", flag, given, strings.Join(allowed, " or "))
+	last := len(allowed) - 1
+	choices := strings.TrimPrefix(strings.Join(allowed[:last], ", ")+" or "+allowed[last], " or ")
+	return fmt.Errorf("%s is %q, but must be %s", flag, given, choices)
 }
 
 func (o *options) validate() error {

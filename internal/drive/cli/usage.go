@@ -13,6 +13,8 @@ type page struct {
 	before, after string
 	flags         string
 	formats       string
+	// reworded describes the flags that mean something else here than in a check.
+	reworded map[string]string
 }
 
 func helpOf(command string) string {
@@ -21,6 +23,9 @@ func helpOf(command string) string {
 	flags.VisitAll(func(f *pflag.Flag) { f.Hidden = !slices.Contains(strings.Fields(p.flags), f.Name) && f.Name != "help" })
 	if p.formats != "" {
 		flags.Lookup("format").Usage = "print as `FORMAT`: " + p.formats
+	}
+	for name, usage := range p.reworded {
+		flags.Lookup(name).Usage = usage
 	}
 	return p.before + "\nFlags:\n" + flags.FlagUsages() + p.after
 }
@@ -49,7 +54,10 @@ Examples:
   matrixvet                            check this repository
   matrixvet --offline                  check it without the network
   matrixvet --diff                     show what --fix would change
-  matrixvet --against origin/main      show what this branch changes, and fail only on what it adds
+  matrixvet --against origin/main      show what this branch changes, and fail only on new findings
+
+To silence a finding, put "# matrixvet: ignore RULE" on its line. To turn a rule off,
+use the config file, .github/matrixvet.yaml.
 
 The exit code is 0 if the check passes, 1 if a finding fails it, and 2 if it could not be done.
 `,
@@ -62,6 +70,10 @@ Usage:
   matrixvet jobs [flags] [PATH...]
 ` + aboutPaths,
 		flags: "format output against job explain stdin-filename", formats: "text or json",
+		reworded: map[string]string{
+			"against": "list only what differs from `BASE`, a git revision or a folder",
+			"explain": "show how each image was found and what could not be followed",
+		},
 		after: `
 Examples:
   matrixvet jobs --job test              list the jobs of one matrix

@@ -122,7 +122,7 @@ func (p *parser) settings(n *source.Node) settings {
 		if pair.Value.Is(source.Mapping) || pair.Value.Is(source.Sequence) {
 			p.fail(pair.Value, "expected off, notice, warning or error here; settings for some paths go under `overrides`")
 		}
-		all[rule.ByID(pair.Key.Text)] = Setting{p.level(pair.Value, "severity", severities), pair.Key.Span}
+		all[rule.ByID(pair.Key.Text)] = Setting{p.level(pair.Value, "level", severities), pair.Key.Span}
 	}
 	return all
 }

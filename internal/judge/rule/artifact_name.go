@@ -11,7 +11,7 @@ import (
 
 var artifactName = &Rule{
 	ID: "artifact-name", Severity: Error,
-	Summary: "several jobs upload one artifact name",
+	Summary: "one artifact name that several jobs upload",
 	Doc: "From version 4 of `actions/upload-artifact`, a name can be uploaded only once in a run. The second upload fails its job.\n\n" +
 		"The rule counts only the jobs in which the step's `if` lets it run. A value such as `github.sha` is the same in every job, so it does not make a name differ.\n\n" +
 		"The finding is a warning where the step runs only after a failure, or is allowed to fail. Uploads with `overwrite: true`, `archive: false` or `if-no-files-found: ignore` are left alone.",

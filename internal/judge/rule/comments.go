@@ -24,7 +24,7 @@ var UnusedIgnore = &Rule{
 	ID: "unused-ignore", Severity: Notice,
 	Summary: "an ignore comment or pattern that silences nothing",
 	Doc: "The fault has been mended or has moved, and the comment would now hide the next one. A pattern in the config file that matches no file or image is reported too, because it is often a typo.\n\n" +
-		"Some rules need the network. A comment for such a rule is reported only if all of the rule's questions were answered.",
+		"Some rules need the network. A comment for a rule about images or tool versions is reported only if all of them could be checked. One for `required-check` or `gate-open` is never reported, because those findings depend on the branch.",
 	Wrong: `
 test:
   runs-on: ubuntu-24.04 # matrixvet: ignore runner-label`,

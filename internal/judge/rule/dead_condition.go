@@ -17,7 +17,7 @@ var deadCondition = &Rule{
 	ID: "dead-condition", Severity: Warning,
 	Summary: "a step whose `if` is false in every job of the matrix",
 	Doc: "Such a step never runs, and nobody notices because a skipped step does not fail. It happens when a matrix value is renamed or dropped. It also happens when the value `true` is compared with the text `'true'`.\n\n" +
-		"The rule speaks only where the matrix alone makes the condition false. It leaves alone a switch that is off in every job, such as `debug: [false]`.\n\n" +
+		"The rule applies only where the matrix alone makes the condition false. It leaves alone a switch that is off in every job, such as `debug: [false]`.\n\n" +
 		"It also leaves alone a test for a value that is commented out in the matrix, as in `# - windows-2025`. A sentence in a comment that only mentions the value does not count.",
 	Wrong: `
 test:

@@ -26,11 +26,9 @@ all-green:
 
 var gateOpen = &Rule{
 	ID: "gate-open", Severity: Warning, Online: true,
-	Summary: "a job that sums up a matrix does not fail when the matrix does",
-	Doc: "Many branches require one summary job in place of each job of a matrix. When a job that it needs fails, GitHub skips the summary job, and a skipped job counts as passed. " +
-		"So the summary job must always run, and must fail by itself. matrixvet simulates it with each matrix failing in turn. " +
-		"A job counts as a summary job if the branch requires it. Where the required checks are not known, it counts if it does no work of its own, and its name or its steps show that it stands for the others. " +
-		"[Required checks](required-checks.md) has the details.",
+	Summary: "a summary job that does not fail when its matrix does",
+	Doc: "Many branches require one summary job, such as `all-green`, in place of each job of a matrix. When a job that it needs fails, GitHub skips the summary job, and a skipped job counts as passed. So the summary job must always run, and must fail by itself.\n\n" +
+		"If matrixvet knows which checks the branch requires, it looks at those jobs. Otherwise it looks at each job that does no work of its own, and whose name or steps show that it stands for the others. [Required checks](required-checks.md#one-check-for-the-whole-matrix) has the details.",
 	Wrong: gateOpenJobs + `
   steps:
     - run: echo "all tests passed"`,
@@ -128,7 +126,7 @@ func (g *gate) finding() Finding {
 	const step = "a step that runs `exit 1` under `if: contains(needs.*.result, 'failure') || contains(needs.*.result, 'cancelled')`"
 	f := Finding{
 		Span: place.Key.Span, Value: g.job.ID,
-		Message: fmt.Sprintf("the job %s %s when a job of %s fails", g.job.ID, what, either(ids)),
+		Message: fmt.Sprintf("the job %s %s when %s fails", g.job.ID, what, either(ids)),
 		Effect:  "a pull request whose tests fail can be merged", Advice: "add " + step,
 	}
 	if skippedBy != nil {

@@ -16,7 +16,7 @@ import (
 var imageMissing = &Rule{
 	ID: "image-missing", Severity: Error, Online: true,
 	Summary: "an image whose tag or digest the registry does not have",
-	Doc: "A job that pulls an image which does not exist fails. This is common with kind, which publishes a node image for only a few Kubernetes patches. A vendor may also withdraw a tag.\n\n" +
+	Doc: "A job that pulls an image which does not exist fails. This is common with kind, the tool that starts a Kubernetes cluster from a `kindest/node` image. Only a few Kubernetes patches have such a node image. A vendor may also withdraw a tag.\n\n" +
 		"The finding points at the place where the value is written. It suggests the tag as the registry spells it, or else the newest published patch of the same minor version. If the entry repeats something that the step adds itself, such as `-alpine`, it suggests the entry without that.\n\n" +
 		"It is only a warning if the step is allowed to fail, if an earlier step may have built the image, or if the image's name was guessed from a program's source code.\n\n" +
 		"`--fix` can move the tag to another patch of the same minor version. It also changes the `include`, `exclude` and `if` values that name the tag. It leaves the tag alone if the edit would change anything else.",

@@ -12,7 +12,7 @@ import (
 var imageUntraced = &Rule{
 	ID: "image-untraced", Severity: Notice,
 	Summary: "a matrix of Kubernetes versions whose image could not be worked out",
-	Doc: "The versions go into a program that matrixvet cannot read, so no image was checked. The message shows the comment to add on the axis; what it says then counts as traced. " +
+	Doc: "The versions go into a program that matrixvet cannot read, so no image was checked. The finding shows a comment that names the image. If you put it above the list of versions, matrixvet checks that image.\n\n" +
 		"There is no notice where the versions plainly go to something other than kind, such as minikube, k3s, envtest or kubeconform.",
 	Wrong: `
 e2e:
@@ -46,7 +46,7 @@ e2e:
 					Span: key.at, Value: job.ID + " " + key.path,
 					Message: fmt.Sprintf("%s looks like Kubernetes versions, but no image could be worked out from it", key.path),
 					Effect:  "no node image was checked for this job",
-					Advice:  "if it picks one, say so above the axis: # matrixvet: image " + template,
+					Advice:  "if these versions pick an image, put this comment above them: # matrixvet: image " + template,
 				}, job.Legs...)
 				break
 			}

@@ -14,7 +14,7 @@ var imageUnverified = &Rule{
 	Summary: "an image that could not be checked, and why",
 	Doc: "The registry refused the request, limited the rate, failed or did not answer in time. The image may well exist, so matrixvet does not call it missing. It does not call it fine either. You get one finding for each image name, however many tags it has.\n\n" +
 		"Docker Hub gives the same answer for a private repository and for one that does not exist. If the name is close to a well-known one, the finding says so.\n\n" +
-		"It is only a notice if the job logs in to that registry. It is also a notice if access was refused and an earlier step may have built the image. So it is for a name in a Dockerfile or a Compose file that holds no matrix value.",
+		"It is only a notice if the job logs in to that registry. It is also a notice if access was refused and an earlier step may have built the image. A name in a Dockerfile or a Compose file gets a notice too, if no matrix value is part of that name.",
 	Wrong: `
 e2e:
   container: kindset/node:v1.33.12`,

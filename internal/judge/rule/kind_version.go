@@ -13,8 +13,8 @@ import (
 var kindVersion = &Rule{
 	ID: "kind-version", Severity: Warning,
 	Summary: "a version of kind that is too old for its node image",
-	Doc: "kind runs a Kubernetes cluster from a node image, and a newer image sometimes needs a newer kind. The rule speaks only if the job fixes kind's version. A job does that with an action's `version` input, with an exact release of that action, or with a download address.\n\n" +
-		"These are the breaks that it knows:\n\n" +
+	Doc: "kind runs a Kubernetes cluster from a node image, and a newer image sometimes needs a newer kind. The rule applies only if the job pins kind's version. A job does that with an action's `version` input, with an exact release of that action, or with a download address.\n\n" +
+		"These are the needs that it knows:\n\n" +
 		"| node image | needs kind | for |\n" +
 		"| --- | --- | --- |\n" +
 		"| 1.24 and later | 0.13 | creating the cluster |\n" +

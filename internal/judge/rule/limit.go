@@ -9,10 +9,11 @@ import (
 
 var limitRule = &Rule{
 	ID: "limit", Severity: Error,
-	Summary: "input past a stated limit",
-	Doc: "Every input has a bound, set well above real use, so that no pull request can make the check hang. [Limits](limits.md) lists them. " +
-		"It is an error where a file, matrix or expression is refused, a warning where a value could not be followed to its end, " +
-		"and a notice where a file that a job leads to is too large to read, or the tracing work allowed for one workflow is used up.",
+	Summary: "input that is too large or too deeply nested to check",
+	Doc: "Every input has a bound, so that no pull request can make the check hang. [Limits](limits.md) lists them. The level depends on what was lost:\n\n" +
+		"- It is an error where a file, a matrix or an expression is refused.\n" +
+		"- It is a warning where a value could not be followed to its end.\n" +
+		"- It is a notice where a file that a job uses is too large to read, or where the work allowed for following scripts is used up.",
 	Wrong: `
 test:
   if: "!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!github.head_ref"`,

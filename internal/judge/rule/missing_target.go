@@ -33,10 +33,10 @@ test:
 
 var missingTarget = &Rule{
 	ID: "missing-target", Severity: Warning,
-	Summary: "a matrix value names a folder, script, Dockerfile or make target that is not there",
+	Summary: "a matrix value that names a folder, script, Dockerfile or make target that is not there",
 	Doc: "When a folder or a file is renamed, the matrix entry that leads to it is easily forgotten. " +
 		"The rule follows each value to a working directory, a script, a makefile, a make target or a Dockerfile. " +
-		"It says nothing if an earlier step may have created the path, and any program that matrixvet does not know may do that.",
+		"It says nothing if an earlier step may have created the path, which any program that matrixvet does not know can do.",
 	Wrong: missingTargetStart + "billing" + missingTargetRest,
 	Right: missingTargetStart + "payments" + missingTargetRest,
 	run: func(p *pass) {

@@ -36,11 +36,10 @@ github:
 
 var requiredCheck = &Rule{
 	ID: "required-check", Severity: Warning, Online: true,
-	Summary: "a branch requires a status check that no job reports",
-	Doc: "A branch can require status checks by name, and a job of a matrix has its values in its name. When the matrix changes, the old name is still required, and every pull request waits for it. " +
-		"The required names come from `.asf.yaml`, from `.github/settings.yml` and, with `--repository`, from GitHub. " +
-		"Other apps report checks too, so a name is reported only if it resembles that of one of your jobs. " +
-		"It is a notice where the required names could not be read. [Required checks](required-checks.md) has the details.",
+	Summary: "a status check that a branch requires and no job reports",
+	Doc: "A branch can require status checks by name, and a job of a matrix has its values in its name. When the matrix changes, the old name is still required, and every pull request waits for it.\n\n" +
+		"The required names come from GitHub, if you use the Action or give `--repository`. They also come from the files `.asf.yaml` and `.github/settings.yml`. You get a notice if they could not be read.\n\n" +
+		"Other apps report checks too, so a name is reported only if it resembles that of one of your jobs. [Required checks](required-checks.md) has the details.",
 	Wrong: requiredCheckJobs + "          - test (20)\n          - test (22)",
 	Right: requiredCheckJobs + "          - test (22)\n          - test (24)",
 	run: func(p *pass) {

@@ -24,7 +24,7 @@ test:
 
 var shardGap = &Rule{
 	ID: "shard-gap", Severity: Warning,
-	Summary: "the shards of a test suite do not cover their total",
+	Summary: "a part of a split test suite that no job runs",
 	Doc: "A test runner can split a suite into parts, called shards, and run one of them: `--shard=2/4` runs the second of four. " +
 		"If the matrix lists fewer shards than the total, the tests of the others never run, and every job passes. " +
 		"Shards that another job of the workflow runs are counted too. [Beyond one job](beyond.md) lists the options that are understood.",

@@ -25,10 +25,9 @@ test:
 
 var sharedCache = &Rule{
 	ID: "shared-cache", Severity: Warning,
-	Summary: "jobs that build different files share one cache key",
-	Doc: "A cache is saved once, by the first job that ends, and every job with that key then restores it. " +
-		"Built files, such as a Python virtual environment, `node_modules` or Cargo's `target`, suit only the system, architecture and tool version that built them. " +
-		"Caches of downloads are the same for every job, and are left alone. [Beyond one job](beyond.md) lists the folders that count as built.",
+	Summary: "one cache key for jobs that build different files",
+	Doc: "A cache is saved once, by the first job that ends. Every job with the same key then restores it. But built files suit only the system, processor and tool version that built them. Examples are a Python virtual environment, `node_modules` and Cargo's `target`.\n\n" +
+		"Caches of downloads are the same for every job, and are left alone. [Beyond one job](beyond.md#caches) lists the folders that count as built.",
 	Wrong: sharedCacheJob + "${{ hashFiles('uv.lock') }}",
 	Right: sharedCacheJob + "${{ runner.os }}-${{ hashFiles('uv.lock') }}",
 	run: func(p *pass) {

@@ -14,9 +14,8 @@ import (
 
 var sharedOutput = &Rule{
 	ID: "shared-output", Severity: Warning,
-	Summary: "several jobs write different values to one output",
-	Doc: "All the jobs of a matrix share one set of outputs. Each job that ends replaces the values of those before it, unless its own value is empty. " +
-		"So a later job that reads an output gets only one of the values, and not always the same one. " +
+	Summary: "one output to which several jobs write different values",
+	Doc: "All the jobs of a matrix share one set of outputs. Each job that ends replaces the values of those before it, unless its own value is empty. So a later job that reads an output gets only one of the values, and not always the same one.\n\n" +
 		"An output that no job reads, or that is only tested for being empty, is left alone.",
 	Wrong: `
 build:

@@ -25,10 +25,9 @@ publish:
 
 var sharedTag = &Rule{
 	ID: "shared-tag", Severity: Warning,
-	Summary: "several jobs publish different things under one name",
-	Doc: "A tag holds one image, and a release holds one file of each name. When the jobs of a matrix publish different ones under the same name, only one of them is left. " +
-		"Images count as different when their platform, Dockerfile, context, target or build arguments differ. " +
-		"Pushes by digest and pushes to a registry that the job starts for itself are left alone. [Beyond one job](beyond.md) lists the actions and commands that are understood.",
+	Summary: "one tag or file name under which several jobs publish different things",
+	Doc: "A tag holds one image, and a release holds one file of each name. When the jobs of a matrix publish different ones under the same name, only one of them is left.\n\n" +
+		"Images count as different when their platform, Dockerfile, context, target or build arguments differ. Pushes by digest are left alone, and so are pushes to a registry that the job starts for itself. [Beyond one job](beyond.md#tags-and-release-assets) lists the actions and commands that are understood.",
 	Wrong: sharedTagJob,
 	Right: sharedTagJob + "-${{ matrix.arch }}",
 	run: func(p *pass) {

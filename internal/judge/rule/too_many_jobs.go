@@ -3,7 +3,6 @@ package rule
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/matrixvet/matrixvet/matrix"
 )
@@ -36,11 +35,11 @@ test:
 			}
 			var sizes []string
 			for _, axis := range job.Matrix.Axes[:min(len(job.Matrix.Axes), 12)] {
-				sizes = append(sizes, fmt.Sprintf("%d %s", len(axis.Values), axis.Key))
+				sizes = append(sizes, fmt.Sprintf("%s of %s", Count(len(axis.Values), "value"), axis.Key))
 			}
 			f := Finding{Span: job.Matrix.Key.Span, Value: job.ID, Message: tooMany.Error(), Effect: "GitHub runs none of them", Advice: "exclude some combinations, or split the job in two"}
 			if len(sizes) > 1 {
-				f.Effect += ". The matrix multiplies " + strings.Join(sizes, " x ")
+				f.Effect += ". The matrix combines " + List(sizes)
 			}
 			p.report(job, f)
 		}

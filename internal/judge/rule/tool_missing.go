@@ -14,12 +14,11 @@ import (
 
 var toolMissing = &Rule{
 	ID: "tool-missing", Severity: Warning, Online: true,
-	Summary: "the setup step cannot get this version on this runner",
-	Doc: "A setup action installs only what its publisher has built for the runner's system and processor. " +
-		"matrixvet reads the same lists as setup-go, setup-python, setup-node, setup-java, setup-ruby and setup-envtest, and follows their rules; [Version lists](tool-lists.md) has the details. " +
-		"The finding stands where the version is written, in a matrix or in the step, and offers the nearest version that works.\n\n" +
-		"Nothing is reported on a runner that GitHub does not host, or where an input such as `mirror` sends the action elsewhere. It is a notice where the step may fail without failing the job. " +
-		"`--fix` moves a version only to another patch of its minor series, and only if no other job or step relies on it.",
+	Summary: "a version that the setup step cannot get on the job's runner",
+	Doc: "A setup action installs only what its publisher has built for the runner's system and processor. matrixvet reads the same lists as setup-go, setup-python, setup-node, setup-java, setup-ruby and setup-envtest. [Version lists](tool-lists.md) has the details.\n\n" +
+		"The finding points at the place where the version is written, and offers the nearest version that works. It is only a notice if the step is allowed to fail.\n\n" +
+		"Nothing is reported on a runner that GitHub does not host, or where an input such as `mirror` sends the action elsewhere.\n\n" +
+		"`--fix` can move a version to another patch of the same minor version. It does so only if no other job or step relies on the old one.",
 	Wrong: `
 test:
   runs-on: ubuntu-24.04

@@ -8,10 +8,10 @@ import (
 
 var toolUnverified = &Rule{
 	ID: "tool-unverified", Severity: Notice, Online: true,
-	Summary: "no trustworthy list of a tool's versions, and why",
-	Doc: "A list that a setup step reads was unreachable, rate-limited, cut short, empty, or not a list at all. " +
-		"The version may well exist, so it is never reported as missing. There is one notice for each list, at the first version that needed it.\n\n" +
-		"Run again, or name a copy of the list's host with `--mirror`. In the wrong example, GitHub's list lacks Node.js 21 and nodejs.org gives no list.",
+	Summary: "a tool version that could not be checked, and why",
+	Doc: "matrixvet could not get the list of versions that a setup step reads. The host may have been down or have limited the rate. Its answer may also have been cut short, empty, or not a list at all.\n\n" +
+		"The version may well exist, so it is never reported as missing. There is one notice for each list, at the first version that needed it. Run the check again, or name a copy of the list's host with `--mirror`.\n\n" +
+		"In the wrong example, GitHub's list lacks Node.js 21, and nodejs.org gives no list.",
 	Wrong: `
 test:
   runs-on: ubuntu-24.04
@@ -40,7 +40,7 @@ test:
 				p.report(i.leg.Job, Finding{
 					Span: i.place(), Value: i.List, once: i.List,
 					Message: fmt.Sprintf("could not read %s (%v)", i.List, i.Err),
-					Effect:  fmt.Sprintf("%s, and any other version that needs it, may or may not exist", i.wanted()),
+					Effect:  fmt.Sprintf("matrixvet cannot say whether %s exists, or any other version that it would look up in that list", i.wanted()),
 				}, i.leg)
 			}
 		}

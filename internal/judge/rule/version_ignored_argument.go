@@ -95,7 +95,7 @@ func (l *lostArgument) finding() Finding {
 		Effect:  fmt.Sprintf("Docker ignores it, so %s make no difference to the image", List(l.values)),
 		Related: []Related{{"the argument is passed", passed}},
 	}
-	label := "read, but not seen"
+	label := "the Dockerfile tries to read it"
 	switch {
 	case l.Loss == builds.DeclaredLate:
 		f.Message += fmt.Sprintf("the FROM line in %s cannot see it", file)
@@ -105,10 +105,10 @@ func (l *lostArgument) finding() Finding {
 		f.Advice = fmt.Sprintf("repeat ARG %s below that stage's FROM", name)
 	case l.Loss == builds.NeverRead:
 		f.Message += fmt.Sprintf("no line of %s reads it", file)
-		f.Advice, label = fmt.Sprintf("use ${%s} in a FROM line, or repeat ARG %[1]s in the stage that needs it", name), "declared"
+		f.Advice, label = fmt.Sprintf("use ${%s} in a FROM line, or repeat ARG %[1]s in the stage that needs it", name), "the ARG is"
 	case l.Nearest != "":
 		f.Message += fmt.Sprintf("%s has no ARG of that name", file)
-		f.Advice, label = fmt.Sprintf("did you mean %s?", l.Nearest), "declared with another name"
+		f.Advice, label = fmt.Sprintf("did you mean %s?", l.Nearest), "an ARG with a similar name is"
 	default:
 		f.Message += fmt.Sprintf("%s has no ARG of that name", file)
 		f.Advice, label = fmt.Sprintf("add ARG %s to the Dockerfile, and use it there", name), "the build starts"

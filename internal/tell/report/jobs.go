@@ -115,6 +115,9 @@ func Jobs(w io.Writer, workflows []*plan.Workflow, explain bool, only ...string)
 	if len(all) == 0 {
 		parsed := slices.DeleteFunc(slices.Clone(workflows), func(w *plan.Workflow) bool { return w.Err != nil })
 		line = fmt.Sprintf("No matrix, image or tool version was found in the %s that could be read.", rule.Count(len(parsed), "workflow"))
+		if len(parsed) == 0 && len(workflows) > 0 {
+			line = "No workflow could be read."
+		}
 	}
 	switch {
 	case len(gaps) == 0:

@@ -97,7 +97,7 @@ func TestTheLastLineNeverPassesWhatWasNotChecked(t *testing.T) {
 	r := checker.Check(t.Context(), checktest.Plan(t, checker, withGaps))
 	r.Images = []check.Image{{Status: verify.Found}, {Status: verify.Missing}, {Status: verify.Skipped}, {Status: verify.Unverified}}
 	r.Tools = []check.Tool{{Status: verify.Found}, {Status: verify.Found}, {Status: verify.Unverified}}
-	const want = "No findings in 1 workflow. 2 jobs, 1 image and 2 tool versions verified; 1 image missing; 2 images and 1 tool version not verified; 4 places not followed."
+	const want = "No findings in 1 workflow. 2 jobs checked; 1 image and 2 tool versions verified; 1 image missing; 2 images and 1 tool version not verified; 4 places not followed."
 	if got := LastLine(r); got != want {
 		t.Errorf("got %s", got)
 	}

@@ -64,8 +64,10 @@ func coverage(r *check.Result, t check.Totals) string {
 	having := func(statuses ...verify.Status) (images, tools amount) {
 		return amount{r.CountImages(statuses...), "image"}, amount{r.CountTools(statuses...), "tool version"}
 	}
+	// A job with findings is counted too, so "verified" would say too much.
+	clause("checked", amount{t.Jobs, "job"})
 	images, tools := having(verify.Found)
-	clause("verified", amount{t.Jobs, "job"}, images, tools)
+	clause("verified", images, tools)
 	images, tools = having(verify.Missing)
 	clause("missing", images, tools)
 	images, tools = having(verify.Unverified, verify.Skipped)
