@@ -31,14 +31,17 @@ func Models() *models.Table {
 }
 
 // Library holds what the observers have read of one repository. It is safe for concurrent use.
-type Library struct{ images images.Library }
+type Library struct {
+	images images.Library
+	tools  tools.Library
+}
 
 // NewLibrary returns the library of a repository.
-func NewLibrary(r *repo.Repo) *Library { return &Library{images.Library{Repo: r}} }
+func NewLibrary(r *repo.Repo) *Library { return &Library{images: images.Library{Repo: r}} }
 
 // Job hands run a function that takes one job's events, and returns the job's facts.
 func (l *Library) Job(budget *limit.Budget, run func(observe func(world.Event))) (facts Facts) {
-	pulled, used, written := l.images.Observer(budget), tools.New(), writes.New()
+	pulled, used, written := l.images.Observer(budget), l.tools.Observer(), writes.New()
 	run(func(e world.Event) {
 		pulled.Observe(e)
 		used.Observe(e)

@@ -1,6 +1,8 @@
 package value
 
 import (
+	"strings"
+
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/read/source"
 )
@@ -8,7 +10,7 @@ import (
 // Builder joins texts. Past limit.Growth the result is unknown, and says why.
 type Builder struct {
 	first Text // most results are one piece, which needs no copy
-	flat  []byte
+	flat  strings.Builder
 	parts []part
 	count int
 	// bytes and pieces are the sizes to expect, if they are known.
@@ -32,8 +34,7 @@ func (b *Builder) Add(texts ...Text) {
 			continue
 		}
 		if b.count == 2 {
-			b.flat = make([]byte, 0, min(limit.Growth.Max, max(b.bytes, len(b.first.flat)+len(t.flat)+16)))
-			b.parts = make([]part, 0, min(limit.Growth.Max/partSize, max(b.pieces, len(b.first.parts)+len(t.parts)+2)))
+			b.flat.Grow(min(limit.Growth.Max, max(b.bytes, len(b.first.flat)+len(t.flat))))
 			b.append(b.first)
 		}
 		b.append(t)
@@ -44,19 +45,28 @@ func (b *Builder) Add(texts ...Text) {
 func (b *Builder) AddString(s string) { b.Add(Plain(s)) }
 
 func (b *Builder) append(t Text) {
-	if b.full || len(b.flat)+len(t.flat)+partSize*(len(b.parts)+len(t.parts)) > limit.Growth.Max {
+	if b.full || b.flat.Len()+len(t.flat)+partSize*(len(b.parts)+len(t.parts)) > limit.Growth.Max {
 		b.full = true
 		return
 	}
-	offset := int32(len(b.flat))
-	b.flat = append(b.flat, t.flat...)
+	offset := int32(b.flat.Len())
+	b.flat.WriteString(t.flat)
+	if b.parts == nil && len(t.parts) == 0 {
+		return
+	}
+	if b.parts == nil {
+		b.parts = make([]part, 0, min(limit.Growth.Max/partSize, max(b.pieces, len(t.parts)+2)))
+		if offset > 0 {
+			b.addPart(part{end: offset})
+		}
+	}
 	for i := range t.parts {
 		p := t.part(i)
 		p.start, p.end = p.start+offset, p.end+offset
 		b.addPart(p)
 	}
 	if len(t.parts) == 0 {
-		b.addPart(part{start: offset, end: int32(len(b.flat))})
+		b.addPart(part{start: offset, end: int32(b.flat.Len())})
 	}
 }
 
@@ -79,26 +89,27 @@ func (b *Builder) Text() Text {
 	case b.count < 2:
 		return b.first
 	}
-	return Text{flat: string(b.flat), parts: b.parts}
+	return Text{flat: b.flat.String(), parts: b.parts}
 }
 
-func builderFor(texts []Text, gap int) (b Builder) {
+func (b *Builder) expect(texts []Text, gap int) {
 	for _, t := range texts {
-		b.bytes, b.pieces = b.bytes+len(t.flat)+gap, b.pieces+max(1, len(t.parts))+min(1, gap)
+		b.bytes, b.pieces = b.bytes+len(t.flat)+gap, b.pieces+max(len(t.parts), min(1, len(t.flat)))+min(1, gap)
 	}
-	return b
 }
 
 // Concat joins texts.
 func Concat(texts ...Text) Text {
-	b := builderFor(texts, 0)
+	var b Builder
+	b.expect(texts, 0)
 	b.Add(texts...)
 	return b.Text()
 }
 
 // Join joins texts with a separator.
 func Join(texts []Text, separator string) Text {
-	b := builderFor(texts, len(separator))
+	var b Builder
+	b.expect(texts, len(separator))
 	for i, t := range texts {
 		if i > 0 {
 			b.AddString(separator)

@@ -107,9 +107,14 @@ func (c *Choice) decided(g *Guard) (Text, bool) {
 	return c.alternatives[last].Text, open == 1
 }
 
+func (c *Choice) isDecided(g *Guard) bool {
+	_, ok := c.decided(g)
+	return ok
+}
+
 // Under returns the text as it is in the runs in which a guard holds.
 func (t Text) Under(g *Guard) Text {
-	if g == nil || !t.HasChoice() {
+	if g == nil || t.Known() || !t.Has(func(o *Origin) bool { return o.Choice != nil && o.Choice.isDecided(g) }) {
 		return t
 	}
 	return t.replaceChoices(func(hole Text, o *Origin) Text {
@@ -124,10 +129,10 @@ func (t Text) Under(g *Guard) Text {
 }
 
 func (t Text) replaceChoices(with func(hole Text, o *Origin) Text) Text {
-	var b Builder
+	b := Builder{bytes: len(t.flat), pieces: len(t.parts)}
 	for i := range t.parts {
 		p := t.part(i)
-		piece := single(t.flat[p.start:p.end], p.at, p.origin)
+		piece := Text{t.flat[p.start:p.end], t.parts[i : i+1], t.base + int(p.start)}
 		if p.origin == nil || p.origin.Choice == nil {
 			b.Add(piece)
 			continue

@@ -133,6 +133,10 @@ func (t Text) At() source.Span {
 // Slice returns the text between two offsets, with empty parts at either edge.
 func (t Text) Slice(start, end int) Text {
 	sliced := Text{flat: t.flat[start:end], base: t.base + start}
+	if len(t.parts) == 0 || len(t.parts) == 1 && start < end {
+		sliced.parts = t.parts
+		return sliced
+	}
 	from, to := int32(t.base+start), int32(t.base+end)
 	first := sort.Search(len(t.parts), func(i int) bool { return t.parts[i].end > from || t.parts[i].start >= from })
 	rest := t.parts[first:]
@@ -179,14 +183,30 @@ func (t Text) Lines() []Text {
 	return t.Slice(0, len(strings.TrimSuffix(t.flat, "\n"))).Split("\n")
 }
 
+// EachLine yields what Lines returns, for a reader that may stop early.
+func (t Text) EachLine() iter.Seq[Text] {
+	return func(yield func(Text) bool) {
+		start := 0
+		for line := range strings.Lines(t.flat) {
+			if !yield(t.Slice(start, start+len(strings.TrimSuffix(line, "\n")))) {
+				return
+			}
+			start += len(line)
+		}
+	}
+}
+
 // Fields splits the text around white space.
 func (t Text) Fields() []Text {
-	var fields []Text
+	fields := make([]Text, 0, min(64, 1+strings.Count(t.flat, " ")))
 	at := 0
 	for field := range strings.FieldsSeq(t.flat) {
 		at += strings.Index(t.flat[at:], field)
 		fields = append(fields, t.Slice(at, at+len(field)))
 		at += len(field)
+	}
+	if len(fields) == 0 {
+		return nil
 	}
 	return fields
 }

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"maps"
+	"sync/atomic"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/observe"
@@ -10,14 +11,24 @@ import (
 	"github.com/matrixvet/matrixvet/internal/read/workflow"
 	"github.com/matrixvet/matrixvet/internal/simulate/expr"
 	simulation "github.com/matrixvet/matrixvet/internal/simulate/job"
+	"github.com/matrixvet/matrixvet/internal/simulate/models"
 )
 
 // library holds what the workflows of one repository share: files that are parsed,
 // and never a result. So no workflow's plan depends on another's.
 type library struct {
 	files     *simulation.Files
-	models    simulation.Models
+	models    *models.Table
 	observers *observe.Library
+	unplanned atomic.Int64
+}
+
+// done frees what was parsed once the last workflow is planned, for a run over many repositories.
+func (l *library) done() {
+	if l.unplanned.Add(-1) == 0 {
+		l.observers = observe.NewLibrary(l.files.Repo)
+		l.models.Forget()
+	}
 }
 
 // Build plans the workflows of some repositories, in their order. It fails where
@@ -25,7 +36,8 @@ type library struct {
 func Build(repos []*repo.Repo) ([]*Workflow, error) {
 	var unplanned []*Workflow
 	for _, r := range repos {
-		shared := &library{simulation.FilesOf(r), observe.Models(), observe.NewLibrary(r)}
+		shared := &library{files: simulation.FilesOf(r), models: observe.Models(), observers: observe.NewLibrary(r)}
+		shared.unplanned.Store(int64(len(r.Workflows)))
 		for _, name := range r.Workflows {
 			file, err := r.File(name)
 			if err != nil {
@@ -34,7 +46,10 @@ func Build(repos []*repo.Repo) ([]*Workflow, error) {
 			unplanned = append(unplanned, &Workflow{Repo: r, File: file, library: shared})
 		}
 	}
-	return InParallel(unplanned, func(w *Workflow) *Workflow { return w.plan(nil) }), nil
+	return InParallel(unplanned, func(w *Workflow) *Workflow {
+		defer w.library.done()
+		return w.plan(nil)
+	}), nil
 }
 
 // With plans the workflow again, with more files of other repositories in hand.

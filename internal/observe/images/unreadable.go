@@ -84,7 +84,7 @@ const editors world.Names = "perl python python3 ruby node ed dasel sponge"
 
 // notFollowed judges code that has no events by the words in it.
 func (o *Observer) notFollowed(gap *world.NotFollowed) {
-	if gap.Action != nil {
+	if gap.Action != nil || gap.Reason == world.LargeText {
 		return
 	}
 	o.lose(&gap.Site)

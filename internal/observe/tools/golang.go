@@ -210,9 +210,11 @@ func (o *Observer) goFileAt(p place) (file, goFile) {
 	if !found {
 		return f, goFile{valid: true}
 	}
-	key := f.path + "\n" + f.text.String()
-	if _, parsed := o.goFiles[key]; !parsed {
-		o.goFiles[key] = parseGoFile(f)
+	if saved := f.text.At().File; saved != nil && saved.Text == f.text.String() {
+		return f, o.goFiles.Get(saved, func() goFile { return parseGoFile(f) })
 	}
-	return f, o.goFiles[key]
+	if _, parsed := o.editedGoFiles[f.text.String()]; !parsed {
+		o.editedGoFiles[f.text.String()] = parseGoFile(f)
+	}
+	return f, o.editedGoFiles[f.text.String()]
 }

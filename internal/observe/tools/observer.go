@@ -8,6 +8,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/read/repo"
 	"github.com/matrixvet/matrixvet/internal/read/source"
 	"github.com/matrixvet/matrixvet/internal/simulate/models"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -38,12 +39,18 @@ type Observer struct {
 	// envtestRelease is that of the setup-envtest that the job has installed.
 	envtestRelease string
 
-	goFiles map[string]goFile
+	*Library
+	editedGoFiles map[string]goFile
 }
 
-// New returns an observer for one job.
-func New() *Observer {
-	return &Observer{history: map[slot][]*setting{}, runs: map[string][]run{}, relays: relays{byKey: map[string][]string{}}, goFiles: map[string]goFile{}}
+// Library holds what has been parsed of one repository. It is safe for concurrent use, and its zero value is ready.
+type Library struct {
+	goFiles repo.Memo[*source.File, goFile]
+}
+
+// Observer returns an observer for one job.
+func (l *Library) Observer() *Observer {
+	return &Observer{history: map[slot][]*setting{}, runs: map[string][]run{}, relays: relays{byKey: map[string][]string{}}, Library: l, editedGoFiles: map[string]goFile{}}
 }
 
 // Observe takes the next event.

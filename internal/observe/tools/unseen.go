@@ -143,6 +143,8 @@ func (o *Observer) notFollowed(gap *world.NotFollowed) {
 	case world.PastLimit, world.Unreached:
 		o.blind = true
 		return
+	case world.LargeText:
+		return
 	case world.Remote:
 		if gap.Command == nil {
 			return // the action's own event tells of it

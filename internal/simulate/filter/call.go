@@ -103,6 +103,9 @@ func (c *call) read(name value.Text) (text value.Text, ok bool) {
 	} else if ok = true; !c.stdinRead {
 		text, c.stdinRead = c.Stdin.Under(c.machine.Guard), true
 	}
+	if c.Name() != "cat" && c.Name() != "tee" {
+		text = c.machine.Sized(text, &c.Site)
+	}
 	if !c.spend(1 + text.Len()/16) {
 		text = value.UnknownText(text)
 	}

@@ -55,7 +55,7 @@ func (c *call) grepPattern() (pattern *posix.Matcher, files []value.Text) {
 		}
 		return posix.CompilePerl(branches[0], c.has("i")), files
 	}
-	form := strings.NewReplacer("(", `\(`, ")", `\)`, "|", `\|`).Replace
+	form := asBasic
 	if extended = extended || fixed; extended {
 		form = strings.Clone
 	}
@@ -172,3 +172,5 @@ func (s *search) printLines(name value.Text, lines []value.Text, selected []valu
 		}
 	}
 }
+
+var asBasic = strings.NewReplacer("(", `\(`, ")", `\)`, "|", `\|`).Replace

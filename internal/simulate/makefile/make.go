@@ -197,7 +197,10 @@ func (m *run) readWords(args []value.Text) bool {
 			if !strings.Contains("BeikswnqvhrRSd", letter) && flat != "--no-print-directory" {
 				return false
 			}
-			m.flags += strings.NewReplacer("q", "n", "v", "n", "h", "n").Replace(letter)
+			if strings.Contains("qvh", letter) {
+				letter = "n"
+			}
+			m.flags += letter
 		}
 	}
 	return true

@@ -40,6 +40,11 @@ func New(others ...Set) *Table {
 	return t
 }
 
+// Forget frees what has been parsed. No job may be running.
+func (t *Table) Forget() {
+	t.shell, t.make = shell.Interpreter{}, makefile.Interpreter{Shell: &t.shell}
+}
+
 const (
 	// inert programs change no file that is there, and are run to succeed.
 	inert world.Names = `b2sum chgrp chmod chown column date df dig du file free getconf getent groups hostname hostnamectl id ifconfig ip

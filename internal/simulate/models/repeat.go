@@ -107,7 +107,7 @@ func find(m *world.Machine, c *world.Command) world.Status {
 		switch found := value.Concat(root, value.Plain("/"+name)); c.Arg(i) {
 		case "-name":
 			if narrow && !strings.ContainsAny(c.Arg(i+1), `[\`) {
-				name = value.Hole + strings.NewReplacer("*", value.Hole, "?", value.Hole).Replace(c.Arg(i+1))
+				name = value.Hole + asPattern(c.Arg(i+1))
 			}
 		case "-delete":
 			m.Lose(c.Path(found.String()), &c.Site)

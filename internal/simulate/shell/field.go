@@ -32,15 +32,18 @@ func (sh *shell) fields(words []*syntax.Word) []value.Text { return sh.expand(wo
 // alternatives: there it is presumed to be one word.
 func (sh *shell) expand(words []*syntax.Word, arguments bool) []value.Text {
 	s := splitter{sh: sh, fields: make([]value.Text, 0, len(words)), arguments: arguments}
-	var few [4]piece
 	for _, word := range words {
 		if lit, ok := word.Parts[0].(*syntax.Lit); ok && len(word.Parts) == 1 && !strings.ContainsAny(lit.Value, `\~*?[{`) {
 			s.fields = append(s.fields, sh.literal(lit))
 			continue
 		}
-		p := pieces(few[:0])
-		sh.parts(&p, word.Parts, false)
-		s.split(p)
+		p, field := borrowPieces(), borrowPieces()
+		sh.parts(p, word.Parts, false)
+		s.current = *field
+		s.split(*p)
+		*field = s.current
+		p.release()
+		field.release()
 	}
 	sh.spend(len(s.fields))
 	return s.fields

@@ -86,25 +86,24 @@ func (sh *shell) fork(guards []*value.Guard, run func(i int) world.Status) world
 
 // gather ends a loop, a round, a function or a shell. The ways that have left it in
 // the manner that ends picks go on after it, with the one that is running.
-func (sh *shell) gather(from point, status world.Status, ends func(*way) bool) world.Status {
+func (sh *shell) gather(from point, status world.Status, ends func(*flow) bool) world.Status {
 	if len(sh.left) == from.left {
-		if w := (way{flow: sh.flow, status: status}); !sh.goesOn() {
-			if ends(&w) {
-				w.flow = flow{}
-			}
-			sh.flow = w.flow
+		if !sh.goesOn() && ends(&sh.flow) {
+			sh.flow = flow{}
 		}
 		return status
 	}
 	sh.spend(len(sh.left) - from.left)
-	var going []way
-	all := append(sh.left[from.left:], sh.way(status))
+	var few [3]way
+	going := few[:0]
+	sh.left = append(sh.left, sh.way(status))
+	all := sh.left[from.left:]
 	sh.left = sh.left[:from.left]
-	for _, w := range all {
-		if w.flow.kind == onward || ends(&w) {
-			going = append(going, w)
+	for i := range all {
+		if w := &all[i]; w.flow.kind == onward || ends(&w.flow) {
+			going = append(going, *w)
 		} else {
-			sh.left = append(sh.left, w)
+			sh.left = append(sh.left, *w)
 		}
 	}
 	return sh.resume(from, going)
@@ -209,7 +208,7 @@ func eitherFunction(name string, tables []world.Table[function]) *function {
 // process runs the work of a shell or subshell to its end, with its EXIT trap.
 func (sh *shell) process(run func() world.Status) world.Status {
 	from := sh.point()
-	all := func(*way) bool { return true }
+	all := func(*flow) bool { return true }
 	status := sh.gather(from, run(), all)
 	if trap := sh.vars.Get(exitTrap); trap != nil && trap.Text.Len() > 0 {
 		sh.vars, sh.last = sh.vars.With(exitTrap, nil), status

@@ -165,7 +165,7 @@ func Glob(m *world.Machine, dir, pattern string, at *world.Site) (names []string
 			folder := world.Resolve(dir, name+".")
 			// Any name that nothing has made shows whether something else may have been.
 			sure = sure && m.Stat(folder+"/\x00", at).Kind == world.Absent
-			for _, entry := range m.List(folder, at) {
+			for _, entry := range m.MayHold(folder, at) {
 				matched := Match(part, entry)
 				if matched == value.Maybe {
 					return nil, false

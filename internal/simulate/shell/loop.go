@@ -22,19 +22,19 @@ func (sh *shell) loop(rounds func() world.Status) world.Status {
 	sh.loops++
 	status := rounds()
 	sh.loops--
-	return sh.gather(from, status, func(w *way) bool {
-		if w.flow.kind != breaking && w.flow.kind != continuing {
+	return sh.gather(from, status, func(f *flow) bool {
+		if f.kind != breaking && f.kind != continuing {
 			return false
 		}
-		w.flow.loops--
-		return w.flow.loops == 0
+		f.loops--
+		return f.loops == 0
 	})
 }
 
 // round runs a loop's body once.
 func (sh *shell) round(body []*syntax.Stmt) world.Status {
 	from := sh.point()
-	return sh.gather(from, sh.statements(body), func(w *way) bool { return w.flow == flow{continuing, 1} })
+	return sh.gather(from, sh.statements(body), func(f *flow) bool { return *f == flow{continuing, 1} })
 }
 
 // read is one use of a variable, as it was stored.

@@ -287,7 +287,7 @@ func (sh *shell) within(kind, name string, args []value.Text, body func() world.
 	if fatal {
 		status = sh.dropFailedReturns(from, status)
 	}
-	status = sh.gather(from, status, func(w *way) bool { return w.flow.kind == returning })
+	status = sh.gather(from, status, func(f *flow) bool { return f.kind == returning })
 	if sh.site.Mode = outer; args != nil {
 		sh.args = outerArgs
 	}

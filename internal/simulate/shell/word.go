@@ -3,6 +3,7 @@ package shell
 import (
 	"strconv"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -33,6 +34,16 @@ type pieces []piece
 
 func (p *pieces) add(t value.Text, how quoting) { *p = append(*p, piece{t, how}) }
 
+// Every word needs pieces, and none keeps them.
+var sparePieces = sync.Pool{New: func() any { return new(pieces) }}
+
+func borrowPieces() *pieces { return sparePieces.Get().(*pieces) }
+
+func (p *pieces) release() {
+	*p = (*p)[:0]
+	sparePieces.Put(p)
+}
+
 // inside returns the quoting of an expansion's result.
 func inside(inQuotes bool) quoting {
 	if inQuotes {
@@ -59,9 +70,9 @@ func (sh *shell) word(word *syntax.Word) value.Text {
 	if word == nil {
 		return value.Text{}
 	}
-	var few [4]piece
-	p := pieces(few[:0])
-	sh.parts(&p, word.Parts, false)
+	p := borrowPieces()
+	defer p.release()
+	sh.parts(p, word.Parts, false)
 	return sh.keep(p.joined())
 }
 

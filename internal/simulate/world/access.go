@@ -32,6 +32,14 @@ func (m *Machine) List(dir string, at *Site) []string {
 	return names
 }
 
+// MayHold returns the names that a folder may hold now. Some of them may be gone.
+func (m *Machine) MayHold(dir string, at *Site) []string {
+	var s search
+	names, _ := s.candidates(m.Disk, dir)
+	m.Spend(4+s.work/changesPerOperation, at)
+	return names
+}
+
 // Read returns the content at an absolute path, and what is there.
 func (m *Machine) Read(name string, at *Site) (value.Text, File) {
 	text, f := m.read(name, at)
@@ -69,7 +77,7 @@ func (m *Machine) read(name string, at *Site) (value.Text, File) {
 func (m *Machine) Opened() []*source.File { return slices.Collect(maps.Keys(m.opened)) }
 
 func (m *Machine) change(c *change, event FileChanged, at *Site) {
-	if int(m.Disk.size()) >= limit.FileChanges.Max {
+	if m.changes++; m.changes%limit.FileChanges.Max == 0 {
 		m.Exceeded(limit.FileChanges, at)
 		m.Disk = Disk{}.with(&change{op: opLose, path: value.Hole})
 	}
@@ -104,7 +112,7 @@ func (m *Machine) write(name string, content value.Text, appending bool, at *Sit
 				m.Emit(&FileChanged{Site: *at, Path: name, Content: content})
 				return
 			default:
-				whole = value.Concat(old, content)
+				whole = value.Concat(m.Sized(old, at), content)
 			}
 		}
 		m.change(&change{op: opWrite, path: name, details: &details{content: m.Keep(whole, at)}}, FileChanged{Path: name, Content: content}, at)

@@ -1,6 +1,8 @@
 package world
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
@@ -34,12 +36,12 @@ type change struct {
 	// doubt is what opReplace leaves of a file. presumed is for opMount.
 	doubt    doubt
 	presumed bool
-	// depth counts the changes before this one, and size also those inside joins.
-	depth, size int32
-	before      *change
-	path        string
+	// depth counts the changes before this one.
+	depth  int32
+	before *change
+	path   string
 	// names has a bit for the last part of each of the arguments of opRun.
-	names uint64
+	names, hashed uint64
 	// found keeps what searches have found just after this change.
 	found map[query]File
 	*details
@@ -55,6 +57,8 @@ type details struct {
 	base   *value.Guard
 	guards []*value.Guard
 	ways   []Disk
+	// inside lists the changes in all of a join's ways, but for joins, and for those that repeat another.
+	inside []*change
 }
 
 func (c *change) length() int32 {
@@ -64,17 +68,8 @@ func (c *change) length() int32 {
 	return c.depth
 }
 
-func (c *change) total() int32 {
-	if c == nil {
-		return 0
-	}
-	return c.size
-}
-
-func (d Disk) size() int32 { return d.last.total() }
-
 func (d Disk) with(c *change) Disk {
-	c.before, c.depth, c.size = d.last, d.last.length()+1, c.size+d.size()+1
+	c.before, c.depth = d.last, d.last.length()+1
 	return Disk{c}
 }
 
@@ -99,16 +94,41 @@ func eitherDisk(base *value.Guard, guards []*value.Guard, ways []Disk) Disk {
 	}
 	joined, plain := &change{op: opJoin, details: &details{base: base, guards: guards, ways: ways}}, true
 	for _, way := range ways {
-		joined.size += way.size() - Disk{shared}.size()
 		plain = plain && (way.last == shared || way.last.before == shared && way.last.op == opRun && way.last.details == nil)
 	}
 	if plain {
 		return Disk{shared}.ran()
 	}
-	for _, g := range guards {
-		g.Note(base)
+	for i, way := range ways {
+		guards[i].Note(base)
+		for c := way.last; c != shared; c = c.before {
+			if c.op == opJoin {
+				joined.inside = append(joined.inside, c.inside...)
+			} else {
+				joined.inside = append(joined.inside, c)
+			}
+		}
 	}
+	slices.SortFunc(joined.inside, func(a, b *change) int { return cmp.Compare(a.identity(), b.identity()) })
+	joined.inside = slices.CompactFunc(joined.inside, func(a, b *change) bool { return a == b || a.repeats(b) })
 	return Disk{shared}.with(joined)
+}
+
+// identity is equal for two changes of which one repeats the other.
+func (c *change) identity() uint64 {
+	if c.hashed == 0 {
+		c.hashed = hash(c.path) + c.names*31 + uint64(c.op)
+	}
+	return c.hashed
+}
+
+// repeats reports whether two changes bear on the same paths in the same way.
+func (c *change) repeats(other *change) bool {
+	if c.op != other.op || c.path != other.path || c.doubt != other.doubt || c.names != other.names || (c.details == nil) != (other.details == nil) {
+		return false
+	}
+	return c.details == nil || c.tree == other.tree && c.from == other.from &&
+		slices.EqualFunc(c.args, other.args, func(a, b value.Text) bool { return a.String() == b.String() })
 }
 
 // ran returns the disk after a program that may have created anything.

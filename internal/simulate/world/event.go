@@ -224,6 +224,8 @@ const (
 	CutShort
 	// PastLimit is input past Limit.
 	PastLimit
+	// LargeText is data past Limit, which is unknown from there. No event is lost.
+	LargeText
 	// Unreached is the rest of a job, after a step that always fails.
 	Unreached
 )
@@ -281,6 +283,15 @@ func (m *Machine) Exceeded(l *limit.Limit, at *Site) {
 // Cut reports that something went on past a bound, and is unknown from there.
 func (m *Machine) Cut(what string, l *limit.Limit, at *Site) {
 	m.Skip(&NotFollowed{Site: *at, What: what, Reason: CutShort, Limit: l})
+}
+
+// Sized returns a text that a program works on, or an unknown line in place of one that is too large.
+func (m *Machine) Sized(text value.Text, at *Site) value.Text {
+	if 64*text.Cost() <= limit.TextSize.Max {
+		return text
+	}
+	m.Skip(&NotFollowed{Site: *at, What: "a large text", Reason: LargeText, Limit: limit.TextSize})
+	return value.Concat(value.UnknownText(text), value.Plain("\n"))
 }
 
 // Enter returns the mode of a call made at a site. It fails, and says so, where

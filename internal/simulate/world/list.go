@@ -15,46 +15,59 @@ func (d Disk) List(dir string, g *value.Guard) []string {
 }
 
 func (s *search) list(d Disk, dir string) []string {
-	var names []string
-	if !s.candidates(d.last, nil, dir, &names) {
+	names, changed := s.candidates(d, dir)
+	if !changed {
 		return names
 	}
-	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return s.stat(d, dir+"/"+name).Lacking() })
+	return slices.DeleteFunc(names, func(name string) bool { return s.stat(d, dir+"/"+name).Lacking() })
 }
 
-// candidates gathers the names that a folder has had. It reports whether any may have changed.
-func (s *search) candidates(c, stop *change, dir string, names *[]string) (changed bool) {
-	for ; c != stop && s.work < maxSearch; c = c.before {
-		s.work++
-		if c.op == opRun || c.op == opReplace || c.op == opLose {
-			continue
-		}
-		if c.op == opJoin {
-			for _, way := range c.ways {
-				changed = s.candidates(way.last, c.before, dir, names) || changed
+// candidates returns the sorted names that a folder has had, and whether any may have changed.
+func (s *search) candidates(d Disk, dir string) (names []string, changed bool) {
+	changed = s.gather(d.last, dir, &names)
+	slices.Sort(names)
+	return slices.Compact(names), changed
+}
+
+func (s *search) gather(c *change, dir string, names *[]string) (changed bool) {
+	for ; c != nil && s.work < maxSearch; c = c.before {
+		if c.op != opJoin {
+			bears, last := s.namesFrom(c, dir, names)
+			if last {
+				return changed
 			}
+			changed = changed || bears
 			continue
 		}
-		if rest, above := Below(dir, c.path); above && rest != "" {
-			name, _, _ := strings.Cut(rest[1:], "/")
-			*names, changed = append(*names, name), true
-			continue
-		}
-		switch rest, inside := Below(c.path, dir); {
-		case !inside:
-		case c.op == opCopy:
-			changed = true
-			s.candidates(c.before, nil, c.from+rest, names)
-		case c.op == opRemove:
-			return true
-		case c.op == opMount || c.op == opPresume:
-			if c.tree != nil {
-				listed := c.tree.List(cmp.Or(strings.TrimPrefix(rest, "/"), "."))
-				*names, s.work = append(*names, listed...), s.work+len(listed)
-			}
-			return changed || stop != nil
+		for _, inner := range c.inside {
+			bears, _ := s.namesFrom(inner, dir, names)
+			changed = changed || bears
 		}
 	}
 	return changed
+}
+
+// namesFrom adds the names that a change puts in a folder. It reports whether the change
+// bears on the folder, and whether it leaves nothing of what was there.
+func (s *search) namesFrom(c *change, dir string, names *[]string) (bears, last bool) {
+	if s.work++; c.op == opRun || c.op == opReplace || c.op == opLose {
+		return false, false
+	}
+	if rest, above := Below(dir, c.path); above && rest != "" {
+		name, _, _ := strings.Cut(rest[1:], "/")
+		*names = append(*names, name)
+		return true, false
+	}
+	rest, inside := Below(c.path, dir)
+	switch {
+	case !inside || c.op == opWrite || c.op == opMakeFolder:
+		return false, false
+	case c.op == opCopy:
+		s.gather(c.before, c.from+rest, names)
+		return true, false
+	case c.op != opRemove && c.tree != nil:
+		listed := c.tree.List(cmp.Or(strings.TrimPrefix(rest, "/"), "."))
+		*names, s.work = append(*names, listed...), s.work+len(listed)
+	}
+	return true, true
 }

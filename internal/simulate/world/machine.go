@@ -42,6 +42,7 @@ type Machine struct {
 	stepEnv  Env
 	depth    int
 	names    int
+	changes  int
 	opened   map[*source.File]bool
 	reported map[gapKey]bool
 }

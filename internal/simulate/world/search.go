@@ -87,7 +87,7 @@ func (s *search) after(top *change, name string, mounted bool) File {
 				return since.apply(f)
 			}
 		}
-		if s.keeps && c != top && (c.depth%stride == 0 || c.size-c.before.total() > stride) {
+		if s.keeps && c != top && (c.depth%stride == 0 || c.op == opJoin && len(c.inside) > stride) {
 			return since.apply(s.keep(c, q, s.after(c, name, since.mounted)))
 		}
 		before := since
@@ -132,16 +132,14 @@ func (s *search) step(c *change, name string, bit uint64, since *later) (File, b
 }
 
 func (s *search) waysDiffer(join *change, name string, bit uint64, since *later) bool {
+	s.work += len(join.inside) / 2
 	doubt, folder := since.doubt, since.folder
-	for i, way := range join.ways {
-		if s.guard != nil && s.guard.Excludes(join.guards[i]) {
-			continue
+	for _, c := range join.inside {
+		if _, inside := Below(c.path, name); inside && c.op == opCopy {
+			return true
 		}
-		for c := way.last; c != join.before; c = c.before {
-			s.work++
-			if _, decided := s.step(c, name, bit, since); decided || since.doubt != doubt || since.folder != folder {
-				return true
-			}
+		if _, decided := s.step(c, name, bit, since); decided || since.doubt != doubt || since.folder != folder {
+			return true
 		}
 	}
 	return false

@@ -139,6 +139,9 @@ func (m *Machine) Join(base *value.Guard, guards []*value.Guard, ends []State, a
 	}
 	if differ(func(s *State) bool { return s.Disk == m.Disk }) {
 		m.Disk = eitherDisk(base, guards, partOf(ends, func(s *State) Disk { return s.Disk }))
+		if m.Disk.last.op == opJoin {
+			m.Spend(len(m.Disk.last.inside)/8, at)
+		}
 	}
 	if differ(func(s *State) bool { return s.Env == m.Env }) {
 		m.Env = EitherEnv(base, guards, partOf(ends, func(s *State) Env { return s.Env }), Unset)

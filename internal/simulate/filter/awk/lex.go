@@ -142,6 +142,7 @@ func (p *parser) pattern() *posix.Matcher {
 }
 
 var (
+	undisputed    = strings.NewReplacer("[^", "[", "|^", "|", "(^", "(", "$|", "|", "$)", ")", `\$`, "x", `\^`, "x", `\[`, "x", `\(`, "x", `\|`, "x")
 	regexpEscapes = strings.NewReplacer(`\\`, `\\`, `\/`, "/", `\t`, "\t", `\n`, "\n", `\r`, "\r", `\"`, `"`)
 	// disputedPattern finds a backslash before a letter or in brackets, and a count.
 	disputedPattern = regexp.MustCompile(`\\[\w<]|\[[^]]*\\|(^|[^\\])\{|\(\)|\(\||\|\)|\|\||^\||\|$|.\^|\$.`)
@@ -149,7 +150,7 @@ var (
 
 func compile(expr string) *posix.Matcher {
 	expr = regexpEscapes.Replace(expr)
-	if disputedPattern.MatchString(strings.NewReplacer("[^", "[", "|^", "|", "(^", "(", "$|", "|", "$)", ")", `\$`, "x", `\^`, "x", `\[`, "x", `\(`, "x", `\|`, "x").Replace(expr)) {
+	if disputedPattern.MatchString(undisputed.Replace(expr)) {
 		return nil
 	}
 	return posix.Compile(expr, true, false)

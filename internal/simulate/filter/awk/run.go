@@ -68,7 +68,7 @@ func (p *Program) Run(c *Call) (value.Text, value.Truth) {
 
 func (p *Program) runLines(r *run, text value.Text) (going bool) {
 	rules := sequence(p.rules)
-	for _, line := range text.Lines() {
+	for line := range text.EachLine() {
 		if !line.Known() && r.require(!p.remembers) {
 			r.print(value.Concat(value.UnknownText(line, p.text), value.Plain("\n")))
 			continue

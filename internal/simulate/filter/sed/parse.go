@@ -225,7 +225,9 @@ func (p *parser) pattern(written value.Text, delimiter byte, ignoreCase bool) *p
 		p.refuse()
 	}
 	if expr != "" {
-		expr = strings.NewReplacer(`\\`, `\\`, `\`+d, d, `\n`, "\n", `\t`, "\t", `\r`, "\r").Replace(expr)
+		if strings.Contains(expr, `\`) {
+			expr = strings.NewReplacer(`\\`, `\\`, `\`+d, d, `\n`, "\n", `\t`, "\t", `\r`, "\r").Replace(expr)
+		}
 		p.previous = posix.Compile(expr, p.extended, ignoreCase)
 		p.patterns++
 	} else if p.patterns != 1 || ignoreCase {
