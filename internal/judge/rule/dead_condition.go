@@ -18,6 +18,7 @@ var deadCondition = &Rule{
 	Summary: "a step whose `if` is false in every job of the matrix",
 	Doc: "Such a step never runs, and nobody notices because a skipped step does not fail. It happens when a matrix value is renamed or dropped. It also happens when the value `true` is compared with the text `'true'`.\n\n" +
 		"The rule applies only where the matrix alone makes the condition false. It leaves alone a switch that is off in every job, such as `debug: [false]`.\n\n" +
+		"Two kinds of step are meant not to run, and are left alone too. One only prints a message and fails. The other runs for any value but the only one that the key has.\n\n" +
 		"It also leaves alone a test for a value that is commented out in the matrix, as in `# - windows-2025`. A sentence in a comment that only mentions the value does not count.",
 	Wrong: `
 test:
@@ -136,7 +137,23 @@ func (d deadStep) finding() (Finding, bool) {
 	if culprit.Op == expr.Compare && len(literals) == 1 {
 		d.advise(&f, key, literals[0], values, boolAsText)
 	}
+	// `!= 'stable'` beside the one value stable waits for the day when a second is added.
+	awaitsAnother := len(shown(values)) == 1 && len(literals) == 1 && culprit.Op == expr.Compare && expr.Equal(values[0], literals[0].Value) == value.Yes
+	disabled = disabled || awaitsAnother || refuses(d.read.Step)
 	return f, !disabled && (!isSwitch || boolAsText) && (whole.Op != expr.And || !d.isRowOfTable())
+}
+
+var (
+	printsOnly = regexp.MustCompile(`^\s*(#.*|(echo|printf|Write-Host|Write-Error)\s([^>|;&`+"`"+`]|>&2)*)?$`)
+	fails      = regexp.MustCompile(`(^|[\n;]|&&)\s*(exit [1-9]\d*|false)\s*$`)
+)
+
+// refuses reports whether a step only says something and fails. Such a step is meant never
+// to run, like the one for manual builds in GitHub's template for CodeQL.
+func refuses(step *source.Node) bool {
+	script := strings.ReplaceAll(step.Get("run").String(), "\\\n", " ")
+	end := fails.FindStringIndex(script)
+	return end != nil && !slices.ContainsFunc(strings.Split(script[:end[0]], "\n"), func(line string) bool { return !printsOnly.MatchString(line) })
 }
 
 // advise says what a comparison of one key with one literal should be.

@@ -76,12 +76,19 @@ func idleExclude(job *plan.Job, entry value.Value) (Finding, bool) {
 			Message: fmt.Sprintf("this exclude removes nothing, because %s has no value %s", axis.Key, value.Show(field.Value)),
 			Effect:  "every combination that it was meant to remove still runs", Advice: "remove the entry, or name " + either(shown(axis.Values)),
 		}
-		inInclude := func(e value.Value) bool { return expr.Equal(e.Get(field.Key), field.Value) == value.Yes }
+		inInclude := func(e value.Value) bool {
+			return has(e, field.Key) && !slices.ContainsFunc(entry.Fields, func(f value.Field) bool {
+				return has(e, f.Key) && expr.Equal(e.Get(f.Key), f.Value) != value.Yes
+			})
+		}
+		elsewhere := func(e value.Value) bool { return expr.Equal(e.Get(field.Key), field.Value) == value.Yes }
 		switch nearest := cmp.Or(respelling(field.Value, axis), nearestValue(field.Value, axis)); {
 		case field.Value.Kind == value.Array:
 			f.Advice = `write one entry for each value, because a list here does not mean "any of these"`
 		case slices.ContainsFunc(m.Include, inInclude):
 			f.Effect, f.Advice = "GitHub applies exclude before include, so it cannot remove a job that include adds", "remove that job from include"
+		case slices.ContainsFunc(m.Include, elsewhere):
+			f.Effect, f.Advice = "the matrix has no such job to remove", "remove the entry"
 		case nearest != "":
 			f.Suggestion, f.Advice = inPlaceOf(field.Value, nearest), fmt.Sprintf("did you mean %s?", nearest)
 		}

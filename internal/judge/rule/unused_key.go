@@ -153,11 +153,15 @@ func standsIn(job *plan.Job, c *column, other *plan.Axis) bool {
 // unreadRunners reports a column of runner labels, at the first that its job does not run on.
 func (p *pass) unreadRunners(job *plan.Job, c *column) {
 	f := Finding{leavesErrors: true}
+	chooser := runnerChooser(job)
+	if chooser.Key == nil {
+		return
+	}
 	var astray []*plan.Leg
 	var labels []value.Value
 	for i, v := range c.Values {
 		for _, leg := range legsOfEntry(job, c.entries[i]) {
-			if !runsElsewhere(leg, v.Text.String(), c) {
+			if leg = legOnRunner(leg, chooser.Value); leg == nil || !runsElsewhere(leg, v.Text.String(), c) {
 				continue
 			}
 			if astray == nil {
@@ -173,15 +177,47 @@ func (p *pass) unreadRunners(job *plan.Job, c *column) {
 	for _, label := range astray[0].Labels {
 		actual = append(actual, label.Display())
 	}
-	runsOn := job.Node.Get("runs-on").Span
+	runsOn, name := chooser.Value.Span, chooser.Key.Text
+	subject := name
+	if name != "runs-on" {
+		subject = "the input " + name
+	}
 	f.Value, f.Related, f.causes = job.ID+" "+c.Key, []Related{{"the runner is chosen", runsOn}}, []source.Span{runsOn}
-	f.Message = fmt.Sprintf("the key %s holds runner labels, but runs-on does not read it", c.Key)
+	f.Message = fmt.Sprintf("the key %s holds runner labels, but %s does not read it", c.Key, subject)
 	f.Effect = fmt.Sprintf("what is meant for %s runs on %s", List(shown(labels)), strings.Join(actual, ", "))
-	f.Advice = fmt.Sprintf("write `runs-on: ${{ matrix.%s }}`", c.Key)
+	f.Advice = fmt.Sprintf("write `%s: ${{ matrix.%s }}`", name, c.Key)
 	if len(c.Values) < len(job.Legs) && slices.ContainsFunc(job.Legs, func(leg *plan.Leg) bool { return !has(leg.Matrix, c.Key) }) {
-		f.Advice = fmt.Sprintf("write `runs-on: ${{ matrix.%s || '%s' }}`", c.Key, actual[0])
+		f.Advice = fmt.Sprintf("write `%s: ${{ matrix.%s || '%s' }}`", name, c.Key, actual[0])
 	}
 	p.report(job, f, astray...)
+}
+
+// runnerChooser returns a job's runs-on. For a job that calls a workflow, it returns
+// the one input that is a runner label, if there is just one.
+func runnerChooser(job *plan.Job) source.Pair {
+	if job.Node.Get("uses") == nil {
+		return job.Node.Pair("runs-on")
+	}
+	inputs := slices.DeleteFunc(slices.Clone(job.Node.Get("with").Entries()), func(input source.Pair) bool { return !runner.IsHosted(input.Value.String()) })
+	if len(inputs) != 1 {
+		return source.Pair{}
+	}
+	return inputs[0]
+}
+
+// legOnRunner returns the leg itself or, if it calls a workflow, a called leg that runs on the given input.
+func legOnRunner(leg *plan.Leg, input *source.Node) *plan.Leg {
+	if leg.Job.Node.Get("uses") == nil {
+		return leg
+	}
+	for _, called := range leg.Called {
+		for _, inner := range called.Legs {
+			if len(inner.Labels) == 1 && inner.Labels[0].String() == input.String() {
+				return inner
+			}
+		}
+	}
+	return nil
 }
 
 // runsElsewhere reports whether a leg, whose runner no matrix value names, runs on
