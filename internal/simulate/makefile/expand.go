@@ -243,7 +243,7 @@ func (m *run) call(args []value.Text, s *scope) value.Text {
 		}
 		inner = inner.with(strconv.Itoa(i), value.Concat(args[min(i, len(args)):min(i+1, len(args))]...))
 	}
-	if !m.spend(len(args) * len(args) / 4) {
+	if !m.spend(len(args)*len(args)/4) || m.getsNoFurther(args, s) {
 		return value.UnknownText()
 	}
 	// A function may call itself, until the limit on nesting.
@@ -251,6 +251,23 @@ func (m *run) call(args []value.Text, s *scope) value.Text {
 	m.expanding = nil
 	defer func() { m.expanding = expanding }()
 	return m.lookUp(name.String(), inner)
+}
+
+// getsNoFurther reports whether a function calls itself with nothing new but unknown
+// arguments, as one that walks folders does. It would never end.
+func (m *run) getsNoFurther(args []value.Text, s *scope) bool {
+	vague := false
+	for i, arg := range args {
+		outer, _ := m.find(strconv.Itoa(i), s)
+		if i == 0 {
+			arg = arg.TrimSpace()
+		}
+		if outer.origin != automatic || (arg.Known() || outer.text.Known()) && arg.String() != outer.text.String() {
+			return false
+		}
+		vague = vague || !arg.Known()
+	}
+	return vague
 }
 
 func (m *run) words(t value.Text) []value.Text {
