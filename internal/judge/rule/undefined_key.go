@@ -10,6 +10,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/simulate/expr"
 )
 
 var undefinedKey = &Rule{
@@ -21,6 +22,7 @@ var undefinedKey = &Rule{
 		"- The key has a fallback, as in `matrix.x || 'y'`. This is reported only if the matrix has a similar key that nothing reads.\n" +
 		"- The key is named like an option, such as `extra-args`, and does not look like a misspelling.\n" +
 		"- The key stands in a matrix entry that is commented out.\n" +
+		"- A step runs only if the key has a value, and another job of the workflow has the same condition and the key.\n" +
 		"- Some of the matrix's keys are computed while the workflow runs.",
 	Wrong: `
 test:
@@ -58,7 +60,7 @@ test:
 				if u == nil {
 					defined[read.Expr.Span()] = true
 				} else {
-					found = append(found, undefined{job, read, u.depth, u.siblings})
+					found = append(found, undefined{job, p.Jobs, read, u.depth, u.siblings})
 				}
 			}
 		}
@@ -73,6 +75,7 @@ test:
 // undefined is a read whose key at some depth exists in no job.
 type undefined struct {
 	job      *plan.Job
+	peers    []*plan.Job
 	read     plan.Read
 	depth    int
 	siblings []string
@@ -126,7 +129,7 @@ func (u undefined) finding() (Finding, bool) {
 		nearest = suggest.Nearest(name, u.forgotten(name))
 		slip = nearest != ""
 	}
-	optional := read.HasFallback() || read.IsGuarded() && read.Key != "if" || read.Key == "continue-on-error" || u.job.Matrix != nil && optionsName.MatchString(name)
+	optional := read.HasFallback() || u.isOption() || read.IsGuarded() && read.Key != "if" || read.Key == "continue-on-error" || u.job.Matrix != nil && optionsName.MatchString(name)
 	if optional && !slip || commentedOut(u.job, name) {
 		return Finding{}, false
 	}
@@ -167,6 +170,23 @@ func (u undefined) finding() (Finding, bool) {
 		f.Severity = Error
 	}
 	return f, true
+}
+
+// isOption reports whether the read is made only once the key has proved to have a value,
+// or is such a proof that another job shares, in which the key does exist.
+func (u undefined) isOption() bool {
+	proves := func(r plan.Read) bool {
+		return r.Path() == u.read.Path() && (r.Read.Parent == nil && r.Key == "if" || r.Read.Parent != nil && r.Read.Parent.Op == expr.And)
+	}
+	if u.read.Key != "if" {
+		return slices.ContainsFunc(u.job.Reads(), func(r plan.Read) bool {
+			inFront := r.Read.Parent != nil && r.Read.Parent.Span().Contains(u.read.Expr.Span()) && r.Expr.Span().Start < u.read.Expr.Span().Start
+			return proves(r) && (inFront || r.Key == "if" && r.Step != nil && r.Step == u.read.Step)
+		})
+	}
+	return proves(u.read) && slices.ContainsFunc(u.peers, func(other *plan.Job) bool {
+		return slices.ContainsFunc(other.Reads(), func(r plan.Read) bool { return r.Key == "if" && proves(r) && lookUp(other, r) == nil })
+	})
 }
 
 // forgotten lists the sibling keys that the job never reads. A fallback is deliberate
