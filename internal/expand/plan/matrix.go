@@ -150,7 +150,7 @@ func (m *Matrix) readAxis(field value.Field, written source.Pair) {
 		unknown.Text = unknown.Text.Marked(func(o *value.Origin) { o.Key, o.Label = axis.Key, written.Value.String() })
 		axis.Values, m.Dynamic = []value.Value{unknown}, true
 	case axis.Key == "fail-fast" || axis.Key == "max-parallel":
-		m.reject(axis.At, fmt.Sprintf("%s belongs to strategy; inside matrix it is an axis that is not a list", axis.Key), "move it up one level, beside `matrix:`")
+		m.reject(axis.At, fmt.Sprintf("%s belongs to strategy, but it is written inside matrix, where each key needs a list", axis.Key), "move it up one level, beside `matrix:`")
 	case field.Value.Kind == value.Array || field.Value.Kind == value.Null:
 		m.reject(axis.At, fmt.Sprintf("the axis %q has no values", axis.Key), "give it a value, or remove it")
 	case field.Value.Kind == value.Object:

@@ -18,7 +18,7 @@ func (o *Observer) throughFiles(e world.Event) {
 	}
 	if len(found.Pulls) > 0 {
 		// The failure of a build or a service is most often that of a program inside.
-		site.Stack, site.Handled = &world.Frame{Kind: "command", Name: "that reads the file", At: site.At, Caller: site.Stack}, false
+		site.Stack, site.Handled = &world.Frame{Kind: "the command", Name: "that reads this file", At: site.At, Caller: site.Stack}, false
 	}
 	for _, p := range found.Pulls {
 		o.pull(Pull{

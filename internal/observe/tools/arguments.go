@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 // arguments are a command's words. Unlike a flag library, they keep each value's
@@ -71,11 +72,4 @@ func (a arguments) known() bool {
 func (a arguments) String() string { return value.Join(a, " ").String() }
 
 // among reports whether a word is in a list that spaces separate.
-func among(word, list string) bool {
-	for own := range strings.FieldsSeq(list) {
-		if own == word {
-			return true
-		}
-	}
-	return false
-}
+func among(word, list string) bool { return world.Names(list).Has(word) }

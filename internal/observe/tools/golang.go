@@ -41,6 +41,7 @@ type goFile struct {
 
 func parseGoFile(f file) (parsed goFile) {
 	text := f.text.String()
+	text = withoutRequirements(text)
 	syntax, err := modfile.ParseLax(f.path, []byte(text), nil)
 	if parsed.valid = f.text.Known() && err == nil; !parsed.valid {
 		return parsed
@@ -59,6 +60,15 @@ func parseGoFile(f file) (parsed goFile) {
 		}
 	}
 	return parsed
+}
+
+// withoutRequirements drops the lists of modules, which are slow to parse, where nothing that matters follows them.
+func withoutRequirements(text string) string {
+	before, rest, _ := strings.Cut(text, "\nrequire (")
+	if strings.Count(rest, "\n)") != 1+strings.Count(rest, " (\n") || strings.Contains(rest, "\ngo") || strings.Contains(rest, "go 1") || strings.Contains(rest, "toolchain") {
+		return text
+	}
+	return before
 }
 
 func goVersionForSetup(f file, a *world.ActionUsed) value.Text {
@@ -210,11 +220,9 @@ func (o *Observer) goFileAt(p place) (file, goFile) {
 	if !found {
 		return f, goFile{valid: true}
 	}
-	if saved := f.text.At().File; saved != nil && saved.Text == f.text.String() {
-		return f, o.goFiles.Get(saved, func() goFile { return parseGoFile(f) })
+	key := [2]string{f.path, f.text.String()}
+	if _, parsed := o.goFiles[key]; !parsed {
+		o.goFiles[key] = parseGoFile(f)
 	}
-	if _, parsed := o.editedGoFiles[f.text.String()]; !parsed {
-		o.editedGoFiles[f.text.String()] = parseGoFile(f)
-	}
-	return f, o.editedGoFiles[f.text.String()]
+	return f, o.goFiles[key]
 }

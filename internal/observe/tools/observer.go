@@ -40,17 +40,30 @@ type Observer struct {
 	envtestRelease string
 
 	*Library
-	editedGoFiles map[string]goFile
+	goFiles map[[2]string]goFile
 }
 
-// Library holds what has been parsed of one repository. It is safe for concurrent use, and its zero value is ready.
+// Library holds what has been worked out for one repository. It is safe for concurrent use, and its zero value is ready.
 type Library struct {
-	goFiles repo.Memo[*source.File, goFile]
+	steering repo.Memo[string, []string]
+	actions  repo.Memo[string, actionName]
+}
+
+// steered returns the tools whose version some code, which is not followed, may choose.
+func (l *Library) steered(code string) []string {
+	return l.steering.Get(code, func() (names []string) {
+		for _, language := range languages {
+			if language.steering.MatchString(code) {
+				names = append(names, language.name)
+			}
+		}
+		return names
+	})
 }
 
 // Observer returns an observer for one job.
 func (l *Library) Observer() *Observer {
-	return &Observer{history: map[slot][]*setting{}, runs: map[string][]run{}, relays: relays{byKey: map[string][]string{}}, Library: l, editedGoFiles: map[string]goFile{}}
+	return &Observer{history: map[slot][]*setting{}, runs: map[string][]run{}, relays: relays{byKey: map[string][]string{}}, Library: l, goFiles: map[[2]string]goFile{}}
 }
 
 // Observe takes the next event.

@@ -43,7 +43,7 @@ func (o *Observer) otherProgram(name string, args arguments, p place) {
 		}
 		f, _ := p.open(arg.String())
 		for _, l := range languages {
-			if o.isClaimed(l.name) && l.steering.MatchString(f.text.String()) {
+			if o.isClaimed(l.name) && slices.Contains(o.steered(f.text.String()), l.name) {
 				o.mayRun(l.name, p.Site, unseen)
 			}
 		}
@@ -98,13 +98,13 @@ func (o *Observer) otherAction(a *world.ActionUsed) {
 	o.pristine = false
 	var inputs []value.Text
 	a.With.Leaves(func(v value.Value) { inputs = append(inputs, v.Text) })
-	words, installs := notALetter.Split(a.Name, -1), setsUp.MatchString(a.Name)
+	steered := o.steered(arguments(inputs).String())
+	name := o.actions.Get(a.Name, func() actionName { return readActionName(a.Name) })
+	installs := name.installs
 	for _, l := range languages {
-		named := slices.ContainsFunc(l.words, func(word string) bool { return slices.Contains(words, word) })
+		named := slices.ContainsFunc(l.words, func(word string) bool { return slices.Contains(name.words, word) })
 		given := a.With.Kind == value.Object && slices.ContainsFunc(a.With.Fields, func(f value.Field) bool { return toolNamed(f.Key) == l.name })
-		// An action such as org/actions/setup does not say what it sets up.
-		vague := installs && setsUp.FindString(words[len(words)-1]) == words[len(words)-1] && a.Path != ""
-		if installs && named || given || vague || anyTool.MatchString(a.Name) || l.steering.MatchString(arguments(inputs).String()) {
+		if installs && named || given || name.vague && a.Path != "" || name.anyTool || slices.Contains(steered, l.name) {
 			o.lose(l.name, &a.Site)
 		}
 	}
@@ -155,8 +155,9 @@ func (o *Observer) notFollowed(gap *world.NotFollowed) {
 		p.dir = gap.Command.Dir
 	}
 	code := gap.What + " " + arguments(gap.Inputs).String()
+	steered, managed := o.steered(code), managerWords.MatchString(code)
 	for _, l := range languages {
-		if l.steering.MatchString(code) || managerWords.MatchString(code) {
+		if managed || slices.Contains(steered, l.name) {
 			o.lose(l.name, p.Site)
 		}
 	}
@@ -184,4 +185,18 @@ func (o *Observer) fileChanged(e *world.FileChanged) {
 	if e.Change == world.Written && !e.Content.Known() || e.Change == world.Copied && !strings.HasPrefix(e.From, world.Workspace) {
 		o.noted = o.clock
 	}
+}
+
+// actionName is what an action's name says of it.
+type actionName struct {
+	words             []string
+	installs, anyTool bool
+	// vague means that it does not say what it sets up, as org/actions/setup does not.
+	vague bool
+}
+
+func readActionName(name string) actionName {
+	words, installs := notALetter.Split(name, -1), setsUp.MatchString(name)
+	last := words[len(words)-1]
+	return actionName{words, installs, anyTool.MatchString(name), installs && setsUp.FindString(last) == last}
 }

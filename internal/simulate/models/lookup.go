@@ -78,9 +78,17 @@ func shellIn(words []value.Text) (name string, rest []value.Text) {
 
 // missingScript runs a file of which nothing can be read.
 func missingScript(m *world.Machine, c *world.Command, name value.Text) world.Status {
-	if m.Expect("script", c.Dir, name, &c.Site); isScriptName(name.String()) {
-		m.SkipCode("the script "+world.Shown(c.Path(name.String())), world.UnknownCode, value.UnknownText(name), c)
-		return world.Presumed
+	if f := m.Expect("script", c.Dir, name, &c.Site); isScriptName(name.String()) {
+		return skipScript(m, c, name, f)
 	}
 	return Opaque(m, c)
+}
+
+func skipScript(m *world.Machine, c *world.Command, name value.Text, f world.File) world.Status {
+	why := world.UnknownCode
+	if f.Lacking() {
+		why = world.Lacking
+	}
+	m.SkipCode("the script "+world.Shown(c.Path(name.String())), why, value.UnknownText(name), c)
+	return world.Presumed
 }

@@ -108,9 +108,7 @@ func (t *Table) interpreter(m *world.Machine, c *world.Command) world.Status {
 		name := c.Path(args[0].String())
 		code, _ := m.Read(name, &c.Site)
 		if code.TrimSpace().Empty() == value.Maybe && !code.HasChoice() {
-			m.Expect("script", c.Dir, args[0], &c.Site)
-			m.SkipCode("the script "+world.Shown(name), world.UnknownCode, value.UnknownText(args[0]), c.With(args))
-			return world.Presumed
+			return skipScript(m, c.With(args), args[0], m.Expect("script", c.Dir, args[0], &c.Site))
 		}
 		return t.follow(m, c.With(args), name, code, line.options)
 	}

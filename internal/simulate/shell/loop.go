@@ -46,11 +46,11 @@ type read struct {
 // someRounds follows a round that runs an unknown number of times. What it changes
 // is unknown after it; if it had read any of that, it is followed again.
 func (sh *shell) someRounds(round func() world.Status) (status world.Status) {
-	first := len(sh.reads)
-	sh.openLoops++
+	first, outerStart := len(sh.reads), sh.roundStart
+	sh.openLoops, sh.roundStart = sh.openLoops+1, first
 	for again := true; again && sh.goesOn(); {
 		before := sh.state
-		sh.reads = sh.reads[:first:first]
+		sh.reads = sh.reads[:first]
 		status = sh.fork(sh.Arms(&value.Condition{At: sh.site.At, Repeats: true}, 2), func(i int) world.Status {
 			if i == 0 {
 				return world.Succeeded
@@ -62,8 +62,8 @@ func (sh *shell) someRounds(round func() world.Status) (status world.Status) {
 		})
 		again = again && sh.spend(len(sh.reads)-first)
 	}
-	if sh.openLoops--; sh.openLoops == 0 {
-		sh.reads = nil
+	if sh.openLoops, sh.roundStart = sh.openLoops-1, outerStart; sh.openLoops == 0 {
+		sh.reads = sh.reads[:0]
 	}
 	if status == world.Succeeded || !sh.goesOn() {
 		return status

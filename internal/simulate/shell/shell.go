@@ -79,8 +79,10 @@ type shell struct {
 	// uncertain is set while an operand is evaluated that may not be reached.
 	uncertain bool
 	// reads lists the variables read while a loop of unknown length is followed.
-	reads     []read
-	openLoops int
+	reads []read
+	// roundStart is where the innermost such loop's reads start.
+	roundStart int
+	openLoops  int
 	// substituted is the status of the last command substitution.
 	substituted world.Status
 }

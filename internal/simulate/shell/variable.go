@@ -134,7 +134,7 @@ func (sh *shell) get(name string) variable {
 		}
 		own = sh.vars.Get(name)
 	}
-	if sh.openLoops > 0 {
+	if sh.openLoops > 0 && !slices.Contains(sh.reads[max(sh.roundStart, len(sh.reads)-16):], read{name, own}) {
 		sh.reads = append(sh.reads, read{name, own})
 	}
 	if own != nil {

@@ -14,6 +14,9 @@ import (
 // A search passes this many changes for one operation of the budget.
 const changesPerOperation = 32
 
+// One unit of value.Text.Cost is about this many bytes.
+const bytesPerCost = 64
+
 // Stat returns what is at an absolute path now.
 func (m *Machine) Stat(name string, at *Site) File {
 	s := search{guard: m.Guard.Noted(), keeps: true}
@@ -51,6 +54,9 @@ func (m *Machine) read(name string, at *Site) (value.Text, File) {
 	f := m.Stat(name, at)
 	if f.Tree != nil && len(m.opened) >= limit.FilesFollowed.Max {
 		m.Exceeded(limit.FilesFollowed, at)
+		return value.UnknownText(), f
+	}
+	if f.written != nil && !m.Spend(f.written.cost/4, at) {
 		return value.UnknownText(), f
 	}
 	text, from, err := f.open()
@@ -94,33 +100,32 @@ func (m *Machine) Write(name string, content value.Text, at *Site) { m.write(nam
 // Append adds to a file, which it creates if need be.
 func (m *Machine) Append(name string, content value.Text, at *Site) { m.write(name, content, true, at) }
 
-func (m *Machine) write(name string, content value.Text, appending bool, at *Site) {
+func (m *Machine) write(name string, text value.Text, appending bool, at *Site) {
 	switch {
 	case strings.HasPrefix(name, "/dev/"):
-	case m.writeToRunner(name, content, appending, at):
-		m.Emit(&FileChanged{Site: *at, Path: name, Content: content})
+	case m.writeToRunner(name, text, appending, at):
+		m.Emit(&FileChanged{Site: *at, Path: name, Content: text})
 	case strings.Contains(name, value.Hole):
 		m.blur(opReplace, name, altered, at)
 	default:
-		whole := content
+		written := whole(m.Keep(text, at))
+		// Nothing in sight has made a lacking file, so it is presumed to start here.
 		if appending {
-			// Nothing in sight has made a lacking file, so it is presumed to start here.
-			switch old, f := m.read(name, at); {
-			case f.Lacking():
-			case f.Kind == Regular && (content.Len() == 0 || isNoise(content) && isNoise(old.From(max(0, old.Len()-2)))):
-				// An unknown line already stands for any number of them, as in a log.
-				m.Emit(&FileChanged{Site: *at, Path: name, Content: content})
-				return
-			default:
-				whole = value.Concat(m.Sized(old, at), content)
+			if f := m.Stat(name, at); !f.Lacking() {
+				written = m.contentOf(name, f, at).with(written.text)
 			}
 		}
-		m.change(&change{op: opWrite, path: name, details: &details{content: m.Keep(whole, at)}}, FileChanged{Path: name, Content: content}, at)
+		m.change(&change{op: opWrite, path: name, details: &details{content: written}}, FileChanged{Path: name, Content: text}, at)
 	}
 }
 
-func isNoise(t value.Text) bool {
-	return t.String() == value.Hole+"\n" && t.Key() == "" && !t.HasChoice()
+// contentOf returns what a file holds before something is appended to it.
+func (m *Machine) contentOf(name string, f File, at *Site) *content {
+	if f.written != nil && f.doubt == intact && f.written.cost*bytesPerCost <= limit.TextSize.Max {
+		return f.written
+	}
+	text, _ := m.read(name, at)
+	return whole(m.Sized(m.Keep(text, at), at))
 }
 
 // MakeFolder makes a folder, with those above it.

@@ -48,7 +48,7 @@ type change struct {
 }
 
 type details struct {
-	content value.Text
+	content *content
 	tree    Tree
 	// from is the source of opCopy, or the code that opRun runs.
 	from string

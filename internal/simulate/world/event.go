@@ -216,6 +216,8 @@ const (
 	OtherLanguage
 	// UnknownCode is a script, makefile or eval whose text cannot be known.
 	UnknownCode
+	// Lacking is a script that the repository does not have, and that nothing in sight makes.
+	Lacking
 	// Unsupported is a feature of the shell or make that is not implemented.
 	Unsupported
 	// Remote is a file of another repository; Needs has its address unless it was asked for in vain.
@@ -287,7 +289,7 @@ func (m *Machine) Cut(what string, l *limit.Limit, at *Site) {
 
 // Sized returns a text that a program works on, or an unknown line in place of one that is too large.
 func (m *Machine) Sized(text value.Text, at *Site) value.Text {
-	if 64*text.Cost() <= limit.TextSize.Max {
+	if bytesPerCost*text.Cost() <= limit.TextSize.Max {
 		return text
 	}
 	m.Skip(&NotFollowed{Site: *at, What: "a large text", Reason: LargeText, Limit: limit.TextSize})

@@ -52,7 +52,7 @@ type File struct {
 	// Presumed means that no checkout in sight brought it: the job has none, or a sparse one.
 	Presumed bool
 
-	written *value.Text
+	written *content
 	doubt   doubt
 }
 
@@ -86,7 +86,7 @@ func (f File) open() (text value.Text, from *source.File, err error) {
 	case f.doubt == altered:
 		return value.UnknownText(), nil, nil
 	case f.written != nil:
-		text = *f.written
+		text = f.written.get()
 	case f.Tree == nil || f.Kind != Regular && f.Kind != Unknown:
 		return value.UnknownText(), nil, nil
 	default:
@@ -124,10 +124,17 @@ func eitherFile(base *value.Guard, guards []*value.Guard, files []File) File {
 	if same || joined.Kind != Regular && joined.Kind != Unknown {
 		return joined
 	}
-	contents := make([]value.Text, len(files))
-	for i, f := range files {
-		contents[i] = f.Content()
+	either := &content{join: func() value.Text {
+		contents := make([]value.Text, len(files))
+		for i, f := range files {
+			contents[i] = f.Content()
+		}
+		return eitherLines(base, guards, contents)
+	}}
+	for _, f := range files {
+		if f.written != nil {
+			either.cost = max(either.cost, f.written.cost+1)
+		}
 	}
-	text := eitherLines(base, guards, contents)
-	return File{Kind: joined.Kind, Name: joined.Name, Presumed: joined.Presumed, written: &text}
+	return File{Kind: joined.Kind, Name: joined.Name, Presumed: joined.Presumed, written: either}
 }

@@ -24,6 +24,9 @@ type Names string
 
 // Has reports whether the list holds a word.
 func (n Names) Has(word string) bool {
+	if !strings.Contains(string(n), word) {
+		return false
+	}
 	for own := range strings.FieldsSeq(string(n)) {
 		if own == word {
 			return true

@@ -32,7 +32,7 @@ type place struct {
 }
 
 // A search keeps its answer at one change in so many, and so a later one soon ends.
-const stride = 24
+const stride = 48
 
 // Copies of copies can multiply the work of a search.
 const maxSearch = 1 << 18
@@ -193,7 +193,7 @@ func (s *search) decides(c *change, name string, since *later) (File, bool) {
 	}
 	switch c.op {
 	case opWrite:
-		return File{Kind: Regular, Name: name, written: &c.content}, rest == ""
+		return File{Kind: Regular, Name: name, written: c.content}, rest == ""
 	case opMakeFolder:
 		// The folder may have been there, so what is in it is as it was.
 		since.folder = since.folder || rest == ""

@@ -33,6 +33,7 @@ var reasons = map[world.Reason]string{
 	world.Unparsed:      "it could not be parsed",
 	world.OtherLanguage: "it is not written for sh or bash",
 	world.UnknownCode:   "its text is not known until the job runs",
+	world.Lacking:       "the repository does not have it",
 	world.Unsupported:   "matrixvet does not support it",
 	world.Remote:        "it is in another repository, and was not fetched",
 	world.Unreached:     "the job stops before it",
