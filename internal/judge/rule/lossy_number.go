@@ -10,6 +10,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/version"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/simulate/expr"
 )
 
 var lossyNumber = &Rule{
@@ -119,7 +120,7 @@ func lossSeverity(job *plan.Job, leg *plan.Leg, v value.Value) Severity {
 	used, selects := false, false
 	for _, read := range job.Reads() {
 		// In a comparison, 3.10 and '3.10' are equal.
-		if !read.Touches(key) || read.IsLabel() || read.Key == "if" {
+		if !read.Touches(key) || read.IsLabel() || read.Key == "if" || read.Read.Parent != nil && read.Read.Parent.Op == expr.Compare {
 			continue
 		}
 		used = true

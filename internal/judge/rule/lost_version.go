@@ -46,6 +46,12 @@ func lostVersionsOf(job *plan.Job) (all []*lostVersions) {
 				if owner == nil || owner.Combination.Uncertain || override.Named && !onlyNames(owner, override) {
 					continue
 				}
+				// The value that the setup step does get is the one to point at.
+				if override.Named && slices.ContainsFunc(leg.Tools.Overrides, func(other tools.Override) bool {
+					return !other.Named && other.Sure && other.Tool == override.Tool && other.Claim.Len() > 0 && ownerOf(leg, other.Claim) == owner
+				}) {
+					continue
+				}
 				i := slices.IndexFunc(all, func(l *lostVersions) bool { return l.job == owner.Job && l.key == key && l.tool == override.Tool })
 				if i < 0 {
 					i, all = len(all), append(all, &lostVersions{job: owner.Job, key: key, tool: override.Tool})

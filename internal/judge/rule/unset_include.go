@@ -34,11 +34,15 @@ func (p *pass) valuesWithoutInclude(job *plan.Job, judged map[*plan.Leg]bool) {
 			if served < 2 || len(bare) == 0 || len(bare) > served || slices.ContainsFunc(c.entries, func(i int) bool { return !has(m.Include[i], axis.Key) }) || mayBeEmpty(job, c.Key, c.Values) {
 				continue
 			}
+			othersDoWithout := slices.ContainsFunc(job.Legs, func(leg *plan.Leg) bool {
+				own, named := leg.Matrix.Lookup(axis.Key)
+				return leg.Combination.Added && named && !axis.Has(own) && !has(leg.Matrix, c.Key)
+			})
 			for _, i := range bare {
 				v := axis.Values[i]
 				// Where empty may mean a default, the table has to be all but complete.
 				least := taken
-				if len(bare) > 1 || plainValue.MatchString(v.Text.String()) || hasOwnRow(m, axis, v, m.Include[c.entries[0]]) || served < 3 && isSystem(v) {
+				if len(bare) > 1 || othersDoWithout || plainValue.MatchString(v.Text.String()) || hasOwnRow(m, axis, v, m.Include[c.entries[0]]) || served < 3 && isSystem(v) {
 					least = required
 				}
 				p.valueWithout(job, axis, v, c.Key, least, legs[i], judged)
