@@ -144,7 +144,7 @@ func (d deadStep) finding() (Finding, bool) {
 }
 
 var (
-	printsOnly = regexp.MustCompile(`^\s*(#.*|(echo|printf|Write-Host|Write-Error)\s([^>|;&`+"`"+`]|>&2)*)?$`)
+	printsOnly = regexp.MustCompile(`^\s*(#.*|(echo|printf|Write-Host|Write-Error)\s([^>|;&` + "`" + `]|>&2)*)?$`)
 	fails      = regexp.MustCompile(`(^|[\n;]|&&)\s*(exit [1-9]\d*|false)\s*$`)
 )
 

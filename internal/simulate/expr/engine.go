@@ -85,8 +85,9 @@ func (e *Engine) Expr(x *Expr, scope Scope) Result {
 // holds only if the scope's is success.
 func (e *Engine) If(n *source.Node, scope Scope) Result {
 	written := n.Is(source.String) && strings.TrimSpace(n.Text) != ""
+	asksStatus := written && e.Condition(n).AsksStatus()
 	switch {
-	case !(written && e.Condition(n).AsksStatus()) && scope(Status).Text.String() != "success":
+	case !asksStatus && scope(Status).Text.String() != "success":
 		return Result{Value: value.OfBool(false)}
 	case n.Is(source.Bool):
 		return Result{Value: value.OfNode(n)}
