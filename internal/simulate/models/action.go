@@ -108,8 +108,8 @@ func downloadArtifact(m *world.Machine, a *world.ActionUsed) world.Status {
 	}
 	wanted := a.Input("name").String()
 	if wanted == "" {
-		if a.Input("merge-multiple").String() != "true" && dir == world.Workspace {
-			// Each artifact gets a new folder.
+		if a.Input("merge-multiple").String() != "true" && dir == world.Workspace && len(m.Earlier)+len(m.Uploaded) != 1 {
+			// Of several artifacts, each gets a new folder.
 			return Inert(m, a)
 		}
 		wanted = asPattern(a.Input("pattern").String() + "*")

@@ -206,6 +206,9 @@ func (sh *shell) sourceFile(args []value.Text) world.Status {
 	name := sh.path(args[0])
 	script, file := sh.Read(name, sh.here())
 	what := "the sourced file " + world.Shown(name)
+	if strings.HasPrefix(name, "/proc/self/fd/") {
+		what = "the sourced output of a command"
+	}
 	switch {
 	case script.TrimSpace().Empty() != value.Maybe:
 	case file.Kind == world.Absent:

@@ -51,8 +51,9 @@ type details struct {
 	content *content
 	tree    Tree
 	// from is the source of opCopy, or the code that opRun runs.
-	from string
-	args []value.Text
+	from  string
+	args  []value.Text
+	paths []string
 
 	base   *value.Guard
 	guards []*value.Guard
@@ -112,6 +113,18 @@ func eitherDisk(base *value.Guard, guards []*value.Guard, ways []Disk) Disk {
 	slices.SortFunc(joined.inside, func(a, b *change) int { return cmp.Compare(a.identity(), b.identity()) })
 	joined.inside = slices.CompactFunc(joined.inside, func(a, b *change) bool { return a == b || a.repeats(b) })
 	return Disk{shared}.with(joined)
+}
+
+// given returns the sorted paths that the arguments of opRun may name.
+func (c *change) given() []string {
+	if c.paths == nil {
+		for _, arg := range c.args {
+			flat := arg.String()
+			c.paths = append(c.paths, Resolve(c.path, flat[strings.LastIndexByte(flat, '=')+1:]))
+		}
+		slices.Sort(c.paths)
+	}
+	return c.paths
 }
 
 // identity is equal for two changes of which one repeats the other.

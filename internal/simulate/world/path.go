@@ -27,6 +27,9 @@ func Below(dir, name string) (rest string, ok bool) {
 
 // Shown returns a path as the job's author would write it.
 func Shown(name string) string {
+	if name == Workspace {
+		return "the workspace"
+	}
 	return strings.ReplaceAll(strings.TrimPrefix(name, Workspace+"/"), value.Hole, "...")
 }
 

@@ -2,6 +2,7 @@ package world
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
@@ -163,11 +164,8 @@ func (s *search) either(join *change, name string, mounted bool) File {
 // touches says whether a program with no model is given a file, or its code names it.
 func (s *search) touches(c *change, name string, bit uint64) doubt {
 	if c.names&bit != 0 {
-		s.work += len(c.args)
-		for _, arg := range c.args {
-			if flat := arg.String(); strings.HasSuffix(flat, baseName(name)) && Resolve(c.path, flat[strings.LastIndexByte(flat, '=')+1:]) == name {
-				return altered
-			}
+		if _, given := slices.BinarySearch(c.given(), name); given {
+			return altered
 		}
 	}
 	if s.work += len(c.from) / 512; mentions(c.from, baseName(name)) {
