@@ -48,7 +48,7 @@ func (p *pass) gates(required *requirements, graph needsGraph) (gates []*gate) {
 		g := &gate{job: job, required: required.jobs[job], text: text.String()}
 		g.looks, g.canFail = readsResults.MatchString(g.text), failsAtWill.MatchString(g.text)
 		// A job that others wait for is meant to be skipped, and to hold them back.
-		if g.required || len(required.checks) == 0 && graph[job] == nil && p.onlySumsUp(g) {
+		if g.required || len(required.checks) == 0 && (usesAllsGreen(job) || graph[job] == nil && p.onlySumsUp(g)) {
 			gates = append(gates, g)
 		}
 	}
@@ -57,6 +57,11 @@ func (p *pass) gates(required *requirements, graph needsGraph) (gates []*gate) {
 	}
 	names := checks.Names(p.Workflow)
 	return slices.DeleteFunc(gates, func(g *gate) bool { return !standsAlone(g.job, names) })
+}
+
+// usesAllsGreen reports whether a job starts with the action that is made for summary jobs.
+func usesAllsGreen(job *plan.Job) bool {
+	return len(job.Steps) > 0 && strings.HasPrefix(strings.ToLower(job.Steps[0].Uses.String()), "re-actors/alls-green@")
 }
 
 func (p *pass) onlySumsUp(g *gate) bool {

@@ -2,6 +2,7 @@ package rule
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -67,20 +68,41 @@ func lostVersionsOf(job *plan.Job) (all []*lostVersions) {
 // A key that nothing reads is unused-axis's to report.
 func onlyNames(leg *plan.Leg, override tools.Override) bool {
 	key, labelled := override.Claim.Key(), false
+	if override.RunAt.File == nil && leg.Job.Matrix.Axis(key) != nil && !isUsed(readsWithActions(leg.Job), key) {
+		return false
+	}
 	for _, read := range readsWithActions(leg.Job) {
 		if !read.Touches(key) {
 			continue
 		}
 		action, _, _ := strings.Cut(strings.ToLower(read.Step.Get("uses").String()), "@")
-		shows := read.IsLabel() || tools.IsBystander(action) && read.Key != "ref" && read.Key != "if"
-		if labelled = labelled || shows; !shows && read.Key != "continue-on-error" && read.Section != "concurrency" {
+		shows := read.IsLabel() || tools.IsBystander(action) && read.Key != "ref" && read.Key != "if" || namesArchive(read)
+		tested := override.Announced && (read.Key == "if" || read.IsGuarded() && !read.HasFallback())
+		if labelled = labelled || shows; !shows && !tested && read.Key != "continue-on-error" && read.Section != "concurrency" {
 			return false
 		}
 	}
 	// A value that comes with this one, from include or from the same object, may choose the version.
-	return labelled && !slices.ContainsFunc(override.Relayed, func(other string) bool {
-		return leg.Job.Matrix.Axis(other) == nil && leg.Value(other).Kind != value.Null
+	companions := slices.DeleteFunc(slices.Clone(override.Relayed), func(other string) bool {
+		return leg.Job.Matrix.Axis(other) != nil || leg.Value(other).Kind == value.Null
 	})
+	// It cannot, if a job for another version has the same values.
+	isTwin := func(twin *plan.Leg) bool {
+		differs := func(other string) bool { return canonical(twin.Value(other)) != canonical(leg.Value(other)) }
+		return twin.Value(key).Kind != value.Null && differs(key) && !slices.ContainsFunc(override.Relayed, differs)
+	}
+	return labelled && (len(companions) == 0 || slices.ContainsFunc(leg.Job.Legs, isTwin))
+}
+
+var archiveCommand = regexp.MustCompile(`(^|[|;&])\s*(tar|zip)\s[^|;&]*$`)
+
+// namesArchive reports whether a read is in an argument of a command that packs or unpacks files.
+func namesArchive(read plan.Read) bool {
+	if read.Key != "run" {
+		return false
+	}
+	before, _ := around(read)
+	return archiveCommand.MatchString(before)
 }
 
 // reportLost reports each entry, or the key where the matrix has no effect at all.

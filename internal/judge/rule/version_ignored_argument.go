@@ -77,7 +77,7 @@ func (l *lostArgument) isFault() bool {
 	case l.Loss == builds.NotRepeated:
 		return l.twins || isVersion
 	}
-	return l.Nearest != "" && isVersion || l.twins && !l.UsedElsewhere
+	return l.Nearest != "" && (isVersion || isSlip(l.Name.String(), l.Nearest)) || l.twins && !l.UsedElsewhere
 }
 
 func (l *lostArgument) finding() Finding {

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,6 +22,8 @@ type claim struct {
 	named   bool
 	// spare means that it is one of several that a step installs, and not the one that it makes active.
 	spare bool
+	// announced is what a setup step installs instead, while its name shows the claimed version.
+	announced *outcome
 }
 
 // run is a command that does real work with a tool, or may.
@@ -45,6 +48,22 @@ func (o *Observer) ask(tool string, version value.Text, at *world.Site, change *
 func (o *Observer) activate(s slot, cause Cause, version value.Text, name string, at *world.Site) *claim {
 	return o.ask(s.tool, version, at, o.set(s, at, decided(cause, version, name, at.At)))
 }
+
+// noteAnnounced finds the claims that a setup step shows in its name, while it installs another fixed version.
+func (o *Observer) noteAnnounced(tool string, installs value.Text, a *world.ActionUsed) {
+	if a.Step == nil || a.Step.Caller != nil || a.Guard.Keyed() || installs.Key() != "" || installs.Assumed() || strings.Contains(a.Step.With.Get(tool+"-version").String(), "${{") {
+		return
+	}
+	shown := shownKey.FindAllStringSubmatch(a.Step.Node.Get("name").String(), 2)
+	for _, c := range o.claims {
+		if c.named && c.Tool == tool && len(shown) == 1 && strings.EqualFold(shown[0][1], c.Asked.Key()) && installs.Known() && differ(tool, asWritten(c.Asked), asWritten(installs)) == value.Yes {
+			instead := decided(Setup, installs, a.Name, a.At)
+			c.announced = &instead
+		}
+	}
+}
+
+var shownKey = regexp.MustCompile(`\$\{\{\s*matrix\.([\w.-]+)\s*\}\}`)
 
 // ran records a command that builds or tests with a tool.
 func (o *Observer) ran(tool string, at *world.Site, outcomes []outcome) {
@@ -95,6 +114,10 @@ func (o *Observer) Facts() Facts {
 			continue
 		}
 		override, lost := o.judge(c)
+		if c.announced != nil && !o.blind && (!lost || !override.Sure) {
+			override, lost = Override{Tool: c.Tool, Claim: c.Asked, Named: true, Sure: true, Relayed: slices.Sorted(maps.Keys(o.byKey)), Decision: c.announced.Decision}, true
+		}
+		override.Announced = c.announced != nil
 		// No program can build a module with a Go that its go line rules out.
 		lost = lost && (override.Cause == GoLine || !o.isRelayed(c.Asked))
 		if !c.named && c.Asked.Len() > 0 {

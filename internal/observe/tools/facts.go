@@ -61,6 +61,8 @@ type Override struct {
 	ClaimedAt source.Span
 	// Named means that only the key's name makes it a claim: no setup step gets the value.
 	Named bool
+	// Announced means that the name of a setup step shows the value, though the step does not get it.
+	Announced bool
 	// Relayed lists the matrix keys that reach programs which may choose a version by them.
 	Relayed []string
 	// Sure means that the two versions differ. Otherwise, what runs merely does not

@@ -111,6 +111,9 @@ func (o *Observer) setup(tool string, a *world.ActionUsed) {
 		}
 		return
 	}
+	if len(versions) == 1 {
+		o.noteAnnounced(tool, versions[0], a)
+	}
 	for i, asked := range versions {
 		var c *claim
 		switch {
