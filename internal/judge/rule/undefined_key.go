@@ -184,7 +184,7 @@ func (u undefined) isOption() bool {
 			return proves(r) && (inFront || r.Key == "if" && r.Step != nil && r.Step == u.read.Step)
 		})
 	}
-	return proves(u.read) && slices.ContainsFunc(u.peers, func(other *plan.Job) bool {
+	return u.job.Matrix != nil && proves(u.read) && slices.ContainsFunc(u.peers, func(other *plan.Job) bool {
 		return slices.ContainsFunc(other.Reads(), func(r plan.Read) bool { return r.Key == "if" && proves(r) && lookUp(other, r) == nil })
 	})
 }
