@@ -10,7 +10,7 @@ import (
 // The simulator makes much garbage and keeps little. At the usual pace, a heap of a few
 // megabytes would be collected hundreds of times.
 const (
-	roomyHeap = 96 << 20
+	roomyHeap = 80 << 20
 	// The collector never aims lower than this, times its percentage over 100.
 	leastHeap = 4 << 20
 )
