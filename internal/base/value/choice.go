@@ -22,6 +22,8 @@ type Choice struct {
 	alternatives []Alternative
 	// leaves counts the alternatives, with those inside them.
 	leaves int
+	// guessed means that some of the alternatives may be those of no run.
+	guessed bool
 }
 
 func hasChoice(o *Origin) bool { return o.Choice != nil }
@@ -48,6 +50,8 @@ func Either(base *Guard, alternatives []Alternative) Text {
 		for g := a.Guard; g.Depth() > base.Depth(); g = g.Outer {
 			repeats = repeats || g.Condition.Repeats
 		}
+		choice.guessed = choice.guessed || !a.Guard.VariesAbove(base)
+		origin.Varies = origin.Varies || a.Text.Varies()
 		if useful = useful || a.Text.flat != Hole || a.Text.HasChoice(); origin.Key == "" {
 			origin.Key = a.Text.Key()
 		}
@@ -124,6 +128,7 @@ func (t Text) Under(g *Guard) Text {
 		}
 		return text.Under(g).Marked(func(own *Origin) {
 			own.Chosen, own.Assumed, own.Unquoted = true, own.Assumed || o.Assumed, own.Unquoted || o.Unquoted
+			own.Guessed = own.Guessed || o.Guessed || o.Choice.guessed
 		})
 	})
 }

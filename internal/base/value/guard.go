@@ -9,6 +9,9 @@ type Condition struct {
 	// Keyed means that what the job is given, such as a matrix value, decides it in a
 	// way that cannot be read. So some of its arms may never be taken.
 	Keyed bool
+	// Varies means that it turns on what differs from run to run. Any other condition,
+	// such as whether a program is installed, may have the same answer in every run.
+	Varies bool
 	// Repeats means that it asks whether a loop runs. One round stands for many, so
 	// what the round leaves is no alternative.
 	Repeats bool
@@ -54,6 +57,16 @@ func (g *Guard) Depth() int {
 // Keyed reports whether a matrix value decides one of the conditions.
 func (g *Guard) Keyed() bool { return g != nil && g.keyed }
 
+// VariesAbove reports whether each of the guard's conditions above base varies.
+func (g *Guard) VariesAbove(base *Guard) bool {
+	for ; g.Depth() > base.Depth(); g = g.Outer {
+		if !g.Condition.Varies {
+			return false
+		}
+	}
+	return true
+}
+
 // Takes returns the arm that the guard takes of a condition, if it has the condition.
 func (g *Guard) Takes(c *Condition) (arm int, ok bool) {
 	for ; g != nil; g = g.Outer {
@@ -81,6 +94,17 @@ func (g *Guard) impliesAbove(other, base *Guard) bool {
 func (g *Guard) Excludes(other *Guard) bool {
 	for shared := common(g, other); other != shared; other = other.Outer {
 		if arm, ok := g.Takes(other.Condition); ok && arm != other.Arm {
+			return true
+		}
+	}
+	return false
+}
+
+// Rivals reports whether the guards take different arms of a condition that may have
+// the same answer in every run. Then one of them may never hold.
+func (g *Guard) Rivals(other *Guard) bool {
+	for shared := common(g, other); other != shared; other = other.Outer {
+		if arm, ok := g.Takes(other.Condition); ok && arm != other.Arm && !other.Condition.Varies {
 			return true
 		}
 	}

@@ -18,6 +18,8 @@ type Origin struct {
 	Absent bool
 	// Overflow marks an unknown that stands for text past limit.Growth.
 	Overflow bool
+	// Varies marks an unknown that differs from run to run, such as the branch.
+	Varies bool
 	// Identity names an unknown that is the same in every job of a run.
 	Identity string
 	// Label is how an unknown is written, such as ${{ github.ref }}.
@@ -26,6 +28,8 @@ type Origin struct {
 	Choice *Choice
 	// Chosen marks what is one of the alternatives of an unknown.
 	Chosen bool
+	// Guessed marks an alternative that no run may have, since its condition may always have one answer.
+	Guessed bool
 	// Unquoted marks a part that a shell splits into words once it is known.
 	Unquoted bool
 	// Via is the last place that the part passed through.
@@ -114,6 +118,9 @@ func (t Text) Key() string {
 
 // Assumed reports whether some part holds in some runs only.
 func (t Text) Assumed() bool { return t.Has(func(o *Origin) bool { return o.Assumed }) }
+
+// Varies reports whether some part differs from run to run.
+func (t Text) Varies() bool { return t.Has(func(o *Origin) bool { return o.Varies }) }
 
 // Overflowed reports whether text was lost to limit.Growth.
 func (t Text) Overflowed() bool { return t.Has(func(o *Origin) bool { return o.Overflow }) }

@@ -78,16 +78,26 @@ func OfScalar(n *source.Node) Text {
 	return Text{flat: n.Text, parts: parts}
 }
 
-var anonymous = single(Hole, source.Span{}, nil)
+var (
+	anonymous = single(Hole, source.Span{}, nil)
+	varying   = single(Hole, source.Span{}, &Origin{Varies: true})
+)
 
 // UnknownText returns an unknown that depends on the given texts.
 func UnknownText(inputs ...Text) Text {
+	unknown := anonymous
 	for _, input := range inputs {
-		if key := input.Key(); key != "" {
-			return single(Hole, source.Span{}, &Origin{Key: key})
+		for _, p := range input.parts {
+			switch {
+			case p.origin == nil:
+			case p.origin.Key != "":
+				return single(Hole, source.Span{}, &Origin{Key: p.origin.Key})
+			case p.origin.Varies:
+				unknown = varying
+			}
 		}
 	}
-	return anonymous
+	return unknown
 }
 
 var absent = single("", source.Span{}, &Origin{Absent: true})

@@ -98,6 +98,11 @@ func Shared(identity string) Value {
 	return Value{Kind: Unknown, Text: single(Hole, source.Span{}, &Origin{Identity: identity})}
 }
 
+// Varying is Shared for what differs from run to run.
+func Varying(identity string) Value {
+	return Value{Kind: Unknown, Text: single(Hole, source.Span{}, &Origin{Identity: identity, Varies: true})}
+}
+
 // OfNode returns a YAML scalar with GitHub's type, taking any ${{ }} as text.
 func OfNode(n *source.Node) Value {
 	switch n.Kind {

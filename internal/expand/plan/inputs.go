@@ -12,7 +12,7 @@ import (
 // ownInputs returns the inputs of a workflow that runs on its own: each default
 // is assumed, and an input that must be given is unknown.
 func ownInputs(def *workflow.Workflow) value.Value {
-	inputs := value.Open(func(key string) value.Value { return value.Shared("inputs." + strings.ToLower(key)) })
+	inputs := value.Open(func(key string) value.Value { return value.Varying("inputs." + strings.ToLower(key)) })
 	for _, trigger := range []string{"workflow_dispatch", "workflow_call"} {
 		for _, input := range def.Inputs(trigger).Entries() {
 			written := input.Value.Get("default")

@@ -77,6 +77,7 @@ func (o *Observer) Observe(e world.Event) {
 
 // Facts returns what the job does, after its last event.
 func (o *Observer) Facts() Result {
+	o.dropRivals()
 	o.searchEnvironments()
 	o.useFallbacks()
 	o.markLoads()

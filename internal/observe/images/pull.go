@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/read/source"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 	"github.com/matrixvet/matrixvet/registry"
 )
@@ -28,7 +29,7 @@ func (o *Observer) pulled(p Pull, at *world.Site) (pulls []Pull) {
 		if !readable(ref) || isGuess(ref, way.Guard) || aside && ref.Assumed() || o.probed && way.Guard != nil || !o.spend(80, at) {
 			continue
 		}
-		p.Ref, p.Doubt = ref, way.Guard.Keyed() || ref.Has(isChosen)
+		p.Ref, p.Doubt, p.guard = ref, way.Guard.Keyed() || ref.Has(isChosen), way.Guard
 		if p.MayBeBuilt = o.MayBuild; strings.Contains(ref.String(), NodeRepository) {
 			p.MayBeBuilt = o.mayBuildNode
 		}
@@ -40,18 +41,48 @@ func (o *Observer) pulled(p Pull, at *world.Site) (pulls []Pull) {
 func isChosen(o *value.Origin) bool { return o.Chosen }
 
 // isGuess reports whether an image is one of several alternatives, and may well be
-// one that never happens: a matrix value picks among them, or a part of it is empty.
+// one that never happens: its condition may always have one answer, a matrix value picks
+// among them, or a part of it is empty.
 func isGuess(ref value.Text, g *value.Guard) bool {
 	if !ref.Has(isChosen) {
 		return false
 	}
 	for part := range ref.Parts() {
-		if part.Chosen && part.Start == part.End && part.End == ref.Len() && strings.TrimRight(ref.String(), ":@v.-") != ref.String() {
+		if part.Guessed || part.Chosen && part.Start == part.End && part.End == ref.Len() && strings.TrimRight(ref.String(), ":@v.-") != ref.String() {
 			return true
 		}
 	}
 	_, err := registry.ParseReference(ref.String())
 	return g.Keyed() || err != nil && ref.Len() > 0
+}
+
+// dropRivals drops the images of a command that pulls one or another, by a condition
+// that may have the same answer in every run.
+func (o *Observer) dropRivals() {
+	guarded := map[source.Span][]Pull{}
+	for _, p := range o.Pulls {
+		if p.guard != nil {
+			guarded[p.At] = append(guarded[p.At], p)
+		}
+	}
+	o.Pulls = slices.DeleteFunc(o.Pulls, func(p Pull) bool {
+		others := guarded[p.At]
+		if p.guard == nil || len(others) < 2 {
+			return false
+		}
+		if !o.spend(len(others)*p.guard.Depth()/8, &world.Site{At: p.At}) {
+			return true
+		}
+		rivalled := false
+		for _, other := range others {
+			if p.guard.Rivals(other.guard) {
+				if rivalled = true; other.Ref.String() == p.Ref.String() {
+					return false
+				}
+			}
+		}
+		return rivalled
+	})
 }
 
 // A tag in capitals is a placeholder that some step fills in.

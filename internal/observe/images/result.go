@@ -79,6 +79,8 @@ type Pull struct {
 	AnyPlatform bool
 	// Loaded means that the job has loaded images from a file, and this may be one.
 	Loaded bool
+
+	guard *value.Guard
 }
 
 // Cluster is one start of a kind cluster.

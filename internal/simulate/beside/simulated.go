@@ -37,13 +37,15 @@ func simulate(c Case) *simulation {
 	}
 	// The real `unknown` has two answers, so a test of its output may have an arm that neither takes.
 	guesses := strings.Contains(c.String(), "unknown ")
+	// The real `ask` gives both answers, which the simulator cannot know of a program.
+	asks := strings.Contains(c.String(), "ask ")
 	table := models.New(models.Set{Programs: map[string]world.Program{
 		"emit": func(m *world.Machine, c *world.Command) world.Status {
 			text := ""
 			for _, arg := range c.Args[1:] {
 				text += arg.String() + separator
 			}
-			single := !guesses && m.Guard.Depth() == 1 && !m.Guard.Keyed() && !m.Guard.Condition.Repeats && value.Concat(c.Args...).Has(func(o *value.Origin) bool { return o.Chosen })
+			single := !guesses && m.Guard.Depth() == 1 && !m.Guard.Keyed() && !m.Guard.Condition.Repeats && value.Concat(c.Args...).Has(func(o *value.Origin) bool { return o.Chosen && (asks || !o.Guessed) })
 			s.commands = append(s.commands, command{text, m.Guard == nil, single})
 			return world.Succeeded
 		},

@@ -214,7 +214,7 @@ func answer(truth value.Truth, op string, operands ...value.Value) value.Value {
 // derived returns the unknown result of an operation. It is the same in every
 // job if each operand is.
 func derived(op string, operands ...value.Value) value.Value {
-	identity, key, shared := op, "", true
+	identity, key, shared, varies := op, "", true, false
 	for _, operand := range operands {
 		text := operand.Text
 		if operand.Collection != nil {
@@ -222,7 +222,7 @@ func derived(op string, operands ...value.Value) value.Value {
 		}
 		own, ok := text.Identity()
 		identity, shared = identity+"\x00"+string('0'+rune(operand.Kind))+own, shared && ok
-		if key == "" {
+		if varies = varies || text.Varies(); key == "" {
 			key = text.Key()
 		}
 	}
@@ -234,6 +234,9 @@ func derived(op string, operands ...value.Value) value.Value {
 		identity = ""
 	}
 	v := value.Shared(identity)
+	if varies {
+		v = value.Varying(identity)
+	}
 	if key != "" {
 		v.Text = v.Text.Marked(func(o *value.Origin) { o.Key = key })
 	}

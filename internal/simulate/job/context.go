@@ -40,7 +40,7 @@ func (c Contexts) Scope(name string) value.Value {
 	case "github":
 		return value.Open(c.githubKey)
 	case "vars", "secrets":
-		return value.Shared(name)
+		return value.Varying(name)
 	}
 	return value.Anything()
 }
@@ -49,28 +49,32 @@ func (c Contexts) githubKey(key string) value.Value {
 	switch strings.ToLower(key) {
 	case "workspace":
 		return value.OfString(world.Workspace)
+	case "env":
+		return value.OfString(world.EnvFile)
+	case "output":
+		return value.OfString(world.OutputFile)
+	case "path":
+		return value.OfString(world.PathFile)
 	case "job":
 		return value.OfString(c.ID)
 	case "event":
 		return value.Open(c.eventKey)
 	}
-	return ofRun(key)
+	return world.GitHubKey(key)
 }
 
 // eventKey knows github.event.inputs, the older name of inputs, which holds strings.
 func (c Contexts) eventKey(key string) value.Value {
 	if !strings.EqualFold(key, "inputs") {
-		return ofRun("event." + key)
+		return world.GitHubKey("event." + key)
 	}
 	return value.Open(func(name string) value.Value {
 		if input := c.Inputs.Get(name); input.Text.Assumed() {
 			return value.OfText(input.Text)
 		}
-		return ofRun("event.inputs." + name)
+		return world.GitHubKey("event.inputs." + name)
 	})
 }
-
-func ofRun(key string) value.Value { return value.Shared("github." + strings.ToLower(key)) }
 
 func emptyKey(string) value.Value { return value.Value{Text: value.Absent()} }
 

@@ -19,7 +19,7 @@ func (r *run) arms(f *frame) (taken, passed *value.Guard) {
 	q, negated := r.question(f)
 	c := r.questions[q]
 	if c == nil {
-		c = &value.Condition{At: r.Step.If.Span, Keyed: r.Step.Condition.Key() != ""}
+		c = &value.Condition{At: r.Step.If.Span, Keyed: r.Step.Condition.Key() != "", Varies: r.Step.Condition.Varies()}
 		if r.questions == nil {
 			r.questions = map[question]*value.Condition{}
 		}

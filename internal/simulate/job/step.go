@@ -206,6 +206,9 @@ func (r *run) script(f *frame, site world.Site) world.Status {
 	}
 	c := &world.Command{Site: site, Dir: world.Resolve(world.Workspace, folder.String()), Stdin: value.UnknownText()}
 	status := r.Models.Script(r.Machine, c, cmp.Or(r.eval(shell, f).Text.String(), r.defaultShell()), script)
+	if strings.Contains(script.String(), "::set-env ") {
+		r.ExportUnknown()
+	}
 	if !r.Spend(0, &site) {
 		// The part that was not followed may do anything.
 		r.ExportUnknown()

@@ -130,13 +130,13 @@ func (m *run) function(name string, args []value.Text, s *scope) value.Text {
 // choose expands one thing where a condition is not empty, and another where it is.
 func (m *run) choose(condition value.Text, then, otherwise func() value.Text) value.Text {
 	m.noteMiss(condition)
-	switch condition.Empty() {
+	switch world.Empty(condition) {
 	case value.No:
 		return then()
 	case value.Yes:
 		return otherwise()
 	}
-	c, alternatives := &value.Condition{At: m.site.At, Keyed: value.Settle(condition)}, make([]value.Alternative, 2)
+	c, alternatives := &value.Condition{At: m.site.At, Keyed: value.Settle(condition), Varies: condition.Varies()}, make([]value.Alternative, 2)
 	m.forkVariables(c, func(arm int) {
 		alternatives[arm] = value.Alternative{Guard: m.Guard, Text: [...]func() value.Text{then, otherwise}[arm]()}
 	})

@@ -71,10 +71,20 @@ func (m *run) readAll() bool {
 		}
 	}
 	if flags := m.variables["MAKEFLAGS"]; flags != nil {
-		words := slices.DeleteFunc(m.lookUp("MAKEFLAGS", nil).Fields(), func(t value.Text) bool { return !strings.HasPrefix(t.String(), "-") || !t.Known() })
+		words := m.lookUp("MAKEFLAGS", nil).Fields()
+		if flags.origin != fromEnvironment && slices.ContainsFunc(words, func(t value.Text) bool { return t.String()[0] != '-' && strings.Contains(t.String(), "=") }) {
+			m.unsupported = "an assignment in MAKEFLAGS"
+		}
+		words = slices.DeleteFunc(words, func(t value.Text) bool { return !strings.HasPrefix(t.String(), "-") || !t.Known() })
 		if before := m.flags; !m.readWords(words) || strings.ContainsAny(m.flags[len(before):], "en") {
 			m.unsupported = "an option in MAKEFLAGS"
 		}
+	}
+	if m.variables["MAKEOVERRIDES"] != nil && len(m.assignments) > 0 {
+		m.unsupported = "a makefile that sets MAKEOVERRIDES"
+	}
+	if m.command.Env.Has("MAKEFILES") {
+		m.unsupported = "a run of make with MAKEFILES set"
 	}
 	m.searches = m.searches || m.variables["VPATH"] != nil
 	if m.variables[".RECIPEPREFIX"] != nil {
@@ -184,7 +194,7 @@ func (m *run) expansion(written value.Text, sc *scope) {
 }
 
 func (m *run) conditional(s *statement, sc *scope) {
-	holds, keyed := m.test(s, sc)
+	holds, left, right := m.test(s, sc)
 	switch holds {
 	case value.Yes:
 		m.statements(s.arms[0], sc)
@@ -192,7 +202,7 @@ func (m *run) conditional(s *statement, sc *scope) {
 		m.statements(s.arms[1], sc)
 	default:
 		current := m.current
-		m.forkVariables(&value.Condition{At: s.right.At(), Keyed: keyed}, func(arm int) {
+		m.forkVariables(&value.Condition{At: s.right.At(), Keyed: value.Settle(left, right), Varies: left.Varies() || right.Varies()}, func(arm int) {
 			m.current = current
 			m.statements(s.arms[arm], sc)
 		})
@@ -206,11 +216,10 @@ func (m *run) noteMiss(t value.Text) {
 	}
 }
 
-func (m *run) test(s *statement, sc *scope) (holds value.Truth, keyed bool) {
-	var left, right value.Text
+func (m *run) test(s *statement, sc *scope) (holds value.Truth, left, right value.Text) {
 	if strings.HasSuffix(s.op, "def") {
 		left = m.written(m.expand(s.right, sc).TrimSpace().String(), sc)
-		holds = left.Empty().Not()
+		holds = world.Empty(left).Not()
 	} else if sides := conditionSides(s.right); sides != nil {
 		left, right = m.expand(sides[0], sc), m.expand(sides[1], sc)
 		holds = value.SameText(left.String(), right.String())
@@ -220,7 +229,7 @@ func (m *run) test(s *statement, sc *scope) (holds value.Truth, keyed bool) {
 	if s.op[2] == 'n' {
 		holds = holds.Not()
 	}
-	return holds, value.Settle(left, right)
+	return holds, left, right
 }
 
 // conditionSides splits the (a,b) or "a" "b" of an ifeq. make drops the white space

@@ -192,6 +192,7 @@ func (m *run) apply(t target, rules []*rule) value.Truth {
 	if m.status == world.Failed || recipe == nil || due == value.No {
 		return due
 	}
+	prerequisites = m.searched(prerequisites)
 	s := t.own.with("@", t.goal).with("*", t.stem).with("+", value.Join(prerequisites, " ")).with("|", value.Join(orderOnly, " ")).with("?", value.UnknownText())
 	s = s.with("<", value.Concat(prerequisites[:min(1, len(prerequisites))]...)).with("^", value.Join(distinct(prerequisites), " "))
 	if due == value.Yes {
@@ -206,6 +207,20 @@ func (m *run) apply(t target, rules []*rule) value.Truth {
 		}
 	})
 	return due
+}
+
+// searched returns prerequisites as a recipe names them. One that VPATH may have found is unknown.
+func (m *run) searched(prerequisites []value.Text) []value.Text {
+	if !m.searches {
+		return prerequisites
+	}
+	found := slices.Clone(prerequisites)
+	for i, name := range found {
+		if !m.phony[name.String()] && m.stat(name).Exists() != value.Yes {
+			found[i] = value.UnknownText(name)
+		}
+	}
+	return found
 }
 
 func distinct(words []value.Text) []value.Text {

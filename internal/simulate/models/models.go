@@ -72,7 +72,7 @@ func (t *Table) programs() map[string]world.Program {
 	for name, w := range wrappers {
 		programs[name] = w.run
 	}
-	for names, model := range map[world.Names]world.Program{inert: printing(world.Presumed), questions: printing(world.Undecided), readers: Reader} {
+	for names, model := range map[world.Names]world.Program{inert: printing(world.Presumed), questions: printing(world.Undecided), readers: client} {
 		for name := range strings.FieldsSeq(string(names)) {
 			programs[name] = model
 		}

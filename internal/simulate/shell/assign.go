@@ -148,6 +148,8 @@ func (sh *shell) declare(clause *syntax.DeclClause) world.Status {
 		for _, word := range sh.fields([]*syntax.Word{a.Value}) {
 			name, text, assigns := word.Cut("=")
 			switch flat := name.String(); {
+			case flat == "-":
+				return sh.abandon("local -")
 			case flat == "-n" && variant == "export":
 				d.on, d.off = "", "x"
 			case strings.HasPrefix(flat, "-"):

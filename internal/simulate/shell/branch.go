@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -14,7 +15,14 @@ func (sh *shell) undecided(operands ...value.Text) value.Truth {
 	if value.Settle(operands...) {
 		sh.doubts++
 	}
+	sh.noteVariation(operands...)
 	return value.Maybe
+}
+
+func (sh *shell) noteVariation(operands ...value.Text) {
+	if slices.ContainsFunc(operands, value.Text.Varies) {
+		sh.variations++
+	}
 }
 
 // answer is what a condition came to.
@@ -22,18 +30,25 @@ type answer struct {
 	status world.Status
 	// keyed means that an open answer turns on a matrix value; missed, that a sure one rests on a miss.
 	keyed, missed bool
+	// varies means that it may differ from run to run.
+	varies bool
+}
+
+// answerSince returns the answer of a condition that began at a tally.
+func (sh *shell) answerSince(before tally, status world.Status) answer {
+	return answer{status, sh.doubts != before.doubts, sh.misses != before.misses, sh.variations != before.variations}
 }
 
 // ask runs a condition. Its failure leads to onFailure, and is let pass unless that gives up.
 func (sh *shell) ask(onFailure []*syntax.Stmt, run func() world.Status) answer {
-	mode, asked, insists, doubts, misses := sh.site.Mode, sh.asked, sh.insists, sh.doubts, sh.misses
+	mode, asked, insists, before := sh.site.Mode, sh.asked, sh.insists, sh.tally
 	if sh.asked, sh.insists = true, sh.givesUp(onFailure, 0); !sh.insists {
 		sh.site.Tolerated = true
 		sh.site.Handled = mode.Handled || !shrugs(onFailure)
 	}
 	status := run()
 	sh.site.Mode, sh.asked, sh.insists = mode, asked, insists
-	return answer{status, sh.doubts != doubts, sh.misses != misses}
+	return sh.answerSince(before, status)
 }
 
 // leadsTo reports whether an answer surely takes the way to some statements. A
@@ -87,12 +102,12 @@ func (sh *shell) binary(cmd *syntax.BinaryCmd) world.Status {
 }
 
 func (sh *shell) and(cmd *syntax.BinaryCmd) world.Status {
-	asked, insists, doubts, misses := sh.asked, sh.insists, sh.doubts, sh.misses
+	asked, insists, before := sh.asked, sh.insists, sh.tally
 	question := sh.isQuestion(cmd.X) || decides(cmd.Y)
 	sh.asked, sh.insists = true, !question && (insists || !asked)
 	status := sh.statement(cmd.X)
 	sh.asked, sh.insists = asked, insists
-	left, right := answer{status, sh.doubts != doubts, sh.misses != misses}, func() world.Status { return sh.statement(cmd.Y) }
+	left, right := sh.answerSince(before, status), func() world.Status { return sh.statement(cmd.Y) }
 	switch {
 	case !sh.goesOn() || status == world.Failed:
 		return status
@@ -105,7 +120,7 @@ func (sh *shell) and(cmd *syntax.BinaryCmd) world.Status {
 		}
 		return status
 	}
-	return sh.branch(left.keyed, right, func() world.Status { return world.Failed })
+	return sh.branch(left, right, func() world.Status { return world.Failed })
 }
 
 // isQuestion reports whether a statement throws its output away, and so is run for its status.
@@ -157,7 +172,7 @@ func (sh *shell) or(cmd *syntax.BinaryCmd) world.Status {
 		return sh.statement(cmd.Y)
 	}
 	risks := sh.Risks
-	status := sh.branch(left.keyed, nothing, func() world.Status {
+	status := sh.branch(left, nothing, func() world.Status {
 		// After an ordinary program this is a rescue, and after a question the ordinary path.
 		tolerated := sh.site.Tolerated
 		sh.site.Tolerated = tolerated || left.status == world.Presumed && !sh.isQuestion(cmd.X)
@@ -204,7 +219,7 @@ func (sh *shell) ifClause(clause *syntax.IfClause) world.Status {
 	case sh.leadsTo(a, world.Failed, rest...):
 		return otherwise()
 	}
-	return sh.branch(a.keyed, then, otherwise)
+	return sh.branch(a, then, otherwise)
 }
 
 func (sh *shell) caseArms(subject value.Text, arms []*syntax.CaseItem) world.Status {
@@ -214,7 +229,7 @@ func (sh *shell) caseArms(subject value.Text, arms []*syntax.CaseItem) world.Sta
 	}
 	sh.noteMiss(subject)
 	var ways []func() world.Status
-	doubts, rest := sh.doubts, nothing
+	before, rest := sh.tally, nothing
 	for i, arm := range arms {
 		matched := value.No
 		for _, pattern := range arm.Patterns {
@@ -233,7 +248,7 @@ func (sh *shell) caseArms(subject value.Text, arms []*syntax.CaseItem) world.Sta
 	if len(ways) == 0 {
 		return rest()
 	}
-	return sh.branch(sh.doubts != doubts, append(ways, rest)...)
+	return sh.branch(sh.answerSince(before, world.Undecided), append(ways, rest)...)
 }
 
 // arm runs the first arm, and what it falls through to.

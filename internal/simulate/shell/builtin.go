@@ -214,8 +214,7 @@ func (sh *shell) sourceFile(args []value.Text) world.Status {
 	case file.Kind == world.Absent:
 		sh.Expect("script", sh.folder(), args[0], sh.here())
 		return world.Undecided
-	// These set a toolchain's variables, not the project's.
-	case strings.HasSuffix(name, "/activate") || strings.HasPrefix(name, world.Home+"/.") || strings.HasPrefix(name, "/etc/"):
+	case isToolchains(name):
 		sh.env.Open = sh.env.Open || strings.HasPrefix(name, "/etc/")
 		if strings.HasSuffix(name, "/activate") {
 			sh.env = sh.env.Set("VIRTUAL_ENV", value.Plain(path.Dir(path.Dir(name))))
@@ -233,6 +232,9 @@ func (sh *shell) sourceFile(args []value.Text) world.Status {
 		sh.blur()
 		return world.Presumed
 	}
+	if !isToolchains(name) && mayAssign(script) {
+		sh.skipUnknownCode(what, args[0])
+	}
 	var own []value.Text
 	if len(args) > 1 {
 		own = args[1:]
@@ -242,6 +244,17 @@ func (sh *shell) sourceFile(args []value.Text) world.Status {
 	status := sh.within("source", path.Base(name), own, func() world.Status { return sh.include(u) })
 	sh.file = outer
 	return status
+}
+
+// isToolchains reports whether a sourced file sets a toolchain's variables, not the project's.
+func isToolchains(name string) bool {
+	return strings.HasSuffix(name, "/activate") || strings.HasPrefix(name, world.Home+"/.") || strings.HasPrefix(name, "/etc/")
+}
+
+// mayAssign reports whether a line starts with an unknown, and so may be any assignment.
+func mayAssign(script value.Text) bool {
+	flat := script.String()
+	return (strings.HasPrefix(flat, value.Hole) || strings.Contains(flat, "\n"+value.Hole)) && strings.ContainsAny(flat, "=\n")
 }
 
 // eval follows text in this shell. With blurs, text that is unknown may set any variable.
@@ -258,14 +271,13 @@ func (sh *shell) eval(script value.Text, blurs bool) world.Status {
 		sh.blur()
 		return world.Presumed
 	}
-	// A line that starts with an unknown may be an assignment.
-	if blurs && strings.Contains("\n"+script.String(), "\n"+value.Hole) && strings.ContainsAny(script.String(), "=\n") {
+	if blurs && mayAssign(script) {
 		sh.skipUnknownCode("what eval is given", script)
 	}
 	return sh.include(u)
 }
 
-// trap keeps the EXIT trap. The other signals come only when something goes wrong.
+// trap keeps the EXIT and ERR traps. The other signals come only when something goes wrong.
 func (sh *shell) trap(args []value.Text) world.Status {
 	flags, operands := flagsOf(args)
 	if flags != "" || len(operands) == 0 {
@@ -280,6 +292,8 @@ func (sh *shell) trap(args []value.Text) world.Status {
 		switch name := strings.ToUpper(signal.String()); {
 		case name == "EXIT" || name == "0":
 			sh.put(exitTrap, scalar(action))
+		case name == "ERR":
+			sh.put(errorTrap, scalar(action))
 		case name == "DEBUG" && action.Len() > 0:
 			return sh.abandon("a DEBUG trap")
 		case name == "RETURN" && action.Len() > 0:

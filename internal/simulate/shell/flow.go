@@ -48,8 +48,8 @@ type point struct {
 func (sh *shell) point() point { return point{sh.Guard, len(sh.left)} }
 
 // branch follows each arm of a new condition.
-func (sh *shell) branch(keyed bool, arms ...func() world.Status) world.Status {
-	guards := sh.Arms(&value.Condition{At: sh.site.At, Keyed: keyed}, len(arms))
+func (sh *shell) branch(a answer, arms ...func() world.Status) world.Status {
+	guards := sh.Arms(&value.Condition{At: sh.site.At, Keyed: a.keyed, Varies: a.varies}, len(arms))
 	return sh.fork(guards, func(i int) world.Status { return arms[i]() })
 }
 
@@ -133,7 +133,8 @@ func (sh *shell) resume(from point, going []way) world.Status {
 		sh.joinStates(from.guard, guards, going)
 		if left := sh.left[from.left:]; len(left) > 0 {
 			keyed := slices.ContainsFunc(left, func(w way) bool { return w.guard.Keyed() })
-			guard = from.guard.With(&value.Condition{At: sh.site.At, Keyed: keyed, Repeats: sh.openLoops > 0}, 0)
+			fixed := slices.ContainsFunc(left, func(w way) bool { return !w.guard.VariesAbove(from.guard) })
+			guard = from.guard.With(&value.Condition{At: sh.site.At, Keyed: keyed, Varies: !fixed, Repeats: sh.openLoops > 0}, 0)
 		}
 	}
 	if sh.Guard = guard; len(sh.left) == from.left {

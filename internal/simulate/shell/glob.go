@@ -127,7 +127,7 @@ func (sh *shell) glob(f field) []value.Text {
 	if wild < 0 || sh.has(noGlob) || flat[0] == '-' || strings.ContainsAny(flat[:wild], "=:{ ") {
 		return []value.Text{f.text}
 	}
-	if f.text.Known() && !sh.has(oddGlobs) {
+	if f.text.Known() && !sh.has(oddGlobs) && sh.vars.Get("GLOBIGNORE") == nil {
 		names, sure := Glob(sh.Machine, sh.folder(), pattern.String(), sh.here())
 		switch {
 		case len(names) > 0:

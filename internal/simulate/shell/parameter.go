@@ -161,7 +161,11 @@ func (sh *shell) listParameter(out *pieces, p *syntax.ParamExp, l *list, star, i
 		} else if l.vague && l.sure == 0 {
 			whole.Missing = value.UnknownText()
 		}
-		if op := p.Exp.Op.String(); op[len(op)-1] == '+' || sh.lacks(op, whole) != value.No {
+		op := p.Exp.Op.String()
+		if op[len(op)-1] == '+' && len(items) == 0 && !star {
+			return
+		}
+		if op[len(op)-1] == '+' || sh.lacks(op, whole) != value.No {
 			sh.fallBack(out, p, whole, inQuotes)
 			return
 		}
@@ -231,7 +235,7 @@ func (sh *shell) sliceList(p *syntax.ParamExp, l *list) []value.Text {
 func (sh *shell) lacks(op string, v world.Variable) value.Truth {
 	text, set := v.Under(sh.Guard)
 	if op[0] == ':' {
-		return text.Empty()
+		return world.Empty(text)
 	}
 	return set.Not()
 }

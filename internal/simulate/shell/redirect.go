@@ -82,9 +82,9 @@ func (sh *shell) redirectOutput(r *syntax.Redirect, descriptor string) {
 	both := r.Op == syntax.RdrAll || r.Op == syntax.AppAll
 	var to world.Stream
 	switch flat := target.String(); {
-	case r.Op == syntax.DplOut && flat == "1", flat == "/dev/stdout":
+	case r.Op == syntax.DplOut && flat == "1", flat == "/dev/stdout", flat == "/dev/fd/1", flat == "/proc/self/fd/1":
 		to = sh.stdout
-	case r.Op == syntax.DplOut && flat == "2", flat == "/dev/stderr":
+	case r.Op == syntax.DplOut && flat == "2", flat == "/dev/stderr", flat == "/dev/fd/2", flat == "/proc/self/fd/2":
 		to = sh.stderr
 	case r.Op == syntax.DplOut && strings.Trim(flat, "0123456789-"+value.Hole) == "", strings.HasPrefix(flat, "/dev/"):
 	default:

@@ -73,9 +73,7 @@ type shell struct {
 	exitIsFatal bool
 	// loops and calls count those that are running.
 	loops, calls int
-	// doubts counts the tests that a matrix value keeps open; misses, the uses of a
-	// value that may be another in a real run: an unset variable or an input's default.
-	doubts, misses int
+	tally
 	// uncertain is set while an operand is evaluated that may not be reached.
 	uncertain bool
 	// reads lists the variables read while a loop of unknown length is followed.
@@ -85,6 +83,16 @@ type shell struct {
 	openLoops  int
 	// substituted is the status of the last command substitution.
 	substituted world.Status
+}
+
+// tally counts what conditions have rested on.
+type tally struct {
+	// doubts counts the tests that a matrix value keeps open, and variations those of
+	// what differs from run to run.
+	doubts, variations int
+	// misses counts the uses of a value that may be another in a real run: an unset
+	// variable or an input's default.
+	misses int
 }
 
 // state is the part of a shell that a branch forks. It is immutable.

@@ -57,6 +57,8 @@ func (sh *shell) statement(s *syntax.Stmt) world.Status {
 	default:
 		if status = sh.redirected(s); status != world.Succeeded && sh.has(ErrExit) && !sh.asked && sh.goesOn() && endsOnFailure(s.Cmd) {
 			status = sh.errExit(status, sh.misses != misses)
+		} else if status == world.Failed && !sh.asked && sh.goesOn() && endsOnFailure(s.Cmd) {
+			sh.trapError()
 		}
 	}
 	sh.last, sh.site.At = status, outer
@@ -98,6 +100,16 @@ func (sh *shell) errExit(status world.Status, missed bool) world.Status {
 	}
 	sh.presumes = true
 	return world.Presumed
+}
+
+// trapError follows the ERR trap after a failure that does not end the shell. Whether a
+// function or subshell has inherited it is left open.
+func (sh *shell) trapError() {
+	if trap := sh.vars.Get(errorTrap); trap != nil && trap.Text.Len() > 0 {
+		sh.asked = true
+		sh.branch(answer{}, nothing, func() world.Status { return sh.eval(trap.Text.Under(sh.Guard), false) })
+		sh.asked = false
+	}
 }
 
 func (sh *shell) compound(cmd syntax.Command) world.Status {
@@ -262,7 +274,23 @@ func (sh *shell) builtinOrProgram(args []value.Text) world.Status {
 	if status, ok := sh.builtin(args[0].String(), args[1:]); ok {
 		return status
 	}
-	return sh.Exec(sh.command(args))
+	// A matrix value among the operands may decide the answer alone.
+	if sh.asked && sh.stdin.Key() == "" && value.UnknownText(args...).Key() == "" {
+		sh.noteVariation(args...)
+		sh.noteVariation(sh.stdin)
+	}
+	status := sh.Exec(sh.command(args))
+	if sh.stdin.Len() > 0 && sh.stdin.Known() && readsInput(args) {
+		// How much of the input is left for the next command is not worked out.
+		sh.stdin = value.UnknownText(sh.stdin)
+	}
+	return status
+}
+
+// readsInput reports whether a command is one that scripts use to take some of a shared input.
+func readsInput(args []value.Text) bool {
+	return world.Names("cat head tail").Has(args[0].String()) &&
+		!slices.ContainsFunc(args[1:], func(arg value.Text) bool { return strings.Trim(arg.String(), "-+nc0123456789") != "" })
 }
 
 // within runs a function's body, or a sourced file with its own arguments unless they are nil.

@@ -141,7 +141,7 @@ func (sh *shell) test(args []value.Text) value.Truth {
 		return sh.compare(args[0], args[1].String(), args[2])
 	case n <= 4 && is(0, "!") && (n != 3 || !is(1, "-a") && !is(1, "-o")):
 		// An error is a failure with or without the !.
-		if n == 4 && orders[args[2].String()] != [3]bool{} || n == 3 && !strings.HasPrefix(args[1].String(), "-") {
+		if n == 3 && !strings.HasPrefix(args[1].String(), "-") {
 			return sh.test(args[1:]).Not().And(value.Maybe)
 		}
 		return sh.test(args[1:]).Not()
@@ -170,9 +170,9 @@ func (sh *shell) unary(op string, operand value.Text) value.Truth {
 	result := value.Maybe
 	switch op {
 	case "-z":
-		result = operand.Empty()
+		result = world.Empty(operand)
 	case "-n":
-		result = operand.Empty().Not()
+		result = world.Empty(operand).Not()
 	case "-v":
 		if syntax.ValidName(operand.String()) {
 			v := sh.get(operand.String())

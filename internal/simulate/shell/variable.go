@@ -47,6 +47,7 @@ func (l *list) equal(other *list) bool {
 // The shell keeps these as variables that no script can name.
 const (
 	exitTrap    = world.Hidden + "trap"
+	errorTrap   = world.Hidden + "error trap"
 	folderStack = world.Hidden + "pushd"
 )
 
@@ -162,10 +163,14 @@ func (sh *shell) provided(name string) (variable, bool) {
 			return scalar(value.Concat(value.Plain("linux-"), value.UnknownText())), true
 		}
 		return unknown, true
+	case "BASH_VERSION":
+		if !sh.has(Posix) {
+			return scalar(value.Concat(value.UnknownText(), value.Plain("."), value.UnknownText())), true
+		}
 	case "BASH_ENV":
 		return variable{}, false
 	case "RANDOM", "SRANDOM", "SECONDS", "LINENO", "UID", "EUID", "PPID", "GROUPS", "FUNCNAME", "PIPESTATUS", "HOSTTYPE", "MACHTYPE",
-		"SHELL", "SHLVL", "SHELLOPTS", "EPOCHSECONDS", "EPOCHREALTIME", "DIRSTACK", "_":
+		"SHELL", "SHLVL", "SHELLOPTS", "EPOCHSECONDS", "EPOCHREALTIME", "DIRSTACK", "PS4", "OPTERR", "_":
 		return unknown, true
 	}
 	return unknown, strings.HasPrefix(name, "BASH")

@@ -46,7 +46,7 @@ func (m *Machine) RanCode(dir string, args []value.Text, code string, at *Site) 
 
 // SetsVariables reports whether code in any language may set variables for later steps.
 func SetsVariables(code string) bool {
-	return strings.Contains(code, "GITHUB_ENV") || strings.Contains(code, "exportVariable")
+	return strings.Contains(code, "GITHUB_ENV") || strings.Contains(code, "env:github_env") || strings.Contains(code, "exportVariable")
 }
 
 // SkipCode reports code that cannot be followed, and does what it may do.

@@ -33,7 +33,7 @@ var RunnerEnv = func() (env Env) {
 	for key := range strings.FieldsSeq(`actor actor_id api_url base_ref event_name event_path graphql_url head_ref ref ref_name
 		ref_protected ref_type repository repository_id repository_owner repository_owner_id retention_days run_attempt run_id
 		run_number server_url sha triggering_actor workflow workflow_ref workflow_sha`) {
-		env = env.Set("GITHUB_"+strings.ToUpper(key), value.Shared("github."+key).Text)
+		env = env.Set("GITHUB_"+strings.ToUpper(key), GitHubKey(key).Text)
 	}
 	for name := range strings.FieldsSeq(`GITHUB_ACTION GITHUB_ACTION_REPOSITORY GITHUB_JOB RUNNER_ARCH RUNNER_ENVIRONMENT RUNNER_NAME
 		RUNNER_OS RUNNER_TOOL_CACHE RUNNER_WORKSPACE PATH USER HOSTNAME ImageOS ImageVersion`) {
@@ -41,6 +41,32 @@ var RunnerEnv = func() (env Env) {
 	}
 	return env
 }()
+
+// varyingKeys are the keys of the github context that a test tells runs apart by.
+const varyingKeys Names = "actor actor_id base_ref event event_name head_ref ref ref_name ref_protected ref_type run_attempt triggering_actor"
+
+// GitHubKey returns an unknown key of the github context, such as "ref" or "event.action".
+func GitHubKey(key string) value.Value {
+	key = strings.ToLower(key)
+	if first, _, _ := strings.Cut(key, "."); varyingKeys.Has(first) {
+		return value.Varying("github." + key)
+	}
+	return value.Shared("github." + key)
+}
+
+// filledKeys are the keys of the github context that no run leaves empty.
+const filledKeys Names = "actor event_name ref ref_name repository repository_owner run_id run_number sha workflow"
+
+// Empty reports whether a text is empty, and knows the unknowns of the runner that never are.
+func Empty(t value.Text) value.Truth {
+	if t.Empty() == value.Maybe && t.Has(func(o *value.Origin) bool {
+		key, ofGitHub := strings.CutPrefix(o.Identity, "github.")
+		return ofGitHub && filledKeys.Has(key)
+	}) {
+		return value.No
+	}
+	return t.Empty()
+}
 
 // Export sets a variable for the later steps, as a line in GITHUB_ENV does.
 func (m *Machine) Export(name string, text value.Text) { m.Env = m.Env.Set(name, text) }
