@@ -36,7 +36,8 @@ var missingTarget = &Rule{
 	Summary: "a matrix value that names a folder, script, Dockerfile or make target that is not there",
 	Doc: "When a folder or a file is renamed, the matrix entry that leads to it is easily forgotten. " +
 		"The rule follows each value to a working directory, a script, a makefile, a make target or a Dockerfile. " +
-		"It says nothing if an earlier step may have created the path, which any program that matrixvet does not know can do.",
+		"It says nothing if an earlier step may have created the path, which any program that matrixvet does not know can do. " +
+		"A plain install or build, such as `npm ci` or `go build`, is presumed to create nothing beside the paths that the other values lead to.",
 	Wrong: missingTargetStart + "billing" + missingTargetRest,
 	Right: missingTargetStart + "payments" + missingTargetRest,
 	run: func(p *pass) {
@@ -45,7 +46,8 @@ var missingTarget = &Rule{
 			return
 		}
 		for leg := range p.Legs() {
-			if missing := leg.Writes.Missing; missing != nil && !leg.Combination.Uncertain && (missing.Kind == "target" || missing.Others != nil || someLegFinds(leg)) {
+			if missing := leg.Writes.Missing; missing != nil && !leg.Combination.Uncertain && (missing.Kind == "target" || missing.Others != nil || someLegFinds(leg)) &&
+				(!missing.AfterChores || hasCommittedSibling(leg, missing)) {
 				p.report(leg.Job, missingFinding(leg, missing), leg)
 			}
 		}
@@ -83,14 +85,7 @@ func missingFinding(leg *plan.Leg, missing *writes.Missing) Finding {
 	if f.Span == (source.Span{}) {
 		f.Span, f.Related = missing.At, nil
 	}
-	listed := map[string]bool{}
-	for l := leg; l != nil; l = l.Job.Caller {
-		for _, sibling := range l.Job.Legs {
-			for _, field := range sibling.Matrix.Fields {
-				field.Value.Leaves(func(v value.Value) { listed[v.Text.String()] = true })
-			}
-		}
-	}
+	listed := listedValues(leg)
 	unlisted := slices.DeleteFunc(slices.Clone(missing.Others), func(other string) bool { return listed[other] })
 	nearest := suggest.Nearest(missing.Entry, unlisted)
 	if i := slices.IndexFunc(unlisted, func(other string) bool { return strings.EqualFold(other, missing.Entry) }); i >= 0 {
@@ -107,4 +102,22 @@ func missingFinding(leg *plan.Leg, missing *writes.Missing) Finding {
 		f.Advice = "remove the entry, or replace it with one that exists and is not yet listed: " + either(unlisted)
 	}
 	return f
+}
+
+// hasCommittedSibling reports whether another of the matrix's values leads to something in the same place.
+func hasCommittedSibling(leg *plan.Leg, missing *writes.Missing) bool {
+	listed := listedValues(leg)
+	return slices.ContainsFunc(missing.Others, func(other string) bool { return listed[other] })
+}
+
+func listedValues(leg *plan.Leg) map[string]bool {
+	listed := map[string]bool{}
+	for l := leg; l != nil; l = l.Job.Caller {
+		for _, sibling := range l.Job.Legs {
+			for _, field := range sibling.Matrix.Fields {
+				field.Value.Leaves(func(v value.Value) { listed[v.Text.String()] = true })
+			}
+		}
+	}
+	return listed
 }

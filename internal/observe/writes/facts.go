@@ -59,5 +59,7 @@ type Missing struct {
 	Written source.Span
 	// Others are the values that would lead to something in its place.
 	Others []string
-	At     source.Span
+	// AfterChores means that an install or a build came first, which may have made a path in a place of its own.
+	AfterChores bool
+	At          source.Span
 }

@@ -22,9 +22,15 @@ func (o *Observer) countMaker(event world.Event) {
 	switch e := event.(type) {
 	case *world.Command:
 		makes = e.Knowledge != world.Followed && !world.Names("echo printf true ls cat").Has(e.Name()) && (e.Name() != "docker" || e.Arg(1) != "login")
+		if makes && isChore(e) {
+			makes, o.choresDone = false, true
+		}
 	case *world.ActionUsed:
 		checkout := e.Name == "actions/checkout" && e.Input("clean").Len() == 0
 		makes = e.Knowledge != world.Followed && !checkout && !installer.MatchString(e.Name)
+		if makes && choreAction.MatchString(strings.ToLower(e.Name)) {
+			makes, o.choresDone = false, true
+		}
 	case *world.NotFollowed:
 		makes = e.Reason != world.Remote
 	case *world.FileChanged:
@@ -47,7 +53,7 @@ func (o *Observer) pathMissed(e *world.PathMissed) {
 	if !sure || doubtful || !e.Path.Known() || strings.ContainsAny(e.Path.String(), `\*?`) {
 		return
 	}
-	missing := &Missing{Kind: e.Kind, Path: e.Path, At: e.At.FirstLine()}
+	missing := &Missing{Kind: e.Kind, Path: e.Path, At: e.At.FirstLine(), AfterChores: o.choresDone && e.Kind != "target"}
 	start, end := 0, e.Path.Len()
 	if e.Kind != "target" {
 		start, end = firstLacking(e)
@@ -103,6 +109,17 @@ func (o *Observer) findOthers(missing *Missing, e *world.PathMissed, part value.
 		}
 	}
 	return true
+}
+
+// expectProgram looks for the file that an interpreter is told to run.
+func (o *Observer) expectProgram(c *world.Command) {
+	ending := map[string]string{"python": ".py", "python3": ".py", "node": ".js", "ruby": ".rb"}[c.Name()]
+	if ending == "" || path.Ext(c.Arg(1)) != ending || strings.HasPrefix(c.Arg(1), "-") || o.makers > 0 {
+		return
+	}
+	if f := c.Stat(c.Path(c.Arg(1))); f.Lacking() && !f.Presumed {
+		o.pathMissed(&world.PathMissed{Site: c.Site, Kind: "script", Path: c.Args[1], Dir: c.Dir})
+	}
 }
 
 // gitContext matches a context that the builder fetches itself, as it does by default.

@@ -36,6 +36,8 @@ type Observer struct {
 	// makers counts the programs and actions so far that may have created a path in the workspace.
 	// running is 1 if the latest event is one of them.
 	makers, running int
+	// choresDone means that dependencies have been installed, or code compiled.
+	choresDone bool
 }
 
 // New returns an observer for one job.
@@ -57,6 +59,7 @@ func (o *Observer) Observe(event world.Event) {
 		o.noteTools(e)
 		o.noteSteering(e)
 		o.shardCommand(e)
+		o.expectProgram(e)
 	case *world.FileChanged:
 		o.noteChange(e)
 	case *world.NotFollowed:
