@@ -63,7 +63,22 @@ func (o *Observer) envtest(c *world.Command) bool {
 	if !slices.ContainsFunc(o.claims, func(earlier *claim) bool {
 		return earlier.Tool == envtest && earlier.at == c.At && earlier.Asked.Same(asked)
 	}) {
-		o.ask(envtest, asked, &c.Site, nil).Request = o.request(setupEnvtest, o.envtestRelease, asked, value.OfFields(options...), &c.Site)
+		site := c.Site
+		// make's $(shell) drops the status, but the tests then fail for want of the path.
+		if c.Stdout.Captured && !o.mayFail(c.Step) {
+			site.Tolerated = false
+		}
+		o.ask(envtest, asked, &site, nil).Request = o.request(setupEnvtest, o.envtestRelease, asked, value.OfFields(options...), &site)
 	}
 	return true
+}
+
+// mayFail reports whether the workflow lets a step's failure pass, or runs it only after one.
+func (o *Observer) mayFail(step *world.Step) bool {
+	for ; step != nil; step = step.Caller {
+		if step.AfterFailure || step.Node.Get("continue-on-error") != nil {
+			return true
+		}
+	}
+	return o.lenient
 }

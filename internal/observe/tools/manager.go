@@ -171,6 +171,9 @@ func (o *Observer) managerCommand(m manager, args arguments, p place) {
 		if !o.toolCommand(args.at(2), args[3:], p) {
 			o.otherProgram(args.at(2), args[2:], p)
 		}
+	case among(verb, "use u") && m.cause == MiseFile && args.has("-g", "--global") && len(words) == 2 && o.outranksGlobal(words[1], p):
+		name, version, _ := words[1].Cut("@")
+		o.ask(toolNamed(name.String()), version, p.Site, nil)
 	case among(verb, "use u local global set shell"):
 		for _, l := range languages {
 			if !words.known() || slices.ContainsFunc(words, func(word value.Text) bool { name, _, _ := word.Cut("@"); return toolNamed(name.String()) == l.name }) {
@@ -182,4 +185,11 @@ func (o *Observer) managerCommand(m manager, args arguments, p place) {
 		o.relay(p.Site, args...)
 		o.mayRunAny(p, true)
 	}
+}
+
+// outranksGlobal reports whether the project chooses the tool that a word such as node@22 names.
+func (o *Observer) outranksGlobal(word value.Text, p place) bool {
+	name, version, _ := word.Cut("@")
+	tool := toolNamed(name.String())
+	return tool != "" && version.Len() > 0 && o.hasManager(tool) && o.managed(mise, tool, p) != nil
 }

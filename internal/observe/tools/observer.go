@@ -20,6 +20,8 @@ type Observer struct {
 	job Request
 	// pristine means that the runner is GitHub's, and that nothing unseen may have set a tool up.
 	pristine bool
+	// lenient means that the job may be allowed to fail.
+	lenient bool
 	// blind means that a part of the job has no events.
 	blind bool
 	// cut is set once a limit has ended the observer's own work.
@@ -35,6 +37,8 @@ type Observer struct {
 	stray []StrayInput
 	// sudo is the last command that ran another as root.
 	sudo source.Span
+	// download is the last run of curl or wget.
+	download *world.Command
 
 	// envtestRelease is that of the setup-envtest that the job has installed.
 	envtestRelease string
@@ -103,7 +107,7 @@ func (o *Observer) giveUp(l *limit.Limit, at *world.Site) {
 func (o *Observer) Cut() *world.NotFollowed { return o.cut }
 
 func (o *Observer) start(e *world.JobStarted) {
-	o.job.Machine = e.Runner
+	o.job.Machine, o.lenient = e.Runner, e.Tolerated || e.Job != nil && e.Job.Node.Get("continue-on-error") != nil
 	for _, label := range e.Labels {
 		o.job.Labels = append(o.job.Labels, label.String())
 	}
@@ -125,6 +129,9 @@ var versionedPython = regexp.MustCompile(`^(python|pypy|pip)[\d.]+$`)
 
 func (o *Observer) command(c *world.Command) {
 	name, args := strings.TrimSuffix(c.Name(), ".exe"), arguments(c.Args[1:])
+	if among(name, "curl wget") {
+		o.download = c
+	}
 	if o.envtest(c) {
 		return
 	}

@@ -150,6 +150,9 @@ func (o *Observer) notFollowed(gap *world.NotFollowed) {
 			return // the action's own event tells of it
 		}
 	}
+	if o.pipedInstaller(gap) {
+		return
+	}
 	p := place{&gap.Site, world.Workspace}
 	if gap.Command != nil {
 		p.dir = gap.Command.Dir
