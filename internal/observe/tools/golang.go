@@ -91,6 +91,8 @@ func cutGo(name value.Text) (value.Text, bool) {
 	return name.From(len("go")), true
 }
 
+var setsGoLine = regexp.MustCompile(`^mod edit -go[= ]1\.\d+(\.\d+)?$`)
+
 var changesGoLines = regexp.MustCompile(`^(mod (edit|tidy) (.* )?--?(go|toolchain)\b|mod init|work (init|use|edit)|get (.* )?(go|toolchain)@|env -[wu] .*GO(TOOLCHAIN|WORK|FLAGS|111MODULE))`)
 
 func (o *Observer) goCommand(args arguments, p place) {
@@ -99,6 +101,9 @@ func (o *Observer) goCommand(args arguments, p place) {
 	}
 	_, args = args.split("-C")
 	switch verb := args.at(0); {
+	case setsGoLine.MatchString(args.String()) && p.inRepository() && p.Stat(p.dir+"/go.mod").Kind == world.Regular:
+		line, _ := args.option("-go")
+		o.set(slot{golang, goLine, p.dir}, p.Site, written(GoLine, line, "go.mod")...)
 	case changesGoLines.MatchString(args.String()) || among(verb, "mod work") && args.at(1) == "edit" && !args.known():
 		o.set(slot{golang, pinned, world.Workspace}, p.Site, unseen...)
 	case among(verb, "run install") && strings.Contains(args.from(1).operands().at(0), "@"):
@@ -224,5 +229,10 @@ func (o *Observer) goFileAt(p place) (file, goFile) {
 	if _, parsed := o.goFiles[key]; !parsed {
 		o.goFiles[key] = parseGoFile(f)
 	}
-	return f, o.goFiles[key]
+	lines := o.goFiles[key]
+	if edits, final := o.lookUp(slot{golang, goLine, path.Dir(f.path)}, p); edits != nil && path.Base(f.path) == "go.mod" {
+		// A step that writes the file may have undone the edit.
+		lines.language, lines.valid = edits[0].Runs, lines.valid && final && len(edits) == 1 && p.Stat(f.path).Tree != nil && o.goModWritten < edits[0].from.order
+	}
+	return f, lines
 }

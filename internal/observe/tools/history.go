@@ -54,6 +54,8 @@ const (
 	environment
 	// scripts is a Python that has had packages installed, and so may own a command.
 	scripts
+	// goLine is what `go mod edit -go` has written to a folder's go.mod.
+	goLine
 )
 
 // setting is one change of a slot.

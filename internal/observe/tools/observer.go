@@ -35,6 +35,8 @@ type Observer struct {
 	// noted is the last time at which the job stored something unknown, such as a tool's path.
 	noted int
 	stray []StrayInput
+	// goModWritten is the last time at which a step wrote a go.mod or checked one out.
+	goModWritten int
 	// sudo is the last command that ran another as root.
 	sudo source.Span
 	// download is the last run of curl or wget.

@@ -175,6 +175,9 @@ var toolFolders = map[string]*regexp.Regexp{
 }
 
 func (o *Observer) fileChanged(e *world.FileChanged) {
+	if strings.HasSuffix(e.Path, "/go.mod") || e.Change == world.Replaced {
+		o.goModWritten = o.clock
+	}
 	switch {
 	case e.Path == world.PathFile && strings.Contains(e.Content.String(), ".venv/"):
 		o.enterEnvironment(place{&e.Site, world.Workspace})
