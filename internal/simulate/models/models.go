@@ -53,7 +53,7 @@ const (
 	// questions are run for their status.
 	questions world.Names = "cmp diff nc pgrep ping which"
 	// readers may create files, and change none that they are given.
-	readers world.Names = "apt apt-get brew gh helm kubectl kustomize pip pip3 shellcheck yamllint zip"
+	readers world.Names = "actionlint apt apt-get brew gh hadolint helm kubectl kustomize pip pip3 shellcheck yamllint zip"
 )
 
 func (t *Table) programs() map[string]world.Program {
