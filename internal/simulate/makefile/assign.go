@@ -136,19 +136,30 @@ type ownVariable struct {
 // readOwnVariable reads a target's own assignment. A := is expanded now, and sees the target's earlier ones.
 func (m *run) readOwnVariable(a *statement, target string, s *scope) *ownVariable {
 	name := strings.TrimSpace(m.expand(a.left, s).String())
+	var earlier *ownVariable
 	for _, r := range m.targets[target] {
-		if r.own != nil {
-			s = m.withOwn(s, r, true)
+		if r.own == nil {
+			continue
+		}
+		if s = m.withOwn(s, r, true); r.own.name == name && r.own.origin != undefined && m.holds(r.guard) == value.Yes {
+			earlier = r.own
 		}
 	}
 	own := &ownVariable{name: name, variable: m.rightSide(a, name, fromFile, s)}
 	own.appends = a.op == "+="
 	own.conditional = a.op == "?="
-	if own.conditional && m.global(name).origin != undefined && !strings.Contains(target, "%") {
+	switch global := m.global(name); {
+	case global.origin == fromCommandLine && !a.override && !own.conditional:
+		own.text, own.recursive, own.appends = global.text, global.recursive, false
+	case own.appends && earlier != nil && !earlier.recursive:
+		if own.text, own.recursive = m.expand(a.right, s), false; own.text.Len() == 0 {
+			own.origin = undefined
+		}
+	case own.conditional && (earlier != nil || global.origin != undefined) && !strings.Contains(target, "%"):
 		// make decides this as it reads, and keeps only the export.
 		own.text, own.appends = value.Text{}, false
 		own.origin = undefined
-		if kept := m.global(name); m.command.Env.Has(name) && !a.export {
+		if kept := global; (m.command.Env.Has(name) || kept.export == exported || kept.condition != nil) && !a.export {
 			// Some releases of make stop exporting such a variable, for every target.
 			dropped := m.update(kept, func(old *variable) *variable {
 				next := *old
@@ -165,7 +176,7 @@ func (m *run) readOwnVariable(a *statement, target string, s *scope) *ownVariabl
 // scope of the target's prerequisites, which do not get a private one.
 func (m *run) withOwn(s *scope, r *rule, forTarget bool) *scope {
 	own, holds := r.own, m.holds(r.guard)
-	if holds == value.No || own.private && !forTarget {
+	if holds == value.No || own.private && !forTarget || own.origin == undefined && own.export == byDefault {
 		return s
 	}
 	outer, _ := m.find(own.name, s)
