@@ -23,14 +23,13 @@ func (f *Facts) noteUpload(a *world.ActionUsed) {
 	if a.Name != "actions/upload-artifact" {
 		return
 	}
-	upload, conditions := Upload{Step: a.Step.Step, With: a.With, Tolerated: a.Tolerated, AfterFailure: a.Step.AfterFailure}, 0
+	upload := Upload{Step: a.Step.Step, With: a.With, Tolerated: a.Tolerated, AfterFailure: a.Step.AfterFailure}
 	for step := a.Step; step != nil; step = step.Caller {
 		if step.Condition.Len() > 0 {
 			upload.Condition = value.Concat(upload.Condition, step.Condition)
-			conditions++
 		}
 	}
-	if a.Guard.Depth() > conditions {
+	if a.Guard != a.Step.Guard {
 		// Its inputs are one of several alternatives.
 		upload.Condition, upload.AfterFailure = value.UnknownText(), false
 	}

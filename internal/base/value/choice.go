@@ -116,6 +116,17 @@ func (c *Choice) isDecided(g *Guard) bool {
 	return ok
 }
 
+// isPicked reports whether a guard decides the choice only in order to try an alternative.
+// Otherwise what runs under it stands in the very arm that set the value.
+func (c *Choice) isPicked(g *Guard) bool {
+	for ; g != nil; g = g.Outer {
+		if g.picked && slices.ContainsFunc(c.alternatives, func(a Alternative) bool { _, ok := a.Guard.Takes(g.Condition); return ok }) {
+			return true
+		}
+	}
+	return false
+}
+
 // Under returns the text as it is in the runs in which a guard holds.
 func (t Text) Under(g *Guard) Text {
 	if g == nil || t.Known() || !t.Has(func(o *Origin) bool { return o.Choice != nil && o.Choice.isDecided(g) }) {
@@ -126,9 +137,10 @@ func (t Text) Under(g *Guard) Text {
 		if !ok {
 			return hole
 		}
+		picked := o.Choice.isPicked(g)
 		return text.Under(g).Marked(func(own *Origin) {
-			own.Chosen, own.Assumed, own.Unquoted = true, own.Assumed || o.Assumed, own.Unquoted || o.Unquoted
-			own.Guessed = own.Guessed || o.Guessed || o.Choice.guessed
+			own.Assumed, own.Unquoted = own.Assumed || o.Assumed, own.Unquoted || o.Unquoted
+			own.Chosen, own.Guessed = own.Chosen || o.Chosen || picked, own.Guessed || o.Guessed || picked && o.Choice.guessed
 		})
 	})
 }

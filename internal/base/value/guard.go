@@ -39,11 +39,13 @@ type Guard struct {
 	Outer     *Guard
 	depth     int
 	keyed     bool
+	// picked means that the arm is taken only to try one alternative of a value.
+	picked bool
 }
 
 // With returns the guard of one arm of a condition.
 func (g *Guard) With(c *Condition, arm int) *Guard {
-	return &Guard{c, arm, g, g.Depth() + 1, c.Keyed || g.Keyed()}
+	return &Guard{Condition: c, Arm: arm, Outer: g, depth: g.Depth() + 1, keyed: c.Keyed || g.Keyed()}
 }
 
 // Depth counts the conditions.
@@ -147,5 +149,7 @@ func (g *Guard) and(other, base *Guard) *Guard {
 	if _, ok := g.Takes(other.Condition); ok {
 		return g
 	}
-	return g.With(other.Condition, other.Arm)
+	g = g.With(other.Condition, other.Arm)
+	g.picked = true
+	return g
 }

@@ -52,6 +52,11 @@ func TestImagesToCheck(t *testing.T) {
 		"- run: mkdir d; echo -a >d/t; aws s3 sync s3://b d; docker pull postgres:$V$(cat d/t)":                                    "",
 		"- run: echo -a >t\n- uses: dawidd6/action-download-artifact@v6\n- run: docker pull postgres:$V$(cat t)":                   "",
 
+		"- {if: steps.c.outputs.x, run: 'echo I=postgres:$V >>$GITHUB_ENV'}\n- {if: steps.c.outputs.x, run: docker pull $I}":               "postgres:16",
+		"- {if: steps.c.outputs.x, run: 'echo I=postgres:$V >>$GITHUB_ENV'}\n- {if: always() && steps.c.outputs.x, run: docker pull $I}":   "postgres:16",
+		"- {if: steps.c.outputs.x, run: 'echo I=postgres:$V >>$GITHUB_ENV'}\n- {if: steps.c.outputs.x && github.ref, run: docker pull $I}": "postgres:16",
+		"- {if: steps.c.outputs.x, run: 'echo I=postgres:$V >>$GITHUB_ENV'}\n- run: docker pull $I":                                        "postgres:16?",
+
 		"- {uses: redhat-actions/buildah-build@v2, with: {tags: 'acme/app:$V'}}" + pull:                "",
 		"- {uses: redhat-actions/buildah-build@v2, with: {image: acme/app, tags: 'a $V'}}" + pull:      "",
 		"- {uses: redhat-actions/buildah-build@v2, with: {image: acme/app, tags: other}}" + pull:       "acme/app:16",

@@ -93,18 +93,15 @@ func (o *Observer) Facts() Facts {
 // occasion returns a text that is equal for two jobs which both get to a site, or both
 // don't. It fails where that may differ from job to job.
 func (o *Observer) occasion(at *world.Site) (text string, ok bool) {
-	conditions := 0
 	for step := at.Step; step != nil; step = step.Caller {
 		identity, shared := step.Condition.Identity()
 		if !shared || step.Aside || step.AfterFailure {
 			return "", false
 		}
-		if identity != "" {
-			text, conditions = text+identity, conditions+1
-		}
+		text += identity
 	}
 	// Any further condition is a script's, of which nothing is known.
-	return text, !o.aside && at.Guard.Depth() <= conditions
+	return text, !o.aside && (at.Step == nil || at.Guard == at.Step.Guard)
 }
 
 // identityOf joins texts into one that two jobs share only if all are equal in every run.

@@ -7,6 +7,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/read/workflow"
+	"github.com/matrixvet/matrixvet/internal/simulate/expr"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
@@ -108,7 +109,7 @@ func (r *run) step(list *frame) ending {
 		if runs.Kind == value.Unknown {
 			step.Condition = runs.Text
 		}
-		return r.perhaps(list, &f)
+		return r.perhaps(list, &f, r.scope(&f, status))
 	case status == "success":
 		if afterFailure := r.Engine.If(step.If, r.scope(&f, "failure")).Truth(); afterFailure != value.No {
 			step.AfterFailure, f.mode.Tolerated = afterFailure == value.Yes && r.Guard == nil, true
@@ -125,9 +126,9 @@ func (r *run) step(list *frame) ending {
 }
 
 // perhaps follows a step whose `if` is undecided, and the way around it.
-func (r *run) perhaps(list, f *frame) ending {
+func (r *run) perhaps(list, f *frame, scope expr.Scope) ending {
 	site, base, before := r.site(f), r.Guard, r.State
-	taken, passed := r.arms(f)
+	taken, passed := r.arms(f, scope)
 	if taken == nil {
 		return ending{output: noOutput, outcome: "skipped"}
 	}
@@ -164,6 +165,7 @@ func (r *run) perform(f *frame) (ending, world.Status) {
 	lenient, risks := r.eval(r.Step.Node.Get("continue-on-error"), f).Truth(), r.Risks
 	f.mode.Tolerated = f.mode.Tolerated || lenient != value.No
 	site := r.site(f)
+	r.Step.Guard = r.Guard
 	r.BeginStep()
 	r.Emit(&world.StepStarted{Site: site})
 	status := world.Presumed

@@ -65,6 +65,8 @@ type Step struct {
 	// Condition is the unknown that decides whether it runs. It is empty where the step
 	// surely runs if the job gets to it.
 	Condition value.Text
+	// Guard is the one that it starts under. An event with another is in a branch inside the step.
+	Guard *value.Guard
 	// AfterFailure means that it runs whenever an earlier step has failed, and only then.
 	AfterFailure bool
 	// Aside means that it runs only with other inputs than the workflow's defaults.
