@@ -125,9 +125,9 @@ func (sh *shell) resume(from point, going []way) world.Status {
 	if len(going) == 1 {
 		sh.State = going[0].world
 	} else {
-		guards, worlds := make([]*value.Guard, len(going)), make([]world.State, len(going))
+		guards, worlds := make([]*value.Guard, len(going)), make([]world.State, 0, 3)
 		for i := range going {
-			guards[i], worlds[i], status = going[i].guard, going[i].world, status.Either(going[i].status)
+			guards[i], worlds, status = going[i].guard, append(worlds, going[i].world), status.Either(going[i].status)
 		}
 		sh.Join(from.guard, guards, worlds, &sh.site)
 		sh.joinStates(from.guard, guards, going)

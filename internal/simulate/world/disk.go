@@ -51,9 +51,8 @@ type details struct {
 	content *content
 	tree    Tree
 	// from is the source of opCopy, or the code that opRun runs.
-	from  string
-	args  []value.Text
-	paths []string
+	from string
+	args []value.Text
 
 	base   *value.Guard
 	guards []*value.Guard
@@ -115,16 +114,15 @@ func eitherDisk(base *value.Guard, guards []*value.Guard, ways []Disk) Disk {
 	return Disk{shared}.with(joined)
 }
 
-// given returns the sorted paths that the arguments of opRun may name.
-func (c *change) given() []string {
-	if c.paths == nil {
-		for _, arg := range c.args {
-			flat := arg.String()
-			c.paths = append(c.paths, Resolve(c.path, flat[strings.LastIndexByte(flat, '=')+1:]))
+// isGiven reports whether an argument of opRun names a path.
+func (c *change) isGiven(name string) bool {
+	base := baseName(name)
+	for i := range c.args {
+		if flat := c.args[i].String(); strings.HasSuffix(flat, base) && Resolve(c.path, flat[strings.LastIndexByte(flat, '=')+1:]) == name {
+			return true
 		}
-		slices.Sort(c.paths)
 	}
-	return c.paths
+	return false
 }
 
 // identity is equal for two changes of which one repeats the other.
@@ -152,4 +150,7 @@ func (d Disk) ran() Disk {
 	return d.with(&change{op: opRun})
 }
 
-func nameBit(name string) uint64 { return 1 << (hash(name[strings.LastIndexAny(name, "/=")+1:]) % 64) }
+func nameBit(name string) uint64 {
+	base := baseName(name)
+	return 1 << (hash(base[strings.LastIndexByte(base, '=')+1:]) % 64)
+}

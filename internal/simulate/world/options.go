@@ -24,12 +24,15 @@ type Names string
 
 // Has reports whether the list holds a word.
 func (n Names) Has(word string) bool {
-	if !strings.Contains(string(n), word) {
-		return false
-	}
-	for own := range strings.FieldsSeq(string(n)) {
-		if own == word {
-			return true
+	list := string(n)
+	for at := 0; word != ""; at++ {
+		i := strings.Index(list[at:], word)
+		if i < 0 {
+			break
+		}
+		at += i
+		if end := at + len(word); (at == 0 || list[at-1] <= ' ') && (end == len(list) || list[end] <= ' ') {
+			return !strings.ContainsAny(word, " \t\n")
 		}
 	}
 	return false

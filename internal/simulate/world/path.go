@@ -21,8 +21,16 @@ func Resolve(dir, name string) string {
 
 // Below returns the rest of a path that is a folder or lies in it: "" or such as "/a/b".
 func Below(dir, name string) (rest string, ok bool) {
-	rest, ok = strings.CutPrefix(name, dir)
-	return rest, ok && (rest == "" || rest[0] == '/')
+	// Most paths start alike, so their ends are compared first.
+	if n := len(dir); len(name) < n || len(name) > n && name[n] != '/' || n > 0 && name[n-1] != dir[n-1] {
+		return "", false
+	}
+	return strings.CutPrefix(name, dir)
+}
+
+func isAtOrBelow(dir, name string) bool {
+	_, ok := Below(dir, name)
+	return ok
 }
 
 // Shown returns a path as the job's author would write it.
@@ -58,8 +66,7 @@ func MayBe(pattern, text string) bool {
 func mayHold(pattern, name string) bool {
 	first, _, open := strings.Cut(pattern, value.Hole)
 	if !open {
-		_, inside := Below(pattern, name)
-		return inside
+		return isAtOrBelow(pattern, name)
 	}
 	if !strings.HasPrefix(name, first) || !strings.Contains(name, pattern[strings.LastIndex(pattern, value.Hole)+1:]) {
 		return false

@@ -89,16 +89,16 @@ func (m *Machine) SetOutput(name string, text value.Text) {
 }
 
 // BeginStep readies the runner's files for a step.
-func (m *Machine) BeginStep() { m.stepEnv, m.Outputs, m.unread = m.Env, Env{}, [3]value.Text{} }
+func (m *Machine) BeginStep() { m.stepEnv, m.Outputs, m.unread = m.Env, Env{}, nil }
 
 // EndStep reads the last lines of the runner's files, and returns the step's outputs.
 func (m *Machine) EndStep(at *Site) Env {
 	for i, name := range runnerFiles {
-		if m.unread[i].Len() > 0 {
+		if m.unread.of(i).Len() > 0 {
 			m.tellRunner(i, value.Plain("\n"), at)
 		}
 		// A value with no end fails the step, unless its end is among the unknowns.
-		if m.unread[i].Len() > 0 && name == EnvFile {
+		if m.unread.of(i).Len() > 0 && name == EnvFile {
 			m.ExportUnknown()
 		}
 	}
@@ -114,7 +114,7 @@ func (m *Machine) writeToRunner(name string, content value.Text, appending bool,
 		return false
 	}
 	if !appending {
-		m.unread[i] = value.Text{}
+		m.unread = m.unread.with(i, value.Text{})
 		switch path := m.Env.Variable("PATH"); name {
 		case EnvFile:
 			m.Env = m.stepEnv.With("PATH", path)
@@ -129,7 +129,7 @@ func (m *Machine) writeToRunner(name string, content value.Text, appending bool,
 // tellRunner applies each entry as soon as it is whole. So a branch is joined name
 // by name, and not as a file of which any line may be missing.
 func (m *Machine) tellRunner(file int, content value.Text, at *Site) {
-	rest := m.Keep(value.Concat(m.unread[file], content), at)
+	rest := m.Keep(value.Concat(m.unread.of(file), content), at)
 	for m.Spend(1, at) {
 		line, after, whole := rest.Cut("\n")
 		name, text, assigns := line.Cut("=")
@@ -153,7 +153,7 @@ func (m *Machine) tellRunner(file int, content value.Text, at *Site) {
 			m.SetOutput(name.String(), text.Through("step output", name.String(), at.At))
 		}
 	}
-	m.unread[file] = rest
+	m.unread = m.unread.with(file, rest)
 }
 
 // cutAtDelimiter splits text around the line that ends a value. An unknown before

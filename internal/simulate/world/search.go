@@ -2,7 +2,6 @@ package world
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
@@ -136,7 +135,7 @@ func (s *search) waysDiffer(join *change, name string, bit uint64, since *later)
 	s.work += len(join.inside) / 2
 	doubt, folder := since.doubt, since.folder
 	for _, c := range join.inside {
-		if _, inside := Below(c.path, name); inside && c.op == opCopy {
+		if c.op == opCopy && isAtOrBelow(c.path, name) {
 			return true
 		}
 		if _, decided := s.step(c, name, bit, since); decided || since.doubt != doubt || since.folder != folder {
@@ -164,11 +163,11 @@ func (s *search) either(join *change, name string, mounted bool) File {
 // touches says whether a program with no model is given a file, or its code names it.
 func (s *search) touches(c *change, name string, bit uint64) doubt {
 	if c.names&bit != 0 {
-		if _, given := slices.BinarySearch(c.given(), name); given {
+		if s.work += len(c.args) / 8; c.isGiven(name) {
 			return altered
 		}
 	}
-	if s.work += len(c.from) / 512; mentions(c.from, baseName(name)) {
+	if s.work += len(c.from) / 512; c.from != "" && mentions(c.from, baseName(name)) {
 		return ifData
 	}
 	return intact
@@ -185,8 +184,7 @@ func (s *search) decides(c *change, name string, since *later) (File, bool) {
 	rest, inside := Below(c.path, name)
 	if !inside {
 		since.mounted = since.mounted || c.op == opMount && strings.HasPrefix(c.path, Workspace) && c.tree != nil
-		_, above := Below(name, c.path)
-		since.folder = since.folder || above && c.op != opRemove
+		since.folder = since.folder || c.op != opRemove && isAtOrBelow(name, c.path)
 		return File{}, false
 	}
 	switch c.op {

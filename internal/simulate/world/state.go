@@ -12,9 +12,29 @@ type State struct {
 	Disk Disk
 	// Env is what later steps start with, and Outputs are the running step's.
 	Env, Outputs Env
-	// unread holds what the runner's files have beyond their last whole entry.
-	unread  [3]value.Text
-	printed *printed
+	unread       *unread
+	printed      *printed
+}
+
+// unread holds what the runner's files have beyond their last whole entry. Nearly always that is nothing, or nil.
+type unread [len(runnerFiles)]value.Text
+
+func (u *unread) of(file int) value.Text {
+	if u == nil {
+		return value.Text{}
+	}
+	return u[file]
+}
+
+func (u *unread) with(file int, text value.Text) *unread {
+	var changed unread
+	if u != nil {
+		changed = *u
+	} else if text.Len() == 0 && text.Key() == "" {
+		return nil
+	}
+	changed[file] = text
+	return new(changed)
 }
 
 // printed is the output that is being captured, from its last piece back.
@@ -109,11 +129,11 @@ func (m *Machine) Arms(c *value.Condition, n int) []*value.Guard {
 // Fork follows a way under each guard, from the same state, and joins what they leave.
 func (m *Machine) Fork(guards []*value.Guard, at *Site, way func(i int) Status) (status Status) {
 	base, start := m.Guard, m.State
-	ends := make([]State, len(guards))
+	ends := make([]State, 0, 2)
 	for i, g := range guards {
 		m.State, m.Guard = start, g
 		own := way(i)
-		if ends[i] = m.State; i == 0 {
+		if ends = append(ends, m.State); i == 0 {
 			status = own
 		}
 		status = status.Either(own)
@@ -150,9 +170,9 @@ func (m *Machine) Join(base *value.Guard, guards []*value.Guard, ends []State, a
 	if differ(func(s *State) bool { return s.Outputs == m.Outputs }) {
 		m.Outputs = EitherEnv(base, guards, partOf(ends, func(s *State) Env { return s.Outputs }), anyVariable)
 	}
-	for i := range m.unread {
-		if differ(func(s *State) bool { return s.unread[i].Equal(m.unread[i]) }) {
-			m.unread[i] = eitherLines(base, guards, partOf(ends, func(s *State) value.Text { return s.unread[i] }))
+	for i := range runnerFiles {
+		if differ(func(s *State) bool { return s.unread == m.unread || s.unread.of(i).Equal(m.unread.of(i)) }) {
+			m.unread = m.unread.with(i, eitherLines(base, guards, partOf(ends, func(s *State) value.Text { return s.unread.of(i) })))
 		}
 	}
 	if differ(func(s *State) bool { return s.printed == m.printed }) {

@@ -10,6 +10,7 @@ type Table[V any] struct{ root *entry[V] }
 // entry is a node of a trie on the names' hashes. Nothing is ever removed from it.
 type entry[V any] struct {
 	name     string
+	hash     uint64
 	value    *V
 	children [4]*entry[V]
 }
@@ -28,8 +29,9 @@ func (t Table[V]) Get(name string) *V {
 	if t.root == nil {
 		return nil
 	}
-	for e, h := t.root, hash(name); e != nil; e, h = e.children[h&3], h>>2 {
-		if e.name == name {
+	whole := hash(name)
+	for e, h := t.root, whole; e != nil; e, h = e.children[h&3], h>>2 {
+		if e.hash == whole && e.name == name {
 			return e.value
 		}
 	}
@@ -38,16 +40,16 @@ func (t Table[V]) Get(name string) *V {
 
 // With returns the table with a name set. A nil value removes it.
 func (t Table[V]) With(name string, v *V) Table[V] {
-	link := &t.root
-	for h := hash(name); *link != nil; h >>= 2 {
+	link, whole := &t.root, hash(name)
+	for h := whole; *link != nil; h >>= 2 {
 		copied := **link
-		if *link = &copied; copied.name == name {
+		if *link = &copied; copied.hash == whole && copied.name == name {
 			copied.value = v
 			return t
 		}
 		link = &copied.children[h&3]
 	}
-	*link = &entry[V]{name: name, value: v}
+	*link = &entry[V]{name: name, hash: whole, value: v}
 	return t
 }
 
