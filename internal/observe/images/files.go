@@ -12,11 +12,12 @@ func (o *Observer) throughFiles(e world.Event) {
 	if o.budget.Left() < 0 {
 		return
 	}
-	site, found := *e.Where(), o.builds.Of(e)
-	if found.Work > 0 && !o.spend(found.Work, &site) {
+	site, found := e.Where(), o.builds.Of(e)
+	if found.Work > 0 && !o.spend(found.Work, site) {
 		return
 	}
 	if len(found.Pulls) > 0 {
+		site = new(*site)
 		// The failure of a build or a service is most often that of a program inside.
 		site.Stack, site.Handled = &world.Frame{Kind: "the command", Name: "that reads this file", At: site.At, Caller: site.Stack}, false
 	}
@@ -24,17 +25,17 @@ func (o *Observer) throughFiles(e world.Event) {
 		o.pull(Pull{
 			Ref: p.Ref, Route: Pulled, At: p.At, Role: p.Role, Platforms: p.Platforms, AnyPlatform: p.AnyPlatform || len(p.Platforms) > 0, InFile: true,
 			Picked: p.Picked || slices.ContainsFunc(p.Platforms, func(on builds.Platform) bool { return on.Written.Key() != "" }),
-		}, &site)
+		}, site)
 	}
 	for _, name := range found.Built {
-		o.built(name, &site)
+		o.built(name, site)
 	}
 	for _, lost := range found.Lost {
 		o.Lost = append(o.Lost, LostArgument{LostArgument: lost, At: site.At, after: len(o.shaping)})
 	}
 	o.usedInBuilds = append(o.usedInBuilds, found.Used...)
 	for _, unread := range found.Unread {
-		o.Unread = append(o.Unread, &world.NotFollowed{Site: site, What: unread.What, Reason: unread.Reason, Inputs: unread.Inputs})
+		o.Unread = append(o.Unread, &world.NotFollowed{Site: *site, What: unread.What, Reason: unread.Reason, Inputs: unread.Inputs})
 	}
 }
 

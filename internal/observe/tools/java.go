@@ -32,7 +32,7 @@ func (o *Observer) javaVersion(p place) []outcome {
 // inBuildWrapper reports whether an event is the inner work of gradlew or mvnw, which only start the build.
 func inBuildWrapper(at *world.Site) bool {
 	for f := at.Stack; f != nil; f = f.Caller {
-		if among(path.Base(f.Name), "gradlew mvnw") {
+		if strings.HasSuffix(f.Name, "w") && among(path.Base(f.Name), "gradlew mvnw") {
 			return true
 		}
 	}

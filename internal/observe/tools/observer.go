@@ -51,8 +51,9 @@ type Observer struct {
 
 // Library holds what has been worked out for one repository. It is safe for concurrent use, and its zero value is ready.
 type Library struct {
-	steering repo.Memo[string, []string]
-	actions  repo.Memo[string, actionName]
+	steering     repo.Memo[string, []string]
+	namesManager repo.Memo[string, bool]
+	actions      repo.Memo[string, actionName]
 }
 
 // steered returns the tools whose version some code, which is not followed, may choose.
@@ -173,7 +174,7 @@ func (o *Observer) toolCommand(name string, args arguments, p place) bool {
 		o.rustup(args, p)
 	case among(name, "uv uvx"):
 		o.uv(name, args, p)
-	case among(name, "python pip pytest py.test coverage") || versionedPython.MatchString(name):
+	case among(name, "python pip pytest py.test coverage") || strings.HasPrefix(name, "p") && versionedPython.MatchString(name):
 		o.python(name, args, p)
 	case among(name, "node npm npx yarn pnpm"):
 		o.node(name, args, p)

@@ -38,7 +38,7 @@ func (o *Observer) otherProgram(name string, args arguments, p place) {
 	o.mayRunAny(p, among(name, taskRunners))
 	// The repository's own program in another language may choose a version for what it starts.
 	for _, arg := range args[:min(3, len(args))] {
-		if !scriptName.MatchString(arg.String()) {
+		if len(o.claims) == 0 || !scriptName.MatchString(arg.String()) {
 			continue
 		}
 		f, _ := p.open(arg.String())
@@ -100,11 +100,16 @@ func (o *Observer) otherAction(a *world.ActionUsed) {
 	a.With.Leaves(func(v value.Value) { inputs = append(inputs, v.Text) })
 	steered := o.steered(arguments(inputs).String())
 	name := o.actions.Get(a.Name, func() actionName { return readActionName(a.Name) })
+	var givenTools []string
+	if a.With.Kind == value.Object {
+		for _, f := range a.With.Fields {
+			givenTools = append(givenTools, toolNamed(f.Key))
+		}
+	}
 	installs := name.installs
 	for _, l := range languages {
 		named := slices.ContainsFunc(l.words, func(word string) bool { return slices.Contains(name.words, word) })
-		given := a.With.Kind == value.Object && slices.ContainsFunc(a.With.Fields, func(f value.Field) bool { return toolNamed(f.Key) == l.name })
-		if installs && named || given || name.vague && a.Path != "" || name.anyTool || slices.Contains(steered, l.name) {
+		if installs && named || slices.Contains(givenTools, l.name) || name.vague && a.Path != "" || name.anyTool || slices.Contains(steered, l.name) {
 			o.lose(l.name, &a.Site)
 		}
 	}
@@ -158,7 +163,7 @@ func (o *Observer) notFollowed(gap *world.NotFollowed) {
 		p.dir = gap.Command.Dir
 	}
 	code := gap.What + " " + arguments(gap.Inputs).String()
-	steered, managed := o.steered(code), managerWords.MatchString(code)
+	steered, managed := o.steered(code), o.namesManager.Get(code, func() bool { return managerWords.MatchString(code) })
 	for _, l := range languages {
 		if managed || slices.Contains(steered, l.name) {
 			o.lose(l.name, p.Site)

@@ -73,8 +73,8 @@ func (o *Observer) noteTools(c *world.Command) {
 	name := c.Name()
 	o.usedCargo = o.usedCargo || world.Names("cargo cross rustup").Has(name)
 	o.usedCMake = o.usedCMake || world.Names("cmake meson ninja").Has(name)
-	if !world.Names("sudo apt apt-get brew rustup git go echo").Has(name) {
-		o.relocked = o.relocked || name == "pip-compile" || slices.ContainsFunc(c.Args[1:], func(arg value.Text) bool {
+	if !o.relocked && !world.Names("sudo apt apt-get brew rustup git go echo").Has(name) {
+		o.relocked = name == "pip-compile" || slices.ContainsFunc(c.Args[1:], func(arg value.Text) bool {
 			return lockingVerbs.Has(arg.String()) || arg.Key() != "" && world.Names("npm yarn pnpm").Has(name)
 		})
 	}

@@ -10,31 +10,41 @@ import (
 )
 
 var (
-	// choreCommand matches the commands that install dependencies or compile, and write only to places of their own.
-	choreCommand = regexp.MustCompile(`^((python[\d.]* -m |uv )?pip3? install|apt(-get)? (update|install)|brew install|corepack|rustup|bundle install|uv sync|` +
-		`go (version|env|vet|build|install|mod download)|cargo (fetch|check|build)|\S+ --version)( |$)`)
 	packageInstall = regexp.MustCompile(`^(npm (ci|install|i)|(yarn|pnpm) install|yarn)( -\S+)*$`)
 	installHook    = regexp.MustCompile(`"((pre|post)?(install|prepare)|prepublish|workspaces)"\s*:`)
 	choreAction    = regexp.MustCompile(`^(swatinem/rust-cache|ruby/setup-ruby|oven-sh/setup-bun|denoland/setup-deno|gradle/actions/setup-gradle|taiki-e/install-action)$`)
 )
 
+// choreVerbs make a program install dependencies or compile, and write only to places of its own.
+var choreVerbs = map[string]world.Names{
+	"pip": "install", "pip3": "install", "apt": "update install", "apt-get": "update install", "brew": "install", "bundle": "install", "uv": "sync",
+	"go": "version env vet build install", "cargo": "fetch check build",
+}
+
 // isChore reports whether a command is presumed to put no folder or script beside the committed ones.
 func isChore(c *world.Command) bool {
-	if slices.ContainsFunc(c.Args, func(arg value.Text) bool {
+	return isChoreProgram(c) && !slices.ContainsFunc(c.Args, func(arg value.Text) bool {
 		name, _, _ := strings.Cut(arg.String(), "=")
 		return !arg.Known() || arg.Key() != "" || world.Names("-o -t --target --target-dir --prefix --path --src").Has(name)
-	}) {
-		return false
-	}
+	})
+}
+
+func isChoreProgram(c *world.Command) bool {
+	switch program, verb := c.Arg(0), c.Arg(1); {
 	// What these start has events of its own.
-	if world.Names("sudo make").Has(c.Name()) && c.Knowledge != world.Opaque {
+	case c.Knowledge != world.Opaque && world.Names("sudo make").Has(c.Name()):
 		return true
-	}
-	line := value.Join(c.Args, " ").String()
-	if packageInstall.MatchString(line) {
+	case world.Names("npm yarn pnpm").Has(program) && packageInstall.MatchString(value.Join(c.Args, " ").String()):
 		// A project's own hook may generate anything.
 		manifest := c.Stat(c.Path("package.json"))
 		return c.Stat(c.Path("pnpm-workspace.yaml")).Lacking() && (manifest.Lacking() || manifest.Content().Known() && !installHook.MatchString(manifest.Content().String()))
+	case program == "uv" && verb == "pip":
+		return c.Arg(2) == "install"
+	case strings.TrimRight(program, "0123456789.") == "python" && verb == "-m":
+		return world.Names("pip pip3").Has(c.Arg(2)) && c.Arg(3) == "install"
+	case program == "go" && verb == "mod":
+		return c.Arg(2) == "download"
+	default:
+		return verb == "--version" || program == "corepack" || program == "rustup" || choreVerbs[program].Has(verb)
 	}
-	return choreCommand.MatchString(line)
 }

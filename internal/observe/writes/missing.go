@@ -111,9 +111,11 @@ func (o *Observer) findOthers(missing *Missing, e *world.PathMissed, part value.
 	return true
 }
 
+var codeEndings = map[string]string{"python": ".py", "python3": ".py", "node": ".js", "ruby": ".rb"}
+
 // expectProgram looks for the file that an interpreter is told to run.
 func (o *Observer) expectProgram(c *world.Command) {
-	ending := map[string]string{"python": ".py", "python3": ".py", "node": ".js", "ruby": ".rb"}[c.Name()]
+	ending := codeEndings[c.Name()]
 	if ending == "" || path.Ext(c.Arg(1)) != ending || strings.HasPrefix(c.Arg(1), "-") || o.makers > 0 {
 		return
 	}

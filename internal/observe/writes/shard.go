@@ -60,13 +60,15 @@ func (o *Observer) shardAction(a *world.ActionUsed) {
 
 func (o *Observer) shardWords(words []value.Text, at *world.Site) {
 	given := func(isName func(string) bool) (value.Text, bool) {
-		for i, word := range words {
-			if !strings.HasPrefix(word.String(), "--") {
+		for i := range words {
+			if !strings.HasPrefix(words[i].String(), "--") {
 				continue
 			}
-			if name, text, joined := word.Cut("="); joined && isName(name.String()) {
-				return text.Trim(`"'`), true
-			} else if i+1 < len(words) && isName(word.String()) {
+			switch name, _, joined := strings.Cut(words[i].String(), "="); {
+			case !isName(name):
+			case joined:
+				return words[i].From(len(name) + 1).Trim(`"'`), true
+			case i+1 < len(words):
 				return words[i+1].Trim(`"'`), true
 			}
 		}

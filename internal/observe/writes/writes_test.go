@@ -75,3 +75,17 @@ func TestEffort(t *testing.T) {
 		}
 	}
 }
+
+// A chore is presumed to make no folder of the project's, and any other program may.
+func TestChores(t *testing.T) {
+	for command, isChore := range map[string]bool{
+		"pip install -r a.txt": true, "python3.12 -m pip install b": true, "uv pip install b": true, "uv sync": true, "sudo apt-get update": true,
+		"go mod download": true, "go vet ./...": true, "cargo fetch": true, "rustup show": true, "tool --version": true, "npm ci --silent": true, "yarn": true,
+		"go generate": false, "go mod vendor": false, "go build -o apps/x": false, "python -m gen install": false, "pip install ${{ matrix.v }}": false,
+		"npm install gen": false, "yarn gen": false, "uv run gen": false, "tool": false,
+	} {
+		if _, leg := planned(t, "run: "+command+"; cd apps/${{ matrix.v }}"); (leg.Writes.Missing != nil) != isChore {
+			t.Errorf("after %s, the missing path is %v", command, leg.Writes.Missing)
+		}
+	}
+}
