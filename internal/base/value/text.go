@@ -277,9 +277,9 @@ func (t Text) Same(other Text) bool {
 
 // Derived returns text that is worked out from the given texts, and is written nowhere.
 func Derived(s string, inputs ...Text) Text {
-	origin := Origin{Key: UnknownText(inputs...).Key(), Assumed: slices.ContainsFunc(inputs, Text.Assumed)}
-	if origin == (Origin{}) {
+	key, assumed := UnknownText(inputs...).Key(), slices.ContainsFunc(inputs, Text.Assumed)
+	if key == "" && !assumed {
 		return Plain(s)
 	}
-	return single(s, source.Span{}, &origin)
+	return single(s, source.Span{}, &Origin{Key: key, Assumed: assumed})
 }

@@ -3,9 +3,6 @@ package posix
 import (
 	"regexp"
 	"strings"
-
-	"github.com/matrixvet/matrixvet/internal/base/limit"
-	"github.com/matrixvet/matrixvet/internal/base/value"
 )
 
 var (
@@ -18,13 +15,13 @@ var (
 // CompilePerl compiles an expression as grep -P and jq read it, or returns nil. Of
 // what Go lacks, it takes \K, a look behind at the start and a look ahead at the end.
 func CompilePerl(expr string, ignoreCase bool) *Matcher {
-	if len(expr) > limit.PatternSize.Max || strings.Contains(expr, value.Hole) || !IsASCII(expr) || unlikePerl.MatchString(expr) {
-		return nil
-	}
-	return cached(key{expr: expr, perl: true, ignoreCase: ignoreCase})
+	return cached(key{expr, perl, ignoreCase})
 }
 
 func compilePerl(flags, expr string) *Matcher {
+	if !IsASCII(expr) || unlikePerl.MatchString(expr) {
+		return nil
+	}
 	before, kept, after := "", expr, ""
 	if m := lookBehind.FindStringSubmatch(kept); m != nil {
 		before, kept = m[1], kept[len(m[0]):]

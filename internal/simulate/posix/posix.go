@@ -14,9 +14,19 @@ import (
 )
 
 type key struct {
-	expr                       string
-	extended, perl, ignoreCase bool
+	expr       string
+	dialect    dialect
+	ignoreCase bool
 }
+
+type dialect uint8
+
+const (
+	basic dialect = iota
+	extended
+	awk
+	perl
+)
 
 // cacheSize bounds memory only: a full cache is emptied, and no answer changes.
 const cacheSize = 1024
@@ -39,14 +49,17 @@ func Regexp(expr string, extended, ignoreCase bool) *regexp.Regexp {
 }
 
 // Compile is Regexp for a Matcher.
-func Compile(expr string, extended, ignoreCase bool) *Matcher {
-	if len(expr) > limit.PatternSize.Max || strings.Contains(expr, value.Hole) || !utf8.ValidString(expr) {
-		return nil
+func Compile(expr string, isExtended, ignoreCase bool) *Matcher {
+	if isExtended {
+		return cached(key{expr, extended, ignoreCase})
 	}
-	return cached(key{expr: expr, extended: extended, ignoreCase: ignoreCase})
+	return cached(key{expr, basic, ignoreCase})
 }
 
 func cached(k key) *Matcher {
+	if len(k.expr) > limit.PatternSize.Max || strings.Contains(k.expr, value.Hole) || !utf8.ValidString(k.expr) {
+		return nil
+	}
 	cache.Lock()
 	defer cache.Unlock()
 	m, ok := cache.compiled[k]
@@ -65,10 +78,13 @@ func compile(k key) *Matcher {
 	if k.ignoreCase {
 		flags = "(?i)"
 	}
-	if k.perl {
+	switch k.dialect {
+	case perl:
 		return compilePerl(flags, k.expr)
+	case awk:
+		return compileAwk(k.expr)
 	}
-	t := translator{rest: k.expr, extended: k.extended}
+	t := translator{rest: k.expr, extended: k.dialect == extended}
 	translated := t.alternatives()
 	if t.refused || t.rest != "" {
 		return nil

@@ -42,9 +42,9 @@ func ofBool(b bool) cell {
 func (r *run) ofNumber(n float64, from ...value.Text) cell {
 	// Past 32 bits, and for a negative zero, the awks print different things.
 	r.require(math.Abs(n) < math.MaxInt32 && (n != 0 || !math.Signbit(n)))
-	text := strconv.FormatFloat(n, 'g', 6, 64)
-	if n == math.Trunc(n) {
-		text = strconv.Itoa(int(n))
+	text := strconv.Itoa(int(n))
+	if n != math.Trunc(n) {
+		text = strconv.FormatFloat(n, 'g', 6, 64)
 	}
 	return cell{computed, value.Derived(text, from...), n}
 }

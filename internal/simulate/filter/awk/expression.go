@@ -49,7 +49,7 @@ func constant(c cell) expression { return computing(func(*run) cell { return c }
 func (e expression) matcher(r *run) *posix.Matcher {
 	m := e.pattern
 	if m == nil && r.spend(64) {
-		m = compile(r.known(e.get(r)))
+		m = posix.CompileAwk(r.known(e.get(r)))
 	}
 	if !r.require(m != nil) {
 		return nil

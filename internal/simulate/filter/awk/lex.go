@@ -134,26 +134,11 @@ func (p *parser) pattern() *posix.Matcher {
 	written := regexpAhead.FindString(p.rest.String())
 	p.rest = p.rest.From(len(written))
 	p.advance()
-	m := compile(strings.TrimSuffix(written, "/"))
+	m := posix.CompileAwk(strings.TrimSuffix(written, "/"))
 	if m == nil || written == "" || !p.spend(64) {
 		p.refuse()
 	}
 	return m
-}
-
-var (
-	undisputed    = strings.NewReplacer("[^", "[", "|^", "|", "(^", "(", "$|", "|", "$)", ")", `\$`, "x", `\^`, "x", `\[`, "x", `\(`, "x", `\|`, "x")
-	regexpEscapes = strings.NewReplacer(`\\`, `\\`, `\/`, "/", `\t`, "\t", `\n`, "\n", `\r`, "\r", `\"`, `"`)
-	// disputedPattern finds a backslash before a letter or in brackets, and a count.
-	disputedPattern = regexp.MustCompile(`\\[\w<]|\[[^]]*\\|(^|[^\\])\{|\(\)|\(\||\|\)|\|\||^\||\|$|.\^|\$.`)
-)
-
-func compile(expr string) *posix.Matcher {
-	expr = regexpEscapes.Replace(expr)
-	if disputedPattern.MatchString(undisputed.Replace(expr)) {
-		return nil
-	}
-	return posix.Compile(expr, true, false)
 }
 
 // unescape reads the escapes of a string. It fails for those on which the awks differ.

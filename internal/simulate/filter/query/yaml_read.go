@@ -33,13 +33,46 @@ type document struct {
 const standIn = "\x7f"
 
 var (
-	documentStart = regexp.MustCompile(`(?m)^---[ \t]*(?:#.*)?(?:\n|$)`)
-	// unreadable finds an unknown that may be whole entries, and the rarer markers.
-	unreadable = regexp.MustCompile(`(?m)^[ \t]*` + value.Hole + `|^(?:%|---|\.\.\.)|` + standIn)
-	decoration = regexp.MustCompile(`(?m)(?:^|[-:?] |[\[{,])\s*[&!][\w!]`)
+	decoration = regexp.MustCompile(`(?:^|[-:?] |[\[{,])\s*[&!][\w!]`)
 	// oddlyTyped finds what one reader of YAML takes for a number or a date, and another may not.
 	oddlyTyped = regexp.MustCompile(`^[-+]?(?:\.?\d[\d_:]*(?:\.[\d_]*)?(?:[eE][-+]?\d+)?$|0[xXoObB][\da-fA-F_]+$|\.(?i:inf|nan)$)|^\d{4}-\d\d?-\d\d?(?:$|[Tt ])`)
 )
+
+// mayBeNumber is a quick test that what plainNumber or oddlyTyped matches passes.
+func mayBeNumber(s string) bool { return s != "" && strings.IndexByte("+-.0123456789", s[0]) >= 0 }
+
+// documentStarts returns where each line that starts a document begins and ends.
+func documentStarts(text string) (markers [][2]int) {
+	at := 0
+	for line := range strings.Lines(text) {
+		if rest, marks := strings.CutPrefix(line, "---"); marks {
+			if rest = strings.TrimLeft(rest, " \t"); rest == "" || rest == "\n" || rest[0] == '#' {
+				markers = append(markers, [2]int{at, at + len(line)})
+			}
+		}
+		at += len(line)
+	}
+	return markers
+}
+
+// isReadable fails at an unknown that may be whole entries, and at the rarer markers.
+func isReadable(text string) bool {
+	for line := range strings.Lines(text) {
+		if line[0] == '%' || strings.HasPrefix(line, "---") || strings.HasPrefix(line, "...") || strings.HasPrefix(strings.TrimLeft(line, " \t"), value.Hole) {
+			return false
+		}
+	}
+	return !strings.Contains(text, standIn)
+}
+
+func isDecorated(text string) bool {
+	for line := range strings.Lines(text) {
+		if strings.ContainsAny(line, "&!") && decoration.MatchString(line) {
+			return true
+		}
+	}
+	return false
+}
 
 // ReadYAML reads the documents of a file. An unknown is presumed to be part of one scalar.
 func (s *Session) ReadYAML(text value.Text) (roots []*Data) {
@@ -47,7 +80,7 @@ func (s *Session) ReadYAML(text value.Text) (roots []*Data) {
 		return nil
 	}
 	start, marked := 0, false
-	for i, marker := range append(documentStart.FindAllStringIndex(text.String(), -1), []int{text.Len(), text.Len()}) {
+	for i, marker := range append(documentStarts(text.String()), [2]int{text.Len(), text.Len()}) {
 		if root := s.readDocument(text.Slice(start, marker[0]), marked); root != nil {
 			roots = append(roots, root)
 		} else {
@@ -60,7 +93,7 @@ func (s *Session) ReadYAML(text value.Text) (roots []*Data) {
 }
 
 func (s *Session) readDocument(text value.Text, marked bool) *Data {
-	if !s.spend(64) || !s.Require(!unreadable.MatchString(text.String())) {
+	if !s.spend(64) || !s.Require(isReadable(text.String())) {
 		return nil
 	}
 	file := source.NewFile("", "", strings.ReplaceAll(text.String(), value.Hole, standIn))
@@ -71,7 +104,7 @@ func (s *Session) readDocument(text value.Text, marked bool) *Data {
 	if !s.Require(err == nil && len(file.Text) == text.Len()) || parsed.Root == nil || !s.spend(4*parsed.Root.Weight()) {
 		return nil
 	}
-	r := yamlReader{s, text, &document{decorated: decoration.MatchString(file.Text)}}
+	r := yamlReader{s, text, &document{decorated: isDecorated(file.Text)}}
 	root := r.node(parsed.Root)
 	root.marked = marked
 	return root
@@ -133,7 +166,7 @@ func (r yamlReader) scalar(n *source.Node) *Data {
 		d.kind = value.Bool
 	case n.Kind == source.Number && plainNumber.MatchString(written):
 		d.kind = value.Number
-	case n.Kind == source.Number || written == standIn || oddlyTyped.MatchString(written):
+	case n.Kind == source.Number || written == standIn || mayBeNumber(written) && oddlyTyped.MatchString(written):
 		d.kind = value.Unknown
 	}
 	return d

@@ -2,6 +2,7 @@ package query
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
@@ -108,10 +109,14 @@ func (w *yamlWriter) flow(d *Data, inside bool) {
 	w.AddString(brackets[1:])
 }
 
-var (
-	readsAsOther = regexp.MustCompile(`^(?:|~|null|Null|NULL|true|True|TRUE|false|False|FALSE)$`)
-	needsQuotes  = regexp.MustCompile("^[ #,\\[\\]{}&*!|>'\"%@`]|^[-?:]( |$)|^(---|\\.\\.\\.)|:( |$)| #| $")
-)
+var readsAsOther = []string{"", "~", "null", "Null", "NULL", "true", "True", "TRUE", "false", "False", "FALSE"}
+
+// needsQuotes reports whether a text that is not empty would be read as YAML's own signs.
+func needsQuotes(s string) bool {
+	spaced := s + " "
+	return strings.IndexByte(" #,[]{}&*!|>'\"%@`", s[0]) >= 0 || strings.IndexByte("-?", s[0]) >= 0 && spaced[1] == ' ' ||
+		strings.HasPrefix(s, "---") || strings.HasPrefix(s, "...") || strings.HasSuffix(s, " ") || strings.Contains(spaced, ": ") || strings.Contains(s, " #")
+}
 
 // spelling returns a scalar as yq writes it on one line, or else an unknown.
 func spelling(d *Data, inFlow bool) value.Text {
@@ -126,11 +131,11 @@ func spelling(d *Data, inFlow bool) value.Text {
 	case strings.ContainsFunc(shown, func(r rune) bool { return r < ' ' }):
 		return value.UnknownText(d.text)
 	case chosen == singleQuoted:
-	case readsAsOther.MatchString(flat) || plainNumber.MatchString(flat):
+	case slices.Contains(readsAsOther, flat) || mayBeNumber(flat) && plainNumber.MatchString(flat):
 		chosen = doubleQuoted
-	case oddlyTyped.MatchString(flat) || flat == "<<":
+	case mayBeNumber(flat) && oddlyTyped.MatchString(flat) || flat == "<<":
 		return value.UnknownText(d.text)
-	case needsQuotes.MatchString(shown) || inFlow && strings.ContainsAny(flat, ",?:[]{}"):
+	case needsQuotes(shown) || inFlow && strings.ContainsAny(flat, ",?:[]{}"):
 		chosen = singleQuoted
 	default:
 		return d.text
