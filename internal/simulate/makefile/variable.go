@@ -67,10 +67,18 @@ func (s *scope) with(name string, text value.Text) *scope {
 	return &scope{name, &variable{text: text, origin: automatic}, s}
 }
 
-var defaults = map[string]string{"MAKE": "make", "RM": "rm -f", "CC": "cc", "CXX": "g++", "AR": "ar", "SHELL": "/bin/sh", ".SHELLFLAGS": "-c"}
-
-// These have values of make's own, which are not worked out.
-const provided = " MAKEFLAGS MFLAGS MAKELEVEL MAKE_VERSION MAKE_HOST MAKEOVERRIDES .FEATURES .VARIABLES .SHELLSTATUS .INCLUDE_DIRS CPP LD AS FC PC LEX YACC LINT ARFLAGS "
+// defaults are the variables that make itself sets.
+var defaults = func() map[string]*variable {
+	all := map[string]*variable{}
+	for name, text := range map[string]string{"MAKE": "make", "RM": "rm -f", "CC": "cc", "CXX": "g++", "AR": "ar", "SHELL": "/bin/sh", ".SHELLFLAGS": "-c"} {
+		all[name] = &variable{text: value.Plain(text), origin: fromDefault}
+	}
+	// The values of these are not worked out.
+	for name := range strings.FieldsSeq("MAKEFLAGS MFLAGS MAKELEVEL MAKE_VERSION MAKE_HOST MAKEOVERRIDES .FEATURES .VARIABLES .SHELLSTATUS .INCLUDE_DIRS CPP LD AS FC PC LEX YACC LINT ARFLAGS") {
+		all[name] = &variable{text: value.UnknownText(), origin: fromDefault}
+	}
+	return all
+}()
 
 // global returns a variable outside any scope.
 func (m *run) global(name string) *variable {
@@ -95,11 +103,9 @@ func (m *run) global(name string) *variable {
 			return v
 		}
 	}
-	switch text, known := defaults[name]; {
-	case known:
-		return &variable{text: value.Plain(text), origin: fromDefault}
-	case len(name) > 1 && (name[0] == 'M' || name[0] == '.' || len(name) < 8) && strings.Contains(provided, " "+name+" "):
-		return &variable{text: value.UnknownText(), origin: fromDefault}
+	switch v := defaults[name]; {
+	case v != nil:
+		return v
 	case m.open && !isMakesOwn(name):
 		return anything
 	}
