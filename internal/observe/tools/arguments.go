@@ -69,7 +69,13 @@ func (a arguments) known() bool {
 	return !slices.ContainsFunc(a, func(word value.Text) bool { return !word.Known() })
 }
 
-func (a arguments) String() string { return value.Join(a, " ").String() }
+func (a arguments) String() string {
+	words := make([]string, len(a))
+	for i := range a {
+		words[i] = a[i].String()
+	}
+	return strings.Join(words, " ")
+}
 
 // among reports whether a word is in a list that spaces separate.
 func among(word, list string) bool { return world.Names(list).Has(word) }

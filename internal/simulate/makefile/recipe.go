@@ -116,11 +116,18 @@ func (m *run) shellCommand(script value.Text, env world.Env) *world.Command {
 	return c
 }
 
-var shellArgs = []value.Text{value.Plain("sh")}
+var (
+	shellArgs    = []value.Text{value.Plain("sh")}
+	defaultShell = []value.Text{defaults["SHELL"].text, defaults[".SHELLFLAGS"].text}
+)
 
 // shellWords returns the program that runs a line, with its flags.
 func (m *run) shellWords(s *scope) []value.Text {
-	return slices.Concat(m.lookUp("SHELL", s).Fields(), m.lookUp(".SHELLFLAGS", s).Fields())
+	program, flags := m.lookUp("SHELL", s), m.lookUp(".SHELLFLAGS", s)
+	if program.String() == defaultShell[0].String() && flags.String() == defaultShell[1].String() {
+		return defaultShell
+	}
+	return slices.Concat(program.Fields(), flags.Fields())
 }
 
 func (m *run) runShell(program []value.Text, script value.Text, c *world.Command) world.Status {

@@ -1,13 +1,9 @@
-package world_test
+package world
 
-import (
-	"testing"
-
-	"github.com/matrixvet/matrixvet/internal/simulate/world"
-)
+import "testing"
 
 func TestNamesHoldOnlyWholeWords(t *testing.T) {
-	const names world.Names = "--shard-id --shard\n\tgo golang"
+	const names Names = "--shard-id --shard\n\tgo golang"
 	for word, want := range map[string]bool{
 		"--shard-id": true, "--shard": true, "go": true, "golang": true,
 		"": false, " ": false, "shard": false, "-id": false, "lang": false, "go golang": false,
