@@ -51,8 +51,12 @@ func TestSteps(t *testing.T) {
 			"- run: printf 'W=1\\nJ=2\\n' >>$GITHUB_ENV; say $W\n- {run: 'say $W $J ${{ env.J }}', env: {J: step}}", "workflow", "1 step step"},
 		"a value of several lines": {"- run: printf 'W<<END\\na\\nb\\nEND\\n' >>$GITHUB_ENV\n- run: say $W", "a b"},
 		"outputs":                  {"- {id: a, run: 'echo X=1 >>$GITHUB_OUTPUT'}\n- run: say ${{ steps.a.outputs.x }} ${{ steps.a.outputs.y }}", "1 ?"},
-		"a skipped step":           {"- {id: a, if: false, run: say no}\n- run: say ${{ steps.a.outcome }}${{ steps.a.outputs.x }}", "skipped"},
-		"an undecided step forks":  {"- {" + onPush + ", run: 'echo W=1 >>$GITHUB_ENV; echo a >f'}\n- run: say $W", "~1", "~workflow"},
+		"outputs set in the log": {
+			"- id: a\n  run: |\n    echo '::set-output name=X::1%0A2%250A'\n    echo ::set-output name=y::$W\n    z=$(echo ::set-output name=z::3)\n" +
+				"- run: say '${{ steps.a.outputs.x }}' ${{ steps.a.outputs.y }} ${{ steps.a.outputs.z }}", "1\n2%0A workflow ?"},
+		"an output of unknown name in the log": {"- {id: a, run: 'echo ::set-output name=x::1; echo ::set-output name=$(probe)::2'}\n- run: say ${{ steps.a.outputs.x }}", "?"},
+		"a skipped step":                       {"- {id: a, if: false, run: say no}\n- run: say ${{ steps.a.outcome }}${{ steps.a.outputs.x }}", "skipped"},
+		"an undecided step forks":              {"- {" + onPush + ", run: 'echo W=1 >>$GITHUB_ENV; echo a >f'}\n- run: say $W", "~1", "~workflow"},
 		"one question has one answer": {
 			"- {" + onPush + ", run: 'echo W=1 >>$GITHUB_ENV; echo a >f'}\n- {" + onPush + ", run: 'say $W $(cat f)'}\n- {if: github.event_name != 'push', run: say $W}",
 			"~1 a", "~workflow"},

@@ -21,6 +21,9 @@ func (sh *shell) builtin(name string, args []value.Text) (world.Status, bool) {
 	case "false":
 		return world.Failed, true
 	case "echo":
+		if strings.HasPrefix(first, world.SetOutputCommand) && !sh.stdout.Read() {
+			sh.SetOutputFromLog(Echo(args, sh.has(Posix|oddEcho), true), sh.here())
+		}
 		sh.print(Echo(args, sh.has(Posix|oddEcho), sh.stdout.Read()))
 	case "printf":
 		return sh.printf(args), true

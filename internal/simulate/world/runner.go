@@ -88,6 +88,24 @@ func (m *Machine) SetOutput(name string, text value.Text) {
 	m.Outputs = m.Outputs.Set(strings.ToLower(name), text)
 }
 
+// SetOutputCommand starts a line of a step's log that sets an output. It is the older way.
+const SetOutputCommand = "::set-output"
+
+// SetOutputFromLog reads a line of the log as the runner's ActionCommand does.
+func (m *Machine) SetOutputFromLog(printed value.Text, at *Site) {
+	line, _, _ := printed.Cut("\n")
+	property, text, complete := line.From(min(line.Len(), len(SetOutputCommand))).Cut("::")
+	name, named := strings.CutPrefix(strings.TrimSpace(property.String()), "name=")
+	if !complete || !named || !property.Known() {
+		m.Outputs = m.Outputs.Blurred(nil)
+		return
+	}
+	for _, escape := range [][2]string{{"%0D", "\r"}, {"%0A", "\n"}, {"%25", "%"}} {
+		text = text.Replace(escape[0], value.Plain(escape[1]), -1)
+	}
+	m.SetOutput(name, m.Keep(text, at).Through("step output", name, at.At))
+}
+
 // BeginStep readies the runner's files for a step.
 func (m *Machine) BeginStep() { m.stepEnv, m.Outputs, m.unread = m.Env, Env{}, nil }
 
