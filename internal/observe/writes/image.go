@@ -89,11 +89,32 @@ func (o *Observer) imageCommand(c *world.Command) {
 		if !isBuilt {
 			from = image{recipe: given.Operands[0].String()}
 		}
-		o.name(given.Operands[1], from)
-	case verb == "push" && len(given.Operands) == 1 && !given.Has("-a --all-tags"):
-		if built, ok := o.built[identityIn(given.Operands[0])]; ok {
-			o.push(tag{name: given.Operands[0], at: lineOf(c)}, built, value.Plain("true"), &c.Site)
+		o.name(given.Operands[1], from, &c.Site)
+	case verb == "push" && len(given.Operands) > 0:
+		o.pushCommand(c, given)
+	}
+}
+
+// otherTransport matches a destination of Podman's or Buildah's that is no registry.
+var otherTransport = regexp.MustCompile(`^(dir|oci|sif|containers-storage|docker-daemon|\w+-archive):`)
+
+func (o *Observer) pushCommand(c *world.Command, given world.Options) {
+	push := func(local, name value.Text) {
+		if built, ok := o.built[identityIn(local)]; ok {
+			o.push(tag{name: name, at: lineOf(c)}, built, value.Plain("true"), &c.Site)
 		}
+	}
+	switch first, last := given.Operands[0], given.Operands[len(given.Operands)-1]; {
+	case given.Has("-a --all-tags"):
+		for _, name := range o.unpushed[identityIn(first)] {
+			push(name, name)
+		}
+		delete(o.unpushed, identityIn(first))
+	case len(given.Operands) == 1:
+		push(first, first)
+	// After any other option, the second word may be its value.
+	case len(given.Operands) == 2 && given.Only("-q --quiet --tls-verify") && !otherTransport.MatchString(last.String()):
+		push(first, last.Replace("docker://", value.Text{}, 1))
 	}
 }
 
@@ -102,11 +123,18 @@ func identityIn(name value.Text) string {
 	return strings.TrimSuffix(identity, ":latest")
 }
 
-func (o *Observer) name(name value.Text, built image) {
+func (o *Observer) name(name value.Text, built image, at *world.Site) {
 	if o.built == nil {
-		o.built = map[string]image{}
+		o.built, o.unpushed = map[string]image{}, map[string][]value.Text{}
 	}
-	o.built[identityIn(name)] = built
+	repository := identityIn(name)
+	o.built[repository] = built
+	if colon := strings.LastIndexByte(repository, ':'); colon > strings.LastIndexByte(repository, '/') {
+		repository = repository[:colon]
+	}
+	if occasion, sure := o.occasion(at); sure && occasion == "" {
+		o.unpushed[repository] = append(o.unpushed[repository], name)
+	}
 }
 
 func (o *Observer) build(c *world.Command, given world.Options) {
@@ -131,7 +159,7 @@ func (o *Observer) build(c *world.Command, given world.Options) {
 	flag, pushes := given.Get("--push")
 	pushes = pushes && (flag.Len() == 0 || flag.String() == "true") || pushingOutput.MatchString(output.String())
 	for _, name := range names {
-		if o.name(name, built); pushes && output.Known() && !strings.Contains(output.String(), "push-by-digest=true") {
+		if o.name(name, built, &c.Site); pushes && output.Known() && !strings.Contains(output.String(), "push-by-digest=true") {
 			o.push(tag{name: name, at: lineOf(c)}, built, value.Plain("true"), &c.Site)
 		}
 	}

@@ -22,6 +22,8 @@ type Observer struct {
 	aside  bool
 	// built holds the images that the job has built or tagged, by their names' identities.
 	built map[string]image
+	// unpushed lists the names that the job surely gives, by repository, for a push of all tags.
+	unpushed map[string][]value.Text
 	// metadata holds the tags that each step of docker/metadata-action gives, by its id.
 	metadata map[string][]tag
 	// steered lists the matrix values that commands have been given so far.

@@ -22,7 +22,12 @@ var (
 		{"--shard-index", "--total-shards", false},
 		{"--shard-index", "--shard-count", false},
 	}
-	shardVariables = []shardPair{{"GTEST_SHARD_INDEX", "GTEST_TOTAL_SHARDS", false}, {"CI_NODE_INDEX", "CI_NODE_TOTAL", false}}
+	shardVariables = []shardPair{
+		{"GTEST_SHARD_INDEX", "GTEST_TOTAL_SHARDS", false},
+		{"CI_NODE_INDEX", "CI_NODE_TOTAL", false},
+		{"SPLIT_INDEX", "SPLIT", false},
+		{"SPLIT_INDEX1", "SPLIT", true},
+	}
 )
 
 const (
@@ -36,21 +41,26 @@ func (o *Observer) shardCommand(c *world.Command) {
 		return
 	}
 	o.shardWords(c.Args, &c.Site)
+	o.shardEnvironment(&c.Site)
+}
+
+func (o *Observer) shardEnvironment(at *world.Site) {
 	for _, pair := range shardVariables {
 		// Knapsack Pro's queue hands all tests to however many jobs there are.
-		if c.Env.Has(pair.index) && c.Env.Has(pair.total) && !c.Env.Has("KNAPSACK_PRO_FIXED_QUEUE_SPLIT") {
-			index, _ := c.Getenv(pair.index)
-			total, _ := c.Getenv(pair.total)
-			o.shard(Shard{index, total, pair.fromOne, total.At()}, &c.Site)
+		if at.Env.Has(pair.index) && at.Env.Has(pair.total) && !at.Env.Has("KNAPSACK_PRO_FIXED_QUEUE_SPLIT") {
+			index, _ := at.Getenv(pair.index)
+			total, _ := at.Getenv(pair.total)
+			o.shard(Shard{index, total, pair.fromOne, total.At()}, at)
 		}
 	}
 }
 
-// shardAction finds a test command among the inputs of an action that runs it.
+// shardAction finds a test command among the inputs of an action that runs it, or a shard among its variables.
 func (o *Observer) shardAction(a *world.ActionUsed) {
 	if a.Knowledge != world.Opaque {
 		return
 	}
+	o.shardEnvironment(&a.Site)
 	a.With.Leaves(func(input value.Value) {
 		if strings.Contains(input.Text.String(), "--") {
 			o.shardWords(input.Text.Fields(), &a.Site)

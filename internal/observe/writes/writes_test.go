@@ -44,9 +44,14 @@ func sketch(facts writes.Facts) string {
 
 func TestFacts(t *testing.T) {
 	for step, want := range map[string]string{
-		"run: docker build -t a . && docker tag a acme/b && sudo docker image push acme/b:latest": "publishes acme/b:latest",
-		"run: docker buildx build -t acme/a -t acme/b --output type=registry .":                   "publishes acme/a; publishes acme/b",
-		"run: docker build -t acme/a . && if ./newest; then docker push acme/a; fi":               "",
+		"run: docker build -t a . && docker tag a acme/b && sudo docker image push acme/b:latest":                  "publishes acme/b:latest",
+		"run: docker buildx build -t acme/a -t acme/b --output type=registry .":                                    "publishes acme/a; publishes acme/b",
+		"run: docker build -t acme/a . && if ./newest; then docker push acme/a; fi":                                "",
+		"run: docker build -t acme/a:1 -t acme/a -t acme/ab . && docker push --all-tags acme/a":                    "publishes acme/a:1; publishes acme/a",
+		"run: docker build -t acme/a:1 .; if ./newest; then docker tag acme/a:1 acme/a; fi; docker push -a acme/a": "publishes acme/a:1",
+		"run: podman build -t a . && podman push a --authfile login.json":                                          "",
+		"run: podman build -t a . && podman push a docker://quay.io/a:1 && podman push a oci-archive:a.tar":        "publishes quay.io/a:1",
+		"{uses: cypress-io/github-action@v6, env: {SPLIT: 3, SPLIT_INDEX1: 2}}":                                    "runs 2 of 3",
 		"run: docker push acme/pulled":                                                                             "",
 		"run: gh release upload -R acme/app v1 'out/a.zip#Label' --clobber":                                        "publishes a.zip",
 		"{uses: svenstaro/upload-release-action@v2, with: {file: out/a, asset_name: b, tag: v1}}":                  "publishes b",
