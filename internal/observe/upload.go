@@ -9,6 +9,7 @@ import (
 // Upload is one run of actions/upload-artifact.
 type Upload struct {
 	Step *workflow.Step
+	Uses world.Uses
 	With value.Value
 	// Certain means that the step runs; if not, Condition is the unknown that decides.
 	Certain   bool
@@ -23,7 +24,7 @@ func (f *Facts) noteUpload(a *world.ActionUsed) {
 	if a.Name != "actions/upload-artifact" {
 		return
 	}
-	upload := Upload{Step: a.Step.Step, With: a.With, Tolerated: a.Tolerated, AfterFailure: a.Step.AfterFailure}
+	upload := Upload{Step: a.Step.Step, Uses: a.Uses, With: a.With, Tolerated: a.Tolerated, AfterFailure: a.Step.AfterFailure}
 	for step := a.Step; step != nil; step = step.Caller {
 		if step.Condition.Len() > 0 {
 			upload.Condition = value.Concat(upload.Condition, step.Condition)

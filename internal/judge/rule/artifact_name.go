@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/base/version"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/observe"
 )
@@ -12,7 +11,7 @@ import (
 var artifactName = &Rule{
 	ID: "artifact-name", Severity: Error,
 	Summary: "one artifact name that several jobs upload",
-	Doc: "From version 4 of `actions/upload-artifact`, a name can be uploaded only once in a run. The second upload fails its job.\n\n" +
+	Doc: "From version 4 of `actions/upload-artifact`, a name can be uploaded only once in a run. The second upload fails its job. For an action that is pinned to a commit, the version is read from the comment after it. With no such comment it is taken to be 4 or later.\n\n" +
 		"The rule counts only the jobs in which the step's `if` lets it run. A value such as `github.sha` is the same in every job, so it does not make a name differ.\n\n" +
 		"The finding is a warning where the step runs only after a failure, or is allowed to fail. Uploads with `overwrite: true`, `archive: false` or `if-no-files-found: ignore` are left alone.",
 	Wrong: `
@@ -61,8 +60,7 @@ type uploadKey struct {
 }
 
 func keyOfUpload(leg *plan.Leg, upload observe.Upload) (key uploadKey, ok bool) {
-	_, release := upload.Step.Action()
-	if v, isVersion := version.Parse(release); isVersion && v.Prefix == "v" && !v.AtLeast(4) || upload.With.Kind == value.Unknown {
+	if upload.Uses.Before(4) || upload.With.Kind == value.Unknown {
 		return key, false
 	}
 	overwrite, archive := upload.With.Get("overwrite").Text, upload.With.Get("archive").Text

@@ -139,3 +139,24 @@ func TestARetirementIsDatedOnlyByAnAnnouncement(t *testing.T) {
 		}
 	}
 }
+
+func TestOldUploadsMayShareAName(t *testing.T) {
+	const commit = "0123456789abcdef0123456789abcdef01234567"
+	const clash = "error artifact-name logs"
+	tryEdits(t, `
+test:
+  strategy:
+    matrix:
+      db: [sqlite, mysql]
+  steps:
+    - run: ./test ${{ matrix.db }}
+    - uses: actions/upload-artifact@v3
+      with: {name: logs, path: out}`, []matrixEdit{
+		{"a tag with a suffix", []string{"v3", "v3-node20"}, ""},
+		{"pinned", []string{"v3", commit + " # v3"}, ""},
+		{"pinned, with a bare number", []string{"v3", commit + " # 3.1.3"}, ""},
+		{"pinned to a new one", []string{"v3", commit + " # v4.6.2"}, clash},
+		{"pinned, with no comment", []string{"v3", commit}, clash},
+		{"the tag outranks a comment", []string{"v3", "v4 # was v3"}, clash},
+	})
+}

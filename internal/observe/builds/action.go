@@ -32,7 +32,7 @@ func (r *reading) input(a *world.ActionUsed, name string) value.Text {
 var gitContext = regexp.MustCompile(`^(\{\{\s*defaultContext\s*\}\}(:|$)|$)`)
 
 func (r *reading) buildPush(a *world.ActionUsed) {
-	if a.Ref == "v1" || strings.HasPrefix(a.Ref, "v1.") || a.Input("repository").Len() > 0 {
+	if a.Before(2) || a.Input("repository").Len() > 0 {
 		r.skip("the Dockerfile of version 1 of docker/build-push-action", world.Unsupported)
 		return
 	}

@@ -70,7 +70,7 @@ func (o *Observer) rustLang(a *world.ActionUsed) {
 		given = value.Written("stable", a.At)
 	}
 	// Before 1.8 it did not always set an override.
-	release, _ := version.Parse(releaseOf(a))
+	release, _ := version.Parse(a.Release())
 	if len(release.Numbers) > 1 && !release.AtLeast(1, 8) || isOn(a, "override", true) == value.Maybe {
 		o.lose(rust, &a.Site)
 		return

@@ -3,7 +3,6 @@ package tools
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
@@ -62,21 +61,9 @@ func standard(tool string, model func(*world.Machine, *world.ActionUsed)) setupA
 	return setupAction{tool, tool + "-version", model, func(o *Observer, a *world.ActionUsed) { o.setup(tool, a) }}
 }
 
-var releaseName = regexp.MustCompile(`^v?\d{1,3}(\.\d+){0,2}$`)
-
-// releaseOf returns an action's own version, from its ref or the comment after a commit.
-func releaseOf(a *world.ActionUsed) string {
-	for _, name := range []string{a.Ref, a.Comment} {
-		if releaseName.MatchString(name) {
-			return name
-		}
-	}
-	return ""
-}
-
 // majorOf returns an action's major version, or 0 where that is not known.
 func majorOf(a *world.ActionUsed) int {
-	if v, ok := version.Parse(releaseOf(a)); ok {
+	if v, ok := version.Parse(a.Release()); ok {
 		return v.Numbers[0]
 	}
 	return 0
@@ -124,7 +111,7 @@ func (o *Observer) setup(tool string, a *world.ActionUsed) {
 			c.spare = true
 			o.set(slot{tool: tool, kind: installed}, &a.Site, decided(Setup, asked, a.Name, a.At))
 		}
-		c.Request = o.request(a.Name, releaseOf(a), asked, a.With, &a.Site)
+		c.Request = o.request(a.Name, a.Release(), asked, a.With, &a.Site)
 	}
 }
 

@@ -132,7 +132,7 @@ func (o *Observer) expectDockerfileOf(a *world.ActionUsed) {
 	git := gitContext.FindStringIndex(context.String())
 	switch {
 	// Version 1 had other inputs.
-	case a.Input("repository").Len() > 0 || strings.HasPrefix(a.Ref+".", "v1."):
+	case a.Input("repository").Len() > 0 || a.Before(2):
 	case git == nil:
 		o.expectDockerfile(a.Site, world.Workspace, context, file)
 	case !path.IsAbs(file.String()):
