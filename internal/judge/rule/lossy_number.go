@@ -125,7 +125,7 @@ func lossSeverity(job *plan.Job, leg *plan.Leg, v value.Value) Severity {
 		}
 		used = true
 		if read.Parent == "with" && strings.Contains(strings.ToLower(read.Key), "version") && !majorIsEnough.MatchString(read.Key) {
-			selects = selects || read.Template.Whole() != nil
+			selects = selects || read.Template.Whole() != nil && yields(read.Template.Whole(), read.Expr)
 		}
 	}
 	for _, image := range leg.AllImages() {
@@ -150,6 +150,19 @@ func lossSeverity(job *plan.Job, leg *plan.Leg, v value.Value) Severity {
 		return Warning
 	}
 	return 0
+}
+
+// yields reports whether a part of an expression can end up in its result, and is not only tested.
+func yields(e, part *expr.Expr) bool {
+	switch {
+	case e == part:
+		return true
+	case e.Op == expr.Not, e.Op == expr.Compare, e.Op == expr.Call && slices.Contains([]string{"contains", "startswith", "endswith"}, e.Name):
+		return false
+	case e.Op == expr.And:
+		return yields(e.Args[len(e.Args)-1], part)
+	}
+	return slices.ContainsFunc(e.Args, func(arg *expr.Expr) bool { return yields(arg, part) })
 }
 
 // countsUp reports whether the key also has the minor just before or after, as

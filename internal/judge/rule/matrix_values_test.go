@@ -160,3 +160,23 @@ test:
 		{"the tag outranks a comment", []string{"v3", "v4 # was v3"}, clash},
 	})
 }
+
+func TestANumberThatOnlyPicksAnotherVersion(t *testing.T) {
+	const test = "startsWith(matrix.queue, '6') && 5 || 7"
+	const lost = "error lossy-number 6.0 -> '6.0'"
+	tryEdits(t, `
+test:
+  strategy:
+    matrix:
+      queue: [6.0, 6.5, 7.1]
+  steps:
+    - uses: acme/start-store@v1
+      with:
+        store-version: ${{ `+test+` }}`, []matrixEdit{
+		{"tested for a value", []string{test, "matrix.queue && 5 || 7"}, ""},
+		{"tested after formatting", []string{test, "format('v{0}', matrix.queue) == 'v7.1' && 7 || 5"}, ""},
+		{"passed on", []string{test, "matrix.queue"}, lost},
+		{"passed on with a fallback", []string{test, "matrix.queue || 7"}, lost},
+		{"passed on after a test", []string{test, "github.ref && format('v{0}', matrix.queue) || 7"}, lost},
+	})
+}
