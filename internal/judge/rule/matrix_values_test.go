@@ -180,3 +180,22 @@ test:
 		{"passed on after a test", []string{test, "github.ref && format('v{0}', matrix.queue) || 7"}, lost},
 	})
 }
+
+func TestAHookThatNoEntryUses(t *testing.T) {
+	const script = "run: ${{ matrix.prepare }}"
+	tryEdits(t, `
+test:
+  strategy:
+    matrix:
+      target: [arm, x86]
+  steps:
+    - if: matrix.prepare
+      `+script+`
+    - if: ${{ !matrix.cross }}
+      run: ./test ${{ matrix.target }}`, []matrixEdit{
+		{"the step has work of its own", []string{script, "run: ./prepare"}, "warning undefined-key matrix.prepare"},
+		{"the key is a part of the script", []string{script, "run: ./get ${{ matrix.prepare }}"}, "warning undefined-key matrix.prepare"},
+		{"the key switches a step on", []string{"!matrix", "matrix"}, "warning undefined-key matrix.cross"},
+		{"a slip", []string{"x86]", "x86]\n      include: [{target: arm, cros: true}]"}, "warning undefined-key cross -> cros"},
+	})
+}

@@ -23,6 +23,7 @@ var undefinedKey = &Rule{
 		"- The key is named like an option, such as `extra-args`, and does not look like a misspelling.\n" +
 		"- The key stands in a matrix entry that is commented out.\n" +
 		"- A step runs only if the key has a value, and another job of the workflow has the same condition and the key.\n" +
+		"- The key is the whole script of a step that runs only if it has a value, or it only switches a step off, as in `!matrix.x`. No work is lost without it.\n" +
 		"- Some of the matrix's keys are computed while the workflow runs.",
 	Wrong: `
 test:
@@ -129,7 +130,7 @@ func (u undefined) finding() (Finding, bool) {
 		nearest = suggest.Nearest(name, u.forgotten(name))
 		slip = nearest != ""
 	}
-	optional := read.HasFallback() || u.isOption() || read.IsGuarded() && read.Key != "if" || read.Key == "continue-on-error" || u.job.Matrix != nil && optionsName.MatchString(name)
+	optional := read.HasFallback() || u.isOption() || u.isHook() || read.IsGuarded() && read.Key != "if" || read.Key == "continue-on-error" || u.job.Matrix != nil && optionsName.MatchString(name)
 	if optional && !slip || commentedOut(u.job, name) {
 		return Finding{}, false
 	}
@@ -186,6 +187,20 @@ func (u undefined) isOption() bool {
 	}
 	return u.job.Matrix != nil && proves(u.read) && slices.ContainsFunc(u.peers, func(other *plan.Job) bool {
 		return slices.ContainsFunc(other.Reads(), func(r plan.Read) bool { return r.Key == "if" && proves(r) && lookUp(other, r) == nil })
+	})
+}
+
+// isHook reports whether a condition is there for entries that bring a script of their
+// own, or that opt out of a step. Templates have these, and most matrices use none.
+func (u undefined) isHook() bool {
+	if u.job.Matrix == nil || u.read.Key != "if" {
+		return false
+	}
+	if parent := u.read.Read.Parent; parent != nil && parent.Op == expr.Not {
+		return true
+	}
+	return slices.ContainsFunc(u.job.Reads(), func(r plan.Read) bool {
+		return r.Step == u.read.Step && r.Key == "run" && r.Path() == u.read.Path() && r.Template.Whole() == r.Expr
 	})
 }
 
