@@ -8,6 +8,7 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/base/version"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/read/source"
 	"github.com/matrixvet/matrixvet/internal/simulate/expr"
@@ -18,7 +19,7 @@ var deadCondition = &Rule{
 	Summary: "a step whose `if` is false in every job of the matrix",
 	Doc: "Such a step never runs, and nobody notices because a skipped step does not fail. It happens when a matrix value is renamed or dropped. It also happens when the value `true` is compared with the text `'true'`.\n\n" +
 		"The rule applies only where the matrix alone makes the condition false. It leaves alone a switch that is off in every job, such as `debug: [false]`.\n\n" +
-		"Two kinds of step are meant not to run, and are left alone too. One only prints a message and fails. The other runs for any value but the only one that the key has.\n\n" +
+		"Three kinds of step are meant not to run, and are left alone too. One only prints a message and fails. Another runs for any value but the only one that the key has. The third waits for a pre-release, or for a version newer than all in the matrix, and another step has the opposite test.\n\n" +
 		"It also leaves alone a test for a value that is commented out in the matrix, as in `# - windows-2025`. A sentence in a comment that only mentions the value does not count.",
 	Wrong: `
 test:
@@ -139,8 +140,31 @@ func (d deadStep) finding() (Finding, bool) {
 	}
 	// `!= 'stable'` beside the one value stable waits for the day when a second is added.
 	awaitsAnother := len(shown(values)) == 1 && len(literals) == 1 && culprit.Op == expr.Compare && expr.Equal(values[0], literals[0].Value) == value.Yes
-	disabled = disabled || awaitsAnother || refuses(d.read.Step)
+	disabled = disabled || awaitsAnother || len(literals) == 1 && d.awaitsNext(key, literals[0], values) || refuses(d.read.Step)
 	return f, !disabled && (!isSwitch || boolAsText) && (whole.Op != expr.And || !d.isRowOfTable())
+}
+
+var preRelease = regexp.MustCompile(`(?i)(^|[-.\d])(dev|nightly|alpha|beta|rc|preview|snapshot)$`)
+
+// awaitsNext reports whether a step is the arm of a choice that is kept for the next
+// release, while the other arm does the work in every job.
+func (d deadStep) awaitsNext(key string, literal *expr.Expr, values []value.Value) bool {
+	text := literal.Value.Text.String()
+	next, isVersion := version.Parse(text)
+	newest := isVersion && !slices.ContainsFunc(values, func(v value.Value) bool {
+		have, ok := version.Parse(v.Text.String())
+		return !ok || have.Compare(next) >= 0 || next.Within(have.Numbers)
+	})
+	// A value that has the word in another place or case is the one that was meant.
+	early := preRelease.MatchString(text) && !slices.ContainsFunc(values, func(v value.Value) bool {
+		return strings.Contains(strings.ToLower(v.Text.String()), strings.ToLower(preRelease.FindStringSubmatch(text)[2]))
+	})
+	return (newest || early) && slices.ContainsFunc(d.job.Reads(), func(r plan.Read) bool {
+		test := r.Read.Parent
+		return r.Key == "if" && r.Path() == key && test != nil && r.Template.Whole() != nil &&
+			slices.ContainsFunc(test.Args, func(e *expr.Expr) bool { return e.Source() == literal.Source() }) &&
+			!slices.ContainsFunc(d.job.Legs, func(leg *plan.Leg) bool { return truthWith(leg.Matrix, r.Template.Whole()) != value.Yes })
+	})
 }
 
 var (

@@ -199,3 +199,25 @@ test:
 		{"a slip", []string{"x86]", "x86]\n      include: [{target: arm, cros: true}]"}, "warning undefined-key cross -> cros"},
 	})
 }
+
+func TestAnArmThatWaitsForTheNextRelease(t *testing.T) {
+	const usual, next = "matrix.db != '18'", "matrix.db == '18'"
+	const released, early = "${{ !endsWith(matrix.db, '-dev') }}", "endsWith(matrix.db, '-dev')"
+	tryEdits(t, `
+test:
+  strategy:
+    matrix:
+      db: ['16', '17']
+  steps:
+    - if: `+usual+`
+      run: ./install ${{ matrix.db }}
+    - if: `+next+`
+      run: ./install-snapshot ${{ matrix.db }}`, []matrixEdit{
+		{"a pre-release", []string{usual, released, next, early}, ""},
+		{"the pre-release is there", []string{usual, released, next, early, "'17'", "dev-18"}, "warning dead-condition " + early},
+		{"no other arm", []string{usual, "github.ref"}, "warning dead-condition " + next},
+		{"the other arm tests something else", []string{usual, "matrix.db != '19'"}, "warning dead-condition " + next},
+		{"a version that was dropped", []string{"'18'", "'15'", "'18'", "'15'"}, "warning dead-condition matrix.db == '15'"},
+		{"a patch of one that is there", []string{"'18'", "'17.2'", "'18'", "'17.2'"}, "warning dead-condition matrix.db == '17.2'"},
+	})
+}
