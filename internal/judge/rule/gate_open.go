@@ -131,7 +131,8 @@ func (g *gate) finding() Finding {
 	}
 	if skippedBy != nil {
 		f.Effect = "GitHub counts a skipped job as passed, so " + f.Effect
-		if f.Advice = "give it `if: always()`, and " + step; g.looks && g.canFail {
+		// In a step, failure() is about the job's own steps, so always() alone would make it pass.
+		if f.Advice = "give it `if: always()`, and " + step; g.canFail && readsNeeds.MatchString(g.text) {
 			f.Advice = "give it `if: always()`, so that its steps get to look at the results"
 		}
 	}

@@ -1,6 +1,11 @@
 package rule_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+
+	"github.com/matrixvet/matrixvet/internal/ask"
+)
 
 func TestGateOpen(t *testing.T) {
 	const always, check = "    if: always()\n", `run: test "${{ needs.test.result }}" = success`
@@ -51,4 +56,23 @@ END`, withEnd([]matrixEdit{
 		{"required, and a skipped need passes", []string{"= success", "!= failure", "END", required("ci-ok")}, "if"},
 		{"required, and any earlier failure runs it", []string{"always()", "failure()", check, "run: exit 1", "END", required("ci-ok")}, ""},
 	}))
+}
+
+func TestTheCureForASkippedGateClosesIt(t *testing.T) {
+	for condition, needsAStep := range map[string]bool{"failure()": true, "needs.test.result != 'success'": false} {
+		found := judgeArchive(t, "gate-open", `on: pull_request
+jobs:
+  test: {strategy: {matrix: {node: [22, 24]}}}
+  ci-ok:
+    needs: test
+    steps:
+      - if: `+condition+`
+        run: exit 1`, ask.Answers{})
+		if len(found) != 1 {
+			t.Fatalf("%s gives %q", condition, sketch(found))
+		}
+		if advice := found[0].Advice; strings.Contains(advice, "needs.*.result") != needsAStep {
+			t.Errorf("%s gives the advice %q", condition, advice)
+		}
+	}
 }

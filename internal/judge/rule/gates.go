@@ -29,7 +29,8 @@ type gate struct {
 var (
 	gateWords = regexp.MustCompile(`(?i)\b(green|gate|gatekeeper|required|success(ful)?|succeeded|pass(ed|es)?|ok|conclusion|mergeable|` +
 		`(all|ci|tests?|checks?|matrix|builds?|jobs) (done|complete(d)?|finished|status|results?|summary|checks|tests|jobs))\b`)
-	readsResults = regexp.MustCompile(`(?i)needs(\.[\w*-]+|\[[^\]]*\])\.result|toJSON\(\s*needs\s*\)|\b(failure|success|cancelled)\(\)`)
+	readsNeeds   = regexp.MustCompile(`(?i)needs(\.[\w*-]+|\[[^\]]*\])\.result|toJSON\(\s*needs\s*\)`)
+	readsResults = regexp.MustCompile(readsNeeds.String() + `|\b(failure|success|cancelled)\(\)`)
 	// failsAtWill leaves out a test after `if`, which may only choose what to print.
 	failsAtWill = regexp.MustCompile(`(?m)\bexit [^0]|^\s*(false$|test |\[\[? )|(&&|\|\||then) '?false\b|\bjq\b.*( -e |--exit-status|\ball\b)|alls-green`)
 )
