@@ -18,16 +18,19 @@ type Varying map[source.Span]bool
 
 // VaryingOf compares the pulls of each leg of a matrix.
 func VaryingOf(legs [][]Pull) Varying {
-	varies, first := Varying{}, map[source.Span]string{}
+	varies, first := Varying{}, map[source.Span][]string{}
 	for _, pulls := range legs {
-		pulled := map[source.Span]string{}
+		pulled := map[source.Span][]string{}
 		for _, pull := range pulls {
-			pulled[pull.At] += pull.Ref.String() + " "
+			pulled[pull.At] = append(pulled[pull.At], pull.Ref.String())
 		}
 		for site, refs := range pulled {
+			// How often a leg pulls an image does not make it another image.
+			slices.Sort(refs)
+			refs = slices.Compact(refs)
 			if seen, ok := first[site]; !ok {
 				first[site] = refs
-			} else if seen != refs {
+			} else if !slices.Equal(seen, refs) {
 				varies[site] = true
 			}
 		}
