@@ -91,6 +91,9 @@ func idleExclude(job *plan.Job, entry value.Value) (Finding, bool) {
 			f.Effect, f.Advice = "the matrix has no such job to remove", "remove the entry"
 		case nearest != "":
 			f.Suggestion, f.Advice = inPlaceOf(field.Value, nearest), fmt.Sprintf("did you mean %s?", nearest)
+		default:
+			// The value may be gone for good, and its jobs with it.
+			f.Effect = "if the value was renamed, " + f.Effect
 		}
 		return f, true
 	}

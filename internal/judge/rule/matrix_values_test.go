@@ -221,3 +221,23 @@ test:
 		{"a patch of one that is there", []string{"'18'", "'17.2'", "'18'", "'17.2'"}, "warning dead-condition matrix.db == '17.2'"},
 	})
 }
+
+func TestAnExcludeOfADroppedValueClaimsNoHarm(t *testing.T) {
+	for system, sure := range map[string]bool{"solaris": false, "frebsd": true} {
+		found := judgeJobs(t, `
+test:
+  strategy:
+    matrix:
+      system: [linux, freebsd]
+      arch: [arm, x86]
+      exclude: [{system: `+system+`, arch: arm}]
+  steps:
+    - run: ./build ${{ matrix.system }} ${{ matrix.arch }}`)
+		if len(found) != 1 {
+			t.Fatalf("%s gives %q", system, sketch(found))
+		}
+		if effect := found[0].Effect; strings.HasPrefix(effect, "if ") == sure {
+			t.Errorf("%s has the effect %q", system, effect)
+		}
+	}
+}
