@@ -38,6 +38,18 @@ func (a arguments) option(names ...string) (value.Text, bool) {
 	return value.Text{}, false
 }
 
+// spread parts a short option from a value that is joined to it, as in -p3.12.
+func (a arguments) spread(short string) (words arguments) {
+	for _, word := range a {
+		if rest, joined := strings.CutPrefix(word.String(), short); joined && rest != "" && rest[0] != '=' {
+			words = append(words, word.Slice(0, len(short)))
+			word = word.From(len(short))
+		}
+		words = append(words, word)
+	}
+	return words
+}
+
 func (a arguments) has(names ...string) bool {
 	_, found := a.option(names...)
 	return found

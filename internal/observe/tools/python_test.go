@@ -42,5 +42,6 @@ func TestPython(t *testing.T) {
 		{"second setup that stays aside", steps(python, setup("actions/setup-python@v6", `python-version: "3.13", update-environment: false`), "pytest"), ""},
 		{"first one's path is noted", steps(python, `echo "PY=$(which python)" >> $GITHUB_ENV`, fixed, "pytest"), ""},
 		{"one of several", steps(setup("actions/setup-python@v6", `python-version: "$V\n3.13"`), "pytest"), ""},
+		{"version joined to its option", steps(python, "uv run -p$V pytest"), ""},
 	})
 }

@@ -44,6 +44,7 @@ var uvValued = strings.Fields(`--python -p --directory --project --package --ext
 	--refresh-package --config-setting -C --no-binary-package --no-build-package --no-build-isolation-package --install-dir --prompt`)
 
 func (o *Observer) uv(name string, args arguments, p place) {
+	args = args.spread("-p")
 	global, words := args.split(uvValued...)
 	verb := words.at(0)
 	if name == "uvx" || verb == "tool" && words.at(1) == "run" {
