@@ -68,6 +68,10 @@ func lostVersionsOf(job *plan.Job) (all []*lostVersions) {
 // A key that nothing reads is unused-axis's to report.
 func onlyNames(leg *plan.Leg, override tools.Override) bool {
 	key, labelled := override.Claim.Key(), false
+	// A list such as `node: [1, 2, 3]` numbers machines or shards.
+	if override.Tool == "node" && slices.ContainsFunc(valuesAt(leg.Job.Legs, key), func(v value.Value) bool { return v.Text.String() == "1" }) {
+		return false
+	}
 	if override.RunAt.File == nil && leg.Job.Matrix.Axis(key) != nil && !isUsed(readsWithActions(leg.Job), key) {
 		return false
 	}

@@ -36,6 +36,7 @@ func TestWhereAnIgnoredVersionIsReported(t *testing.T) {
 		{"one value and an alias", append(setUpAgain("lts/*"), "[20, 22]", "[20]"), ""},
 		{"only a name", []string{nodeInput, "node-version: 22"}, onAxis},
 		{"only a name and a cache key", []string{nodeInput, "node-version: 22\n    - {uses: actions/cache@v4, with: {path: .npm, key: '${{ matrix.node }}'}}"}, onAxis},
+		{"numbered machines", []string{nodeInput, "node-version: 22", "[20, 22]", "[1, 2, 3, 4]"}, ""},
 		{"not even a name", []string{nodeInput, "node-version: 22", "Node ${{ matrix.node }}", "Node"}, "warning unused-axis node"},
 		{"used for something else", []string{nodeInput, "node-version: 22", "npm test", "npm test -- --target ${{ matrix.node }}"}, ""},
 		{"a key that comes with it is used", []string{nodeInput, "node-version: 22", "npm test", "npm test -- ${{ matrix.target }}",
