@@ -138,11 +138,12 @@ func (o *Observer) goVersion(p place) []outcome {
 
 func (o *Observer) switchGo(local outcome, p place) outcome {
 	modules, mode := p.variable("GO111MODULE"), p.variable("GOTOOLCHAIN")
+	settings := p.variable("GOENV").String()
 	newest := newestGo(asWritten(local.Runs))
 	switch edits, _ := o.lookUp(slot{golang, pinned, world.Workspace}, p); {
 	case modules.String() == "off" || newest != "" && goversion.Compare(newest, firstSwitchingGo) < 0:
 		return local
-	case edits != nil || !modules.Known() || p.variable("GOROOT").Len() > 0:
+	case edits != nil || !modules.Known() || p.variable("GOROOT").Len() > 0 || settings != "" && settings != "off":
 		return outcome{}
 	}
 	identity, _ := mode.Identity()

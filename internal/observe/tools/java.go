@@ -23,7 +23,8 @@ func setupJava(m *world.Machine, a *world.ActionUsed) {
 // javaVersion returns the Java that starts a build.
 func (o *Observer) javaVersion(p place) []outcome {
 	home := p.variable("JAVA_HOME")
-	if identity, _ := home.Identity(); home.Len() > 0 && !strings.Contains(identity, setupJavaHome) {
+	// One that seems empty was set from a variable such as JAVA_HOME_17_X64.
+	if identity, _ := home.Identity(); p.Env.Has("JAVA_HOME") && !strings.Contains(identity, setupJavaHome) {
 		return unseen
 	}
 	return o.onPath(java, p)
@@ -39,7 +40,7 @@ func inBuildWrapper(at *world.Site) bool {
 	return false
 }
 
-var mavenChoosesJava = regexp.MustCompile(`(?i)toolchain|\bjvm\b|<parent>|<module>`)
+var mavenChoosesJava = regexp.MustCompile(`(?i)toolchain|(\b|-D)jvm\b|bin/java|JAVA_HOME|<parent>|<module>`)
 
 func (o *Observer) maven(name string, args arguments, p place) {
 	goals := args.operands()

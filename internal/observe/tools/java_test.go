@@ -30,5 +30,7 @@ func TestJava(t *testing.T) {
 		{"no tests", steps(java, "./gradlew spotlessApply"), ""},
 		{"second setup", steps(java, fixed, "mvn -B verify").with(files{"pom.xml": "<project/>"}), "17 by actions/setup-java"},
 		{"second setup with Maven toolchains", steps(java, fixed, "mvn -B verify").with(files{"pom.xml": "<jdkToolchain/>"}), ""},
+		{"Maven is given the earlier Java", steps(java, fixed, "mvn test -Djvm=$JAVA_HOME_21_X64/bin/java").with(files{"pom.xml": "<project/>"}), ""},
+		{"JAVA_HOME is set back", steps(java, fixed, "JAVA_HOME=$JAVA_HOME_21_X64 mvn test").with(files{"pom.xml": "<project/>"}), ""},
 	})
 }

@@ -41,6 +41,8 @@ type Observer struct {
 	sudo source.Span
 	// download is the last run of curl or wget.
 	download *world.Command
+	// search is the last command that listed files.
+	search *world.Command
 
 	// envtestRelease is that of the setup-envtest that the job has installed.
 	envtestRelease string
@@ -132,8 +134,13 @@ var versionedPython = regexp.MustCompile(`^(python|pypy|pip)[\d.]+$`)
 
 func (o *Observer) command(c *world.Command) {
 	name, args := strings.TrimSuffix(c.Name(), ".exe"), arguments(c.Args[1:])
-	if among(name, "curl wget") {
+	switch {
+	case among(name, "curl wget"):
 		o.download = c
+	case among(name, "find ls") || name == "git" && args.at(0) == "ls-files":
+		o.search = c
+	case among(name, "rm mv unlink"):
+		o.removesFound(c)
 	}
 	if o.envtest(c) {
 		return

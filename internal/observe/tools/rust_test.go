@@ -36,5 +36,6 @@ func TestRust(t *testing.T) {
 		{"an action that cannot be read", steps(dtolnay, "uses: acme/setup-rust@v1", test), ""},
 		{"a subcommand gets the value", steps(dtolnay, "cargo xtask ci $V"), ""},
 		{"cargo hack picks versions", steps(dtolnay, "cargo hack check --rust-version"), ""},
+		{"file found and removed", steps(dtolnay, "find . -name 'rust-toolchain*' | xargs rm", test), ""},
 	})
 }

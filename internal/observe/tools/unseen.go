@@ -184,6 +184,9 @@ func (o *Observer) fileChanged(e *world.FileChanged) {
 		o.goModWritten = o.clock
 	}
 	switch {
+	// These hold the defaults of GOTOOLCHAIN and its like.
+	case strings.HasSuffix(e.Path, "/go/env") || strings.HasSuffix(e.Path, "/go.env"):
+		o.set(slot{golang, pinned, world.Workspace}, &e.Site, unseen...)
 	case e.Path == world.PathFile && strings.Contains(e.Content.String(), ".venv/"):
 		o.enterEnvironment(place{&e.Site, world.Workspace})
 	case e.Path == world.PathFile:
@@ -195,6 +198,17 @@ func (o *Observer) fileChanged(e *world.FileChanged) {
 	}
 	if e.Change == world.Written && !e.Content.Known() || e.Change == world.Copied && !strings.HasPrefix(e.From, world.Workspace) {
 		o.noted = o.clock
+	}
+}
+
+// removesFound reads a command that removes files whose names are unknown. They may be
+// the version files that a search in the same step has listed.
+func (o *Observer) removesFound(c *world.Command) {
+	if o.search == nil || o.search.Step != c.Step || arguments(c.Args).known() {
+		return
+	}
+	for _, tool := range o.steered(arguments(o.search.Args).String()) {
+		o.lose(tool, &c.Site)
 	}
 }
 
