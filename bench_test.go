@@ -91,6 +91,12 @@ func BenchmarkCorpus(b *testing.B) {
 	compare(b, offline(b)(files...), actionlint(files...))
 }
 
+// BenchmarkShellcheck has a peer that also reads the steps' scripts.
+func BenchmarkShellcheck(b *testing.B) {
+	files, shellcheck := workflowsIn(corpus(b)...), must(exec.LookPath("shellcheck"))
+	compare(b, offline(b)(files...), append([]string{"actionlint", "-shellcheck=" + shellcheck, "-pyflakes=", "-oneline"}, files...))
+}
+
 func BenchmarkRepository(b *testing.B) {
 	check := offline(b)
 	for _, dir := range corpus(b) {
