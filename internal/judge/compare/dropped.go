@@ -137,7 +137,7 @@ func (l *losses) examine(g *group, old *run) {
 	for _, v := range old.values {
 		subject := subjectOf(v.Key)
 		switch isVersion := versionLike.MatchString(spelt(v.Text)); {
-		case !isTestable(subject, v.Text) || old.keepsMinor(v):
+		case !isTestable(subject, v.Text) || old.keepsMinor(v) || l.now.mends(g, old, v):
 		case old.isLabel(v):
 			if old.successor == nil && !lostSystem && !l.now[tested{"", plain(v.Text), ""}] {
 				said = true
