@@ -94,7 +94,7 @@ func spelt(text string) string { return pythonTag.ReplaceAllString(text, "$1.$2"
 
 // plain drops what does not change a version's meaning, so that v1.23 and 1.23.x are one.
 func plain(text string) string {
-	text = spelt(text)
+	text, _, _ = strings.Cut(spelt(text), "@sha256:")
 	if v, ok := version.Parse(text); ok && v.Variant == "" {
 		return strings.TrimSuffix(strings.TrimSuffix(text[len(v.Prefix):], ".x"), ".*")
 	}
@@ -137,7 +137,7 @@ func (l *losses) examine(g *group, old *run) {
 	for _, v := range old.values {
 		subject := subjectOf(v.Key)
 		switch isVersion := versionLike.MatchString(spelt(v.Text)); {
-		case !isTestable(subject, v.Text) || old.keepsMinor(v) || l.now.mends(g, old, v):
+		case !isTestable(subject, v.Text) || old.keepsSeries(v) || l.now.mends(g, old, v):
 		case old.isLabel(v):
 			if old.successor == nil && !lostSystem && !l.now[tested{"", plain(v.Text), ""}] {
 				said = true
@@ -174,18 +174,6 @@ func isTestable(subject, text string) bool {
 func (r *run) has(key string) bool {
 	_, found := r.get(key)
 	return found
-}
-
-var minorInText = regexp.MustCompile(`^.*?\d+\.\d+`)
-
-// keepsMinor reports whether the job only moved on to another patch of a value, on the same system.
-func (r *run) keepsMinor(v Value) bool {
-	if r.successor == nil {
-		return false
-	}
-	next, _ := r.successor.get(v.Key)
-	minor := minorInText.FindString(plain(v.Text))
-	return next != v.Text && minor != "" && minor == minorInText.FindString(plain(next))
 }
 
 func (l *losses) add(subject, text, system string) {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
-	"github.com/matrixvet/matrixvet/internal/base/version"
 )
 
 // pair is a matrix in both revisions. One side is nil where it is new or gone.
@@ -137,8 +136,7 @@ func (p pair) pairRuns(budget *limit.Budget) {
 func runDistance(r, old *run) (distance int, near bool) {
 	replaced := 0
 	for _, e := range differences(r, old) {
-		minor := version.MinorOf(e.From)
-		if distance++; e.From != "" && e.To != "" && e.Key != runnerKey && !r.isLabel(Value{e.Key, e.To}) && (minor == "" || minor != version.MinorOf(e.To)) {
+		if distance++; e.From != "" && e.To != "" && e.Key != runnerKey && !r.isLabel(Value{e.Key, e.To}) && !inSeries(e.From, e.To) {
 			distance, replaced = distance+2, replaced+1
 		}
 	}
