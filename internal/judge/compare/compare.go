@@ -48,7 +48,7 @@ func Workflows(now, earlier []*plan.Workflow, only ...string) *Comparison {
 		c.NotCompared = append(c.NotCompared, "some changed jobs are counted as added and removed: the work is "+limit.Pairing.Error())
 	}
 	c.compareChecks(now, earlier, only)
-	c.Dropped = dropped(newJobs, examined)
+	c.Dropped = dropped(newJobs, oldJobs, examined)
 	findMentions(c.Dropped, now)
 	return c
 }

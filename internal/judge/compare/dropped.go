@@ -103,14 +103,17 @@ func plain(text string) string {
 
 // losses collects what the earlier jobs tested and the present ones do not.
 type losses struct {
-	now   coverage
-	found []Dropped
-	index map[tested]int
+	now      coverage
+	arrivals arrivals
+	found    []Dropped
+	index    map[tested]int
 }
 
-func dropped(now, earlier []*group) []Dropped {
+// dropped lists the losses of the examined groups, which are some of the earlier ones.
+func dropped(now, earlier, examined []*group) []Dropped {
 	l := losses{now: coverageOf(now), index: map[tested]int{}}
-	for _, g := range earlier {
+	l.arrivals = arrivalsOf(l.now, coverageOf(earlier))
+	for _, g := range examined {
 		for _, old := range g.runs {
 			l.examine(g, old)
 		}
@@ -143,9 +146,9 @@ func (l *losses) examine(g *group, old *run) {
 				said = true
 				l.add("", v.Text, "")
 			}
-		case l.now[tested{subject, plain(v.Text), ""}]:
+		case l.stillTests(subject, v.Text, ""):
 			for _, system := range systems {
-				if isVersion && !l.now[tested{subject, plain(v.Text), system}] {
+				if isVersion && !l.stillTests(subject, v.Text, system) && !l.stillTests(subject, v.Text, unknownSystem) {
 					said = true
 					l.add(subject, v.Text, system)
 				}
@@ -163,6 +166,11 @@ func (l *losses) examine(g *group, old *run) {
 	if !said && old.successor == nil && others != nil {
 		l.add(subjectOf(others[0].Key), others[0].Text, "")
 	}
+}
+
+func (l *losses) stillTests(subject, text, system string) bool {
+	t := tested{subject, plain(text), system}
+	return l.now[t] || l.arrivals.replace(t)
 }
 
 // isTestable leaves out names, switches, shard numbers, checksums and what is not known.
