@@ -80,7 +80,10 @@ func (c coverage) add(r *run, system string) {
 			note("", v.Text)
 		}
 	}
-	// A job with no matrix may test the version too.
+	// A job with no matrix may test the version too, as a called workflow's input or as a tool.
+	for _, v := range Values(r.Inputs) {
+		note(subjectOf(v.Key), v.Text)
+	}
 	for _, use := range r.Tools.Uses {
 		note(subjectOf(use.Tool), use.Asked.String())
 	}

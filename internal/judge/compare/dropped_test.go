@@ -67,3 +67,28 @@ jobs:
 		})
 	}
 }
+
+func TestAVersionThatACallStillPassesIsNotLost(t *testing.T) {
+	const base = `-- .github/workflows/ci.yml --
+on: push
+jobs:
+  many:
+    strategy: {matrix: {k8s: [v1.29.x, v1.30.x, v1.31.x]}}
+    uses: ./.github/workflows/e2e.yml
+    with: {k8s-version: "${{ matrix.k8s }}"}
+  one:
+    uses: ./.github/workflows/e2e.yml
+    with: {k8s-version: v1.30.x}
+-- .github/workflows/e2e.yml --
+on: {workflow_call: {inputs: {k8s-version: {type: string}}}}
+jobs:
+  e2e:
+    runs-on: ubuntu-latest
+    steps: [{run: "e2e ${{ inputs.k8s-version }}"}]
+`
+	checker := new(check.Checker)
+	now, earlier := checktest.Plan(t, checker, checktest.Edited(t, base, "v1.29.x, v1.30.x, ", "")), checktest.Plan(t, checker, base)
+	if got, want := fmt.Sprint(compare.Workflows(now, earlier).Dropped), "[Kubernetes v1.29.x]"; got != want {
+		t.Errorf("lost %s, want %s", got, want)
+	}
+}
