@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 )
 
 func describe(v Verdict) string {

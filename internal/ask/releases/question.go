@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/runner"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/base/version"
 	"github.com/matrixvet/matrixvet/internal/observe/tools"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 )
 
 // installer is a program that gets a tool.

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
-	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
 // Builder joins texts. Past limit.Growth the result is unknown, and says why.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
-	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
 // Alternative is what a value is in the runs in which a guard holds.

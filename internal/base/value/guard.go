@@ -1,6 +1,6 @@
 package value
 
-import "github.com/matrixvet/matrixvet/internal/read/source"
+import "github.com/matrixvet/matrixvet/internal/base/source"
 
 // Condition is a question that cannot be decided, so each of its answers is followed.
 // Its address is its identity.

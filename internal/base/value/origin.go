@@ -3,7 +3,7 @@ package value
 import (
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
 // Origin is what is known of a part besides where it is written.

@@ -8,7 +8,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
 // Hole stands in a Text's flat string for a stretch of unknown characters. With

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/number"
-	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
 // Kind is a value's type.

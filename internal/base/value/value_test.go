@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
 func file(text string) Text { return OfFile(source.NewFile("f", "f", text)) }

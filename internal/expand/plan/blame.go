@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/number"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 )
 
 // Blame returns the written part that does most to decide a range of a text: a

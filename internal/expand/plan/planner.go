@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/observe"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 	"github.com/matrixvet/matrixvet/internal/read/workflow"
 	"github.com/matrixvet/matrixvet/internal/simulate/expr"
 	simulation "github.com/matrixvet/matrixvet/internal/simulate/job"

@@ -3,7 +3,7 @@ package plan
 import (
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
 // Needs lists the addresses of the files with which more could be followed.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/version"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 )
 
 // Dropped is something that a matrix tested, and that no job tests now.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
 // anyDifference returns a clause about the first thing that the edited job does otherwise, or "".

@@ -4,10 +4,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/drive/check"
 	"github.com/matrixvet/matrixvet/internal/drive/check/checktest"
 	"github.com/matrixvet/matrixvet/internal/judge/impact"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 )
 
 // effectOf edits the first of a matrix's values, in a job that has some steps. Other files may follow them.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
 // Severity is how sure it is that a finding does harm.

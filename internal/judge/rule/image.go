@@ -1,10 +1,10 @@
 package rule
 
 import (
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/observe/images"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 )
 
 // imageFinding starts a finding about a range of an image's reference, placed at

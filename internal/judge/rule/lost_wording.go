@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/base/version"
 	"github.com/matrixvet/matrixvet/internal/observe/tools"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 )
 
 // lossFinding words the loss of one or more values of a key.

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/version"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 )
 
 var mergedEntry = &Rule{

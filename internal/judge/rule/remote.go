@@ -3,7 +3,7 @@ package rule
 import (
 	"slices"
 
-	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
 // bringHome keeps a finding to the user's own files. One in another repository's

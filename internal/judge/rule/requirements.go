@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/expand/checks"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/read/protection"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 )
 
 // requirements are a repository's required checks, beside the checks that its jobs report.

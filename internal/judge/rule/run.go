@@ -7,9 +7,9 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/ask"
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 )
 
 // Run applies every rule. One cause gives one finding, however many jobs and

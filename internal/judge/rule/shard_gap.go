@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/observe/writes"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 )
 
 const shardGapJob = `

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 )
 
 // commentedOut reports whether a key or value stands in a matrix entry that is commented

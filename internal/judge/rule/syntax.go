@@ -1,7 +1,7 @@
 package rule
 
 import (
-	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
 var syntax = &Rule{

@@ -7,9 +7,9 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/ask/releases"
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 )
 
 var toolMissing = &Rule{

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/matrixvet/matrixvet/internal/base/runner"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 )
 
 // Such a value is the one that is meant to go without.

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 )
 
 var unsetKey = &Rule{

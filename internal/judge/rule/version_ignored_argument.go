@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/version"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/observe/builds"
 	"github.com/matrixvet/matrixvet/internal/observe/images"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 )
 
 // lostArgument is one build argument that is lost in one way, in some legs of a matrix.

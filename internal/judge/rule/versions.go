@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/observe/images"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 )
 
 // versionKey is a matrix key that holds Kubernetes versions.

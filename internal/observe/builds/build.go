@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 	"github.com/matrixvet/matrixvet/registry"
 )

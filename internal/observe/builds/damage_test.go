@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
 // A damaged file gives the same result from a fresh reader as from one that has seen it, and no panic.

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/observe/builds"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 	"github.com/matrixvet/matrixvet/internal/read/workflow"
 	"github.com/matrixvet/matrixvet/internal/simulate/models"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"

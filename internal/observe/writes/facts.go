@@ -2,8 +2,8 @@
 package writes
 
 import (
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 )
 
 // Facts are what one job writes outside its runner, and what it needs of the repository.

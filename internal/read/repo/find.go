@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
 // WorkflowDir is where GitHub looks for workflows.

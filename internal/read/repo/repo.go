@@ -15,7 +15,7 @@ import (
 	"sync"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
-	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
 // Repo is a repository at one revision. It is safe for concurrent use, and reads

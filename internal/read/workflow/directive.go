@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
 // Directive is a comment of the form `# matrixvet: VERB ARGUMENT`.

@@ -5,7 +5,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
 // Workflow is a workflow file. Nodes are nil where a key is absent.

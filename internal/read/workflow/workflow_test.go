@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
 func read(t *testing.T, text string) *Workflow {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 	"github.com/matrixvet/matrixvet/internal/simulate/filter"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )

@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/read/workflow"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )

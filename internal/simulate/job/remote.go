@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/read/source"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 

@@ -2,8 +2,8 @@ package world
 
 import (
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 )
 
 // Reason is why something is not followed.

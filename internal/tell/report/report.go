@@ -10,8 +10,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/drive/check"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 )
 
 // Options are what the formats need to know of their surroundings.

@@ -5,9 +5,9 @@ import (
 	"io"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/drive/update"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 	"github.com/matrixvet/matrixvet/internal/tell/fix"
 	"github.com/matrixvet/matrixvet/internal/tell/safe"
 )

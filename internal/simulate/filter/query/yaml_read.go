@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/read/source"
 )
 
 // style is how a value is written in YAML.
