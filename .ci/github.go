@@ -20,7 +20,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/matrixvet/matrixvet/internal/ask/base/fakegithub"
+	"github.com/matrixvet/matrixvet/internal/ask/baseline/fakegithub"
 	"github.com/matrixvet/matrixvet/internal/ask/web"
 )
 

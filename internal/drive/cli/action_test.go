@@ -15,7 +15,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/matrixvet/matrixvet/internal/ask/base/fakegithub"
+	"github.com/matrixvet/matrixvet/internal/ask/baseline/fakegithub"
 	"github.com/matrixvet/matrixvet/internal/ask/fakeregistry"
 	"github.com/matrixvet/matrixvet/internal/tell/actions"
 )

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/matrixvet/matrixvet/internal/ask/base"
+	"github.com/matrixvet/matrixvet/internal/ask/baseline"
 	"github.com/matrixvet/matrixvet/internal/drive/check"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/judge/compare"
@@ -79,7 +79,7 @@ func (j job) isPullRequest() bool {
 
 // fetchedBase holds the checked repositories as they are in the base. It is empty where no workflow is checked.
 type fetchedBase struct {
-	commit *base.Commit
+	commit *baseline.Commit
 	repos  []*repo.Repo
 }
 
@@ -109,8 +109,8 @@ func (r *run) fetchBase(ctx context.Context, j job, now []*plan.Workflow) (*fetc
 	if repos == nil {
 		return &fetchedBase{}, nil
 	}
-	pull := base.PullRequest{Repository: j.Repository, Base: j.Base, Merge: j.Merge, Head: j.Head}
-	commit, err := base.Read(ctx, r.checker.Web, r.checker.Verifier.Clock, pull, os.DirFS(checkout))
+	pull := baseline.PullRequest{Repository: j.Repository, Base: j.Base, Merge: j.Merge, Head: j.Head}
+	commit, err := baseline.Read(ctx, r.checker.Web, r.checker.Verifier.Clock, pull, os.DirFS(checkout))
 	if err != nil {
 		return nil, err
 	}

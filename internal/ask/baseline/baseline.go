@@ -1,6 +1,6 @@
-// Package base reads the files of a pull request's base through GitHub's API. A
+// Package baseline reads the files of a pull request's base through GitHub's API. A
 // file that the workspace holds unchanged is read from there, and costs no request.
-package base
+package baseline
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package base
+package baseline
 
 import (
 	"fmt"
@@ -15,7 +15,7 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/matrixvet/matrixvet/internal/ask/base/fakegithub"
+	"github.com/matrixvet/matrixvet/internal/ask/baseline/fakegithub"
 	"github.com/matrixvet/matrixvet/internal/ask/web"
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/read/repo"

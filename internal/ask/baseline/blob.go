@@ -1,4 +1,4 @@
-package base
+package baseline
 
 import (
 	"crypto/sha1"
