@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/matrixvet/matrixvet/internal/ask/web"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
 )
 
@@ -33,7 +34,7 @@ type Commit struct {
 	api       *api
 	workspace *repo.Repo
 	root      *node
-	blobs     web.Once[string, []byte]
+	blobs     memo.Table[string, []byte]
 	failure   atomic.Pointer[error]
 }
 

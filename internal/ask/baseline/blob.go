@@ -17,7 +17,7 @@ func (c *Commit) content(name string, n *node) ([]byte, error) {
 	if local, err := c.workspace.Blob(name); err == nil && blobID(local) == n.id {
 		return local, nil
 	}
-	return c.blobs.Ask(n.id, func() ([]byte, error) {
+	return c.blobs.Try(n.id, func() ([]byte, error) {
 		// encoding/json undoes the base64, line breaks and all.
 		blob, err := fetch[struct{ Content []byte }](c, "blobs", n.id, "")
 		if err == nil && blobID(blob.Content) != n.id {

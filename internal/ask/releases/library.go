@@ -14,6 +14,7 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/ask/web"
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 )
 
 // list is a published list of versions.
@@ -40,7 +41,7 @@ type entry struct {
 type library struct {
 	client  *web.Client
 	ordered []string
-	entries web.Once[string, []entry]
+	entries memo.Table[string, []entry]
 }
 
 // order starts to fetch the lists of some places, so that a fallback is there by the
@@ -89,7 +90,7 @@ func (l *library) get(ctx context.Context, address string) (*web.Answer, error) 
 
 // read returns a list's entries; with an error, those of the pages that were read.
 func (l *library) read(ctx context.Context, from list) ([]entry, error) {
-	return l.entries.Ask(from.address, func() ([]entry, error) {
+	return l.entries.Try(from.address, func() ([]entry, error) {
 		// The first page comes alone, since it is often the only one.
 		const pagesAtOnce = 8
 		var entries []entry

@@ -13,6 +13,7 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/ask/web"
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/registry"
 )
@@ -109,8 +110,8 @@ type Verifier struct {
 
 	mutex    sync.Mutex
 	verdicts Verdicts
-	digests  web.Once[registry.Reference, string]
-	tags     web.Once[string, []string]
+	digests  memo.Table[registry.Reference, string]
+	tags     memo.Table[string, []string]
 }
 
 // Ask returns the verdicts on these questions and on all earlier ones.
@@ -173,12 +174,12 @@ func (v *Verifier) Digest(ctx context.Context, ref registry.Reference) (string, 
 	if ref.Digest != "" {
 		ref.Tag = ""
 	}
-	return v.digests.Ask(ref, func() (string, error) { return v.Client.Digest(ctx, ref) })
+	return v.digests.Try(ref, func() (string, error) { return v.Client.Digest(ctx, ref) })
 }
 
 // Tags returns a repository's tags; with an error, those that were read.
 func (v *Verifier) Tags(ctx context.Context, ref registry.Reference) ([]string, error) {
-	return v.tags.Ask(ref.Name(), func() ([]string, error) { return v.Client.Tags(ctx, ref) })
+	return v.tags.Try(ref.Name(), func() ([]string, error) { return v.Client.Tags(ctx, ref) })
 }
 
 // showProgress reports now and then, until the function that it returns is called.

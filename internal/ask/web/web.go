@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 )
 
 // The hosts that may be given the token.
@@ -34,7 +35,7 @@ type Client struct {
 	Options
 	http    http.Client
 	slots   chan struct{}
-	answers Once[Request, *Answer]
+	answers memo.Table[Request, *Answer]
 }
 
 const maxInFlight = 16
@@ -64,7 +65,7 @@ type Answer struct {
 // "go.dev did not answer in time"; it never holds a mirror's address or the token.
 func (c *Client) Get(ctx context.Context, r Request) (*Answer, error) {
 	r.WithToken = r.WithToken && c.Token != ""
-	return c.answers.Ask(r, func() (*Answer, error) {
+	return c.answers.Try(r, func() (*Answer, error) {
 		address, err := url.Parse(r.URL)
 		if err != nil {
 			return nil, errors.New("the address is not valid")

@@ -2,7 +2,6 @@ package web
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -107,16 +106,6 @@ func TestASilentHostIsGivenUpOn(t *testing.T) {
 	})
 	if _, err := c.Get(ctx, Request{URL: "https://go.dev/dl/"}); err == nil || err.Error() != "go.dev did not answer in time" {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestAFailureIsRememberedToo(t *testing.T) {
-	var once Once[string, int]
-	refused := errors.New("refused")
-	for i, answer := range []error{refused, nil} {
-		if got, err := once.Ask("q", func() (int, error) { return i, answer }); got != 0 || !errors.Is(err, refused) {
-			t.Errorf("got %d and %v", got, err)
-		}
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/ask"
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
 )
@@ -65,7 +66,7 @@ type pass struct {
 	// all holds every workflow of the run. Other passes read them at the same time.
 	all []*plan.Workflow
 	// required is shared by all passes.
-	required *repo.Memo[*repo.Repo, *requirements]
+	required *memo.Table[*repo.Repo, *requirements]
 	// rule is the one that is running.
 	rule, limitRule *Rule
 	findings        []*Finding

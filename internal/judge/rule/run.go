@@ -7,6 +7,7 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/ask"
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
@@ -16,7 +17,7 @@ import (
 // workflows it reaches, and its consequences give none. Those that silenced
 // picks are dropped before others are merged into them. Any more findings join the rules' own.
 func Run(workflows []*plan.Workflow, answers ask.Answers, silenced func(*Finding) bool, more ...*Finding) []*Finding {
-	required := &repo.Memo[*repo.Repo, *requirements]{}
+	required := &memo.Table[*repo.Repo, *requirements]{}
 	each := plan.InParallel(workflows, func(w *plan.Workflow) []*Finding {
 		p := &pass{Workflow: w, verdicts: answers.Verdicts, answers: answers, all: workflows, required: required, limitRule: limitRule}
 		p.admit()

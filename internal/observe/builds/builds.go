@@ -3,9 +3,9 @@ package builds
 
 import (
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/read/repo"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
@@ -101,8 +101,8 @@ type Unread struct {
 // Reader reads the builds of one repository's jobs. It is safe for concurrent use,
 // and its zero value is ready.
 type Reader struct {
-	dockerfiles repo.Memo[*source.File, *dockerfile]
-	documents   repo.Memo[*source.File, parsedYAML]
+	dockerfiles memo.Table[*source.File, *dockerfile]
+	documents   memo.Table[*source.File, parsedYAML]
 }
 
 // Of returns what a command or an action pulls through a Dockerfile or Compose.

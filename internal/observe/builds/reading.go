@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/read/repo"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
@@ -102,9 +102,9 @@ func (r *reading) firstPresent(disk world.Disk, dir string, names ...string) (st
 }
 
 // parsedOnce parses a text, and remembers the result if it is a whole file that no step has changed.
-func parsedOnce[T any](memo *repo.Memo[*source.File, T], text value.Text, parse func(value.Text) T) T {
+func parsedOnce[T any](parsed *memo.Table[*source.File, T], text value.Text, parse func(value.Text) T) T {
 	if file := text.At().File; file != nil && text.Same(value.OfFile(file)) {
-		return memo.Get(file, func() T { return parse(text) })
+		return parsed.Get(file, func() T { return parse(text) })
 	}
 	return parse(text)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/observe/builds"
@@ -21,7 +22,7 @@ import (
 type Library struct {
 	Repo   *repo.Repo
 	builds builds.Reader
-	code   repo.Memo[codeFolder, folderCode]
+	code   memo.Table[codeFolder, folderCode]
 }
 
 // Observer reads one job's events.

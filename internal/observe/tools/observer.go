@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/read/repo"
 	"github.com/matrixvet/matrixvet/internal/simulate/models"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -53,9 +53,9 @@ type Observer struct {
 
 // Library holds what has been worked out for one repository. It is safe for concurrent use, and its zero value is ready.
 type Library struct {
-	steering     repo.Memo[string, []string]
-	namesManager repo.Memo[string, bool]
-	actions      repo.Memo[string, actionName]
+	steering     memo.Table[string, []string]
+	namesManager memo.Table[string, bool]
+	actions      memo.Table[string, actionName]
 }
 
 // steered returns the tools whose version some code, which is not followed, may choose.

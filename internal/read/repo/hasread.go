@@ -8,13 +8,11 @@ import (
 
 // HasRead reports whether a file on disk is one that has been read from the repository.
 func (r *Repo) HasRead(file fs.FileInfo) bool {
-	r.files.mutex.Lock()
-	defer r.files.mutex.Unlock()
-	for name, read := range r.files.slots {
-		if read.value.file == nil {
+	for _, read := range r.files.Values() {
+		if read.file == nil {
 			continue
 		}
-		if info, err := os.Stat(filepath.Join(r.Dir, name)); err == nil && os.SameFile(info, file) {
+		if info, err := os.Stat(filepath.Join(r.Dir, read.file.Path)); err == nil && os.SameFile(info, file) {
 			return true
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
@@ -32,9 +33,9 @@ type Repo struct {
 	below     string
 	fsys      fs.FS
 	overrides map[string]string
-	listings  Memo[string, listing]
-	files     Memo[string, opened]
-	documents Memo[*source.File, parsed]
+	listings  memo.Table[string, listing]
+	files     memo.Table[string, opened]
+	documents memo.Table[*source.File, parsed]
 }
 
 type entry struct {

@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/read/repo"
 	"github.com/matrixvet/matrixvet/internal/simulate/shell"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -18,7 +18,7 @@ import (
 // Interpreter parses each makefile once. It is safe for concurrent use.
 type Interpreter struct {
 	Shell  *shell.Interpreter
-	parsed repo.Memo[*source.File, []statement]
+	parsed memo.Table[*source.File, []statement]
 }
 
 // run is one run of make.

@@ -11,13 +11,13 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/read/repo"
 )
 
 // Interpreter parses each script once. It is safe for concurrent use, and its zero value is ready.
 type Interpreter struct {
-	scripts repo.Memo[string, *parsed]
+	scripts memo.Table[string, *parsed]
 }
 
 type parsed struct {
