@@ -20,7 +20,7 @@ func fixed(t testing.TB, saved string, args ...string) string {
 
 func TestFixChangesFourLinesOfTheWeeklyMatrix(t *testing.T) {
 	mirror := mirrorFlag(t, "docker.io", nodeRegistry())
-	original := string(must(txtar.ParseFile("testdata/cases/core/weekly-e2e.txtar")).Files[0].Data)
+	original := string(must(txtar.ParseFile("testdata/cases/matrix/weekly-e2e.txtar")).Files[0].Data)
 	mended := strings.NewReplacer("v1.37.0\n", "v1.37.0,\n", "v1.33.13", "v1.33.12", "v1.32.13", "v1.32.11", "v1.30.14", "v1.30.13").Replace(original)
 	for name, save := range savings {
 		if got := fixed(t, save("", original), mirror); got != save("", mended) {
