@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -27,7 +29,9 @@ func TestCases(t *testing.T) {
 			t.Run(strings.TrimPrefix(filepath.ToSlash(name), "testdata/cases/")+"/"+saving, func(t *testing.T) {
 				t.Parallel()
 				c := openCase(t, must(txtar.ParseFile(name)), save)
+				c.checkEdits(t)
 				c.checkFindings(t)
+				c.checkCoverage(t)
 				c.checkJobs(t)
 			})
 		}
@@ -37,13 +41,31 @@ func TestCases(t *testing.T) {
 type testCase struct {
 	dir     string
 	mirrors []string
-	header  map[string][][]string
+	// flags are the mirrors, the base to compare with, and the case's own.
+	flags  []string
+	header map[string][][]string
 }
 
 var (
-	headerWord = regexp.MustCompile(`"[^"]*"|\S+`)
+	quotedText = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'[^']*'`)
+	headerWord = regexp.MustCompile(`(?:` + quotedText.String() + `|\S)+`)
 	digestOf   = regexp.MustCompile(`@@digest (\S+?)@@`)
 )
+
+// wordsOf splits a line of a header as a shell would.
+func wordsOf(line string) []string {
+	words := headerWord.FindAllString(line, -1)
+	for i, word := range words {
+		words[i] = quotedText.ReplaceAllStringFunc(word, func(quoted string) string {
+			inner := quoted[1 : len(quoted)-1]
+			if quoted[0] == '"' {
+				return strings.NewReplacer(`\"`, `"`, `\\`, `\`).Replace(inner)
+			}
+			return inner
+		})
+	}
+	return words
+}
 
 func openCase(t *testing.T, archive *txtar.Archive, save func(name, text string) string) testCase {
 	registries := map[string]*fakeregistry.Registry{registry.DockerHub: nodeRegistry()}
@@ -59,37 +81,75 @@ func openCase(t *testing.T, archive *txtar.Archive, save func(name, text string)
 	}
 	c := testCase{header: map[string][][]string{}}
 	for line := range strings.Lines(withDigests(archive.Comment)) {
-		words := headerWord.FindAllString(line, -1)
-		for i := range words {
-			words[i] = strings.Trim(words[i], `"`)
-		}
-		if len(words) > 0 {
+		if words := wordsOf(line); len(words) > 0 {
 			c.header[words[0]] = append(c.header[words[0]], words[1:])
 		}
 	}
 	for _, words := range c.header["exists"] {
 		publish(words[0], strings.Join(words[1:], ""))
 	}
-	var files []string
+	var files, earlier []string
 	pages := map[string]string{}
 	for _, file := range archive.Files {
 		if strings.HasPrefix(file.Name, "https://") {
 			pages[file.Name] = string(file.Data)
-		} else {
-			files = append(files, file.Name, save(file.Name, withDigests(file.Data)))
+			continue
 		}
+		text := withDigests(file.Data)
+		files = append(files, file.Name, save(file.Name, text))
+		earlier = append(earlier, file.Name, save(file.Name, c.earlierText(t, file.Name, text)))
 	}
 	c.dir = repository(t, files...)
-	c.mirrors = slices.Concat(website(t, pages), slices.Concat(c.header["flags"]...))
+	c.mirrors = website(t, pages)
 	for host, served := range registries {
 		c.mirrors = append(c.mirrors, mirrorFlag(t, host, served))
+	}
+	c.flags = slices.Concat(c.mirrors, slices.Concat(c.header["flags"]...))
+	if c.header["was"] != nil {
+		c.flags = append(c.flags, "--against="+repository(t, earlier...))
 	}
 	return c
 }
 
+// earlierText returns a file as the header's `was` lines say that it was.
+func (c testCase) earlierText(t *testing.T, name, text string) string {
+	for _, was := range c.header["was"] {
+		if was[0] != name {
+			continue
+		}
+		if !strings.Contains(text, was[1]) {
+			t.Fatalf("%s lacks %q", name, was[1])
+		}
+		text = strings.ReplaceAll(text, was[1], was[2])
+	}
+	return text
+}
+
+// decoded runs a command on the case, and reads the JSON that it prints.
+func decoded[T any](t *testing.T, c testCase, args ...string) (code int, document T) {
+	code, stdout, stderr := matrixvet(t, slices.Concat(args, []string{"--format=json", c.dir})...)
+	if err := json.Unmarshal([]byte(stdout), &document); err != nil {
+		t.Fatalf("exit %d: %v\n%s", code, err, stderr)
+	}
+	return code, document
+}
+
+func (c testCase) checkEdits(t *testing.T) {
+	for _, args := range c.header["first"] {
+		matrixvet(t, slices.Concat(args, c.mirrors, []string{c.dir})...)
+	}
+	for keyword, wanted := range map[string]bool{"has": true, "lacks": false} {
+		for _, words := range c.header[keyword] {
+			if text := readFile(filepath.Join(c.dir, words[0])); strings.Contains(text, words[1]) != wanted {
+				t.Errorf("it is not true that %s %s %q:\n%s", words[0], keyword, words[1], text)
+			}
+		}
+	}
+}
+
 func satisfies(f finding, want []string) bool {
 	covered := strings.Join(strings.Split(readFile(f.File), "\n")[f.Line-1:f.EndLine], "\n")
-	ok, placed := f.Rule == want[0], false
+	ok, placed := slices.Contains(strings.Split(want[0], "|"), f.Rule), false
 	for _, word := range want[1:] {
 		if suggested, is := strings.CutPrefix(word, "suggest="); is {
 			ok = ok && strings.Contains(f.Suggestion, suggested)
@@ -102,9 +162,89 @@ func satisfies(f finding, want []string) bool {
 	return ok && placed
 }
 
+type caseReport struct {
+	Findings []struct {
+		finding
+		New *bool
+	}
+	NoLongerTested []struct {
+		Text, Tool, Value string
+		Systems           []string
+	}
+	NotCompared []string
+}
+
+func (c testCase) checkComparison(t *testing.T, report caseReport) {
+	var lost, wanted []string
+	for _, loss := range report.NoLongerTested {
+		if loss.Tool != "" && len(loss.Systems) == 0 {
+			lost = append(lost, loss.Tool+" "+loss.Value)
+		}
+		if c.header["nothing-lost"] != nil {
+			t.Errorf("says that %s is lost", loss.Text)
+		}
+	}
+	for _, words := range c.header["lost"] {
+		wanted = append(wanted, strings.Join(words, " "))
+	}
+	slices.Sort(lost)
+	slices.Sort(wanted)
+	if !slices.Equal(lost, wanted) {
+		t.Errorf("says that %q are lost, not %q", lost, wanted)
+	}
+	if c.header["not-compared"] != nil && len(report.NotCompared) == 0 {
+		t.Error("does not say that it could not compare")
+	}
+}
+
+type coverageRow struct {
+	Tool, Version, Life string
+	Tested              []string
+	Promised            []struct{ File string }
+}
+
+// facts returns the row in the words of a header's `row` line.
+func (row coverageRow) facts() []string {
+	var systems []string
+	for _, platform := range row.Tested {
+		systems = append(systems, path.Dir(platform))
+	}
+	slices.Sort(systems)
+	promised := "no"
+	if len(row.Promised) > 0 {
+		promised = "yes"
+	}
+	tested := cmp.Or(strings.Join(slices.Compact(systems), ","), "none")
+	return []string{"tested=" + tested, "promised=" + promised, "life=" + row.Life}
+}
+
+func (c testCase) checkCoverage(t *testing.T) {
+	if c.header["row"] == nil {
+		return
+	}
+	_, table := decoded[struct{ Coverage []coverageRow }](t, c, append([]string{"coverage"}, c.flags...)...)
+	rows := map[string][]string{}
+	for _, row := range table.Coverage {
+		rows[row.Tool+" "+row.Version] = row.facts()
+	}
+	for _, want := range c.header["row"] {
+		facts := rows[want[0]+" "+want[1]]
+		if facts == nil || slices.ContainsFunc(want[2:], func(fact string) bool { return !slices.Contains(facts, fact) }) {
+			t.Errorf("the row of %s %s has %q, not %q", want[0], want[1], facts, want[2:])
+		}
+	}
+}
+
 func (c testCase) checkFindings(t *testing.T) {
-	code, found := findings(t, append(c.mirrors, c.dir)...)
-	if failing := slices.ContainsFunc(found, func(f finding) bool { return f.Severity == "error" }); failing != (code == 1) {
+	code, report := decoded[caseReport](t, c, c.flags...)
+	c.checkComparison(t, report)
+	var found []finding
+	failing := false
+	for _, f := range report.Findings {
+		found = append(found, f.finding)
+		failing = failing || f.Severity == "error" && (f.New == nil || *f.New)
+	}
+	if failing != (code == 1) {
 		t.Errorf("exit %d does not fit the findings", code)
 	}
 	for _, want := range c.header["want"] {
@@ -122,16 +262,13 @@ func (c testCase) checkFindings(t *testing.T) {
 }
 
 func (c testCase) checkJobs(t *testing.T) {
-	var listing struct {
+	type jobListing struct {
 		Matrices []struct {
 			Job  string
 			Jobs []struct{ Images []string }
 		}
 	}
-	_, stdout, _ := matrixvet(t, "jobs", "--format=json", c.dir)
-	if err := json.Unmarshal([]byte(stdout), &listing); err != nil {
-		t.Fatal(err)
-	}
+	_, listing := decoded[jobListing](t, c, "jobs")
 	jobs, images := map[string]int{}, map[string][]string{}
 	for _, m := range listing.Matrices {
 		jobs[m.Job] += len(m.Jobs)
