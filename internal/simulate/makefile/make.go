@@ -123,11 +123,15 @@ const (
 	assignmentName = world.Hidden + "make argument "
 )
 
-var longOptions = map[string]string{
-	"directory": "C", "file": "f", "makefile": "f", "include-dir": "I", "jobs": "j", "load-average": "l", "output-sync": "O",
-	"always-make": "B", "environment-overrides": "e", "ignore-errors": "i", "keep-going": "k", "silent": "s", "quiet": "s",
-	"dry-run": "n", "just-print": "n", "recon": "n", "question": "n", "version": "n", "help": "n", "print-directory": "w", "no-print-directory": "W",
-	"no-builtin-rules": "r", "no-builtin-variables": "r", "warn-undefined-variables": "r", "debug": "w", "trace": "w", "no-keep-going": "r",
+// commandLine follows "Summary of Options" in GNU make's manual. Options with the same effect here
+// are spellings of one: -n runs no recipe, -w announces the folder, and -r changes nothing.
+var commandLine = world.Syntax{
+	Valued:  "-C,--directory -f,--file,--makefile -I,--include-dir",
+	Counted: "-j,--jobs -l,--load-average -O,--output-sync",
+	Switches: `-B,--always-make -e,--environment-overrides -i,--ignore-errors -k,--keep-going -s,--silent,--quiet
+		-n,--dry-run,--just-print,--recon,-q,--question,-v,--version,-h,--help
+		-w,--print-directory,--debug,--trace --no-print-directory
+		-r,--no-builtin-rules,-R,--no-builtin-variables,--warn-undefined-variables,-S,--no-keep-going,-d`,
 }
 
 // readArguments reads the command line. It fails at an option that is not implemented.
@@ -161,59 +165,34 @@ func flagWords(flags value.Text) []value.Text {
 }
 
 func (m *run) readWords(args []value.Text) bool {
-	for len(args) > 0 {
-		arg := args[0]
-		flat := arg.String()
-		args = args[1:]
-		letters, given := arg.From(min(1, arg.Len())), value.Text{}
-		switch {
-		case flat == "--" || flat == "":
-			continue
-		case flat[0] != '-' && strings.Contains(flat, "="):
-			m.assignments = append(m.assignments, arg)
-			continue
-		case flat[0] != '-':
-			m.goals = append(m.goals, arg)
-			continue
-		case strings.HasPrefix(flat, "--"):
-			var name value.Text
-			if name, given, _ = arg.From(2).Cut("="); longOptions[name.String()] == "" {
-				return false
-			}
-			letters = value.Plain(longOptions[name.String()])
-		}
-		for i := 0; i < letters.Len(); i++ {
-			letter := letters.String()[i : i+1]
-			if strings.Contains("CfIjlO", letter) {
-				if given.Len() == 0 {
-					given = letters.From(i + 1)
-				}
-				if given.Len() == 0 && len(args) > 0 && (strings.Contains("CfI", letter) || strings.Trim(args[0].String(), "0123456789"+value.Hole) == "") {
-					given, args = args[0], args[1:]
-				}
-				m.takeOption(letter, given)
-				break
-			}
-			if !strings.Contains("BeikswnqvhrRSd", letter) && flat != "--no-print-directory" {
-				return false
-			}
-			if strings.Contains("qvh", letter) {
-				letter = "n"
-			}
-			m.flags += letter
+	options := commandLine.Parse(args)
+	for _, operand := range options.Operands {
+		if strings.Contains(operand.String(), "=") {
+			m.assignments = append(m.assignments, operand)
+		} else if operand.Len() > 0 {
+			m.goals = append(m.goals, operand)
 		}
 	}
-	return true
+	for _, option := range options.Given {
+		m.takeOption(option)
+	}
+	return !options.Unlisted
 }
 
-func (m *run) takeOption(letter string, given value.Text) {
-	switch letter {
-	case "C":
-		m.Expect("folder", m.dir, given, &m.site)
-		m.dir, m.flags = world.Resolve(m.dir, given.String()), m.flags+"w"
-	case "f":
-		m.files = append(m.files, given)
-	case "I":
-		m.includeDirs = append(m.includeDirs, given.String())
+func (m *run) takeOption(option world.Option) {
+	switch option.Name {
+	case "-C":
+		m.Expect("folder", m.dir, option.Value, &m.site)
+		m.dir = world.Resolve(m.dir, option.Value.String())
+		m.flags += "w"
+	case "-f":
+		m.files = append(m.files, option.Value)
+	case "-I":
+		m.includeDirs = append(m.includeDirs, option.Value.String())
+	case "-j", "-l", "-O":
+	case "--no-print-directory":
+		m.flags += "W"
+	default:
+		m.flags += option.Name[1:]
 	}
 }

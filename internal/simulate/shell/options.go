@@ -147,14 +147,8 @@ func eitherOptions(a, b Options) Options {
 
 // flagsOf splits a builtin's arguments into the letters of its flags and its operands.
 func flagsOf(args []value.Text) (flags string, operands []value.Text) {
-	for len(args) > 0 && args[0].Len() > 1 && args[0].String()[0] == '-' {
-		flag := args[0].String()
-		if args = args[1:]; flag == "--" {
-			break
-		}
-		flags += flag[1:]
-	}
-	return flags, args
+	options := world.ParseLeadingOptions(args, "")
+	return options.Letters(), options.Operands
 }
 
 // IsShell reports whether a program's name is that of a shell which is followed.

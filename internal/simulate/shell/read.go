@@ -29,36 +29,27 @@ type readFlags struct {
 	odd bool
 }
 
-// parseReadFlags splits the arguments. The letters in valued take a value.
-func parseReadFlags(args []value.Text, valued string) (f readFlags, names []value.Text) {
-	f.delimiter = "\n"
-	for len(args) > 0 && args[0].Len() > 1 && args[0].String()[0] == '-' {
-		flag := args[0].From(1)
-		for args = args[1:]; flag.Len() > 0; {
-			letter := flag.String()[:1]
-			if f.letters, flag = f.letters+letter, flag.From(1); !strings.Contains(valued, letter) {
-				continue
-			}
-			if flag.Len() == 0 && len(args) > 0 {
-				flag, args = args[0], args[1:]
-			}
-			switch letter {
-			case "a":
-				f.array = flag
-			case "d":
-				f.delimiter, f.odd = (flag.String() + "\x00")[:1], f.odd || !flag.Known()
-			case "p":
-			default:
-				f.odd = true
-			}
-			flag = value.Text{}
+// readFlagsOf takes apart the arguments of read or mapfile.
+func readFlagsOf(args []value.Text, valued world.Names) (f readFlags, names []value.Text) {
+	options := world.ParseLeadingOptions(args, valued)
+	f = readFlags{letters: options.Letters(), delimiter: "\n"}
+	for _, option := range options.Given {
+		switch {
+		case !valued.Has(option.Name), option.Name == "-p":
+		case option.Name == "-a":
+			f.array = option.Value
+		case option.Name == "-d":
+			f.delimiter = (option.Value.String() + "\x00")[:1]
+			f.odd = f.odd || !option.Value.Known()
+		default:
+			f.odd = true
 		}
 	}
-	return f, args
+	return f, options.Operands
 }
 
 func (sh *shell) readLine(args []value.Text) world.Status {
-	f, names := parseReadFlags(args, "adinNptu")
+	f, names := readFlagsOf(args, "-a -d -i -n -N -p -t -u")
 	line, rest, whole := sh.stdin.Under(sh.Guard).Cut(f.delimiter)
 	ifs, known := sh.separators()
 	if len(names) == 0 && f.array.Len() == 0 {
@@ -118,7 +109,7 @@ func nextField(line value.Text, ifs, spaces string) (field, rest value.Text) {
 }
 
 func (sh *shell) mapfile(args []value.Text) world.Status {
-	f, names := parseReadFlags(args, "dnOsuCc")
+	f, names := readFlagsOf(args, "-d -n -O -s -u -C -c")
 	input := sh.stdin.Under(sh.Guard)
 	lines := vagueList(input)
 	if input.Known() && !f.odd && f.delimiter == "\n" && strings.Contains(f.letters, "t") && sh.fits(strings.Count(input.String(), "\n")) {

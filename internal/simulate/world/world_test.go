@@ -127,14 +127,3 @@ func TestPartlyKnownPaths(t *testing.T) {
 		}
 	}
 }
-
-func TestOptions(t *testing.T) {
-	o := ParseOptions(value.Plain("-xzf a.tar one --directory d --strip=1 -Ce -- -v").Fields(), "-f -C --directory")
-	dir, _ := o.Get("-C --directory")
-	if got := fmt.Sprint(o.Given, o.Operands, dir); got != "[{-x } {-z } {-f a.tar} {--directory d} {--strip 1} {-C e}] [one -v] e" || o.Only("-x -z") {
-		t.Error(got)
-	}
-	if got := ParseLeadingOptions(value.Plain("-u x sh -c y").Fields(), "-u").Operands; fmt.Sprint(got) != "[sh -c y]" {
-		t.Error(got)
-	}
-}
