@@ -12,13 +12,14 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/drive/check"
+	"github.com/matrixvet/matrixvet/internal/judge/result"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
 	"github.com/matrixvet/matrixvet/internal/tell/report"
 )
 
 // checkInMemory checks files offline, prints every format, and applies the fixes.
-func checkInMemory(t *testing.T, files ...string) (before, after *check.Result) {
+func checkInMemory(t *testing.T, files ...string) (before, after *result.Result) {
 	fsys := fstest.MapFS{}
 	for i := 0; i < len(files); i += 2 {
 		fsys[files[i]] = &fstest.MapFile{Data: []byte(files[i+1])}
@@ -42,7 +43,7 @@ func checkInMemory(t *testing.T, files ...string) (before, after *check.Result) 
 }
 
 // unreadable reports whether a result has a finding about the workflow's YAML.
-func unreadable(r *check.Result) bool {
+func unreadable(r *result.Result) bool {
 	return slices.ContainsFunc(r.Findings, func(f *rule.Finding) bool { return f.Rule.ID == "syntax" })
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/judge/config"
+	"github.com/matrixvet/matrixvet/internal/judge/result"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 )
 
@@ -43,14 +44,14 @@ func (c *Checker) IgnoresPath(w *plan.Workflow, file *source.File) bool {
 }
 
 // Check asks the outside about some workflows, and judges them. It offers only safe fixes.
-func (c *Checker) Check(ctx context.Context, workflows []*plan.Workflow) *Result {
+func (c *Checker) Check(ctx context.Context, workflows []*plan.Workflow) *result.Result {
 	r := c.Survey(ctx, workflows)
 	c.Vet(r)
 	return r
 }
 
 // Survey is Check for a caller that has no use for fixes, which it does not try.
-func (c *Checker) Survey(ctx context.Context, workflows []*plan.Workflow) *Result {
+func (c *Checker) Survey(ctx context.Context, workflows []*plan.Workflow) *result.Result {
 	return c.Judge(workflows, c.ask(ctx, workflows))
 }
 

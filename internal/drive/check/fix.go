@@ -6,7 +6,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/judge/result"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
 	"github.com/matrixvet/matrixvet/internal/tell/fix"
 )
@@ -17,16 +19,16 @@ const maxFixRounds = 25
 
 // Fix applies the safe fixes in memory, until none is left. It returns the result
 // as it would then be, with the changes in Fixes.
-func (c *Checker) Fix(ctx context.Context, result *Result) (*Result, error) {
-	total := map[string]fix.Change{}
-	fixed := result
+func (c *Checker) Fix(ctx context.Context, found *result.Result) (*result.Result, error) {
+	total := map[string]source.Change{}
+	fixed := found
 	for range maxFixRounds {
 		changes, _ := fix.Apply(fixesOf(fixed.Findings))
 		if len(changes) == 0 {
 			break
 		}
 		for _, change := range changes {
-			total[change.File.Name] = fix.Change{File: cmp.Or(total[change.File.Name].File, change.File), Saved: change.Saved, Edits: append(total[change.File.Name].Edits, change.Edits...)}
+			total[change.File.Name] = source.Change{File: cmp.Or(total[change.File.Name].File, change.File), Saved: change.Saved, Edits: append(total[change.File.Name].Edits, change.Edits...)}
 		}
 		workflows, err := c.Replan(fixed.Workflows, changes)
 		if err != nil {
@@ -34,12 +36,12 @@ func (c *Checker) Fix(ctx context.Context, result *Result) (*Result, error) {
 		}
 		fixed = c.Check(ctx, c.Follow(ctx, workflows))
 	}
-	var kept, undone []fix.Change
+	var kept, undone []source.Change
 	for _, name := range slices.Sorted(maps.Keys(total)) {
 		if change := total[name]; change.Parses() {
 			kept = append(kept, change)
 		} else {
-			undone = append(undone, fix.Change{File: change.File, Saved: change.File.Saved})
+			undone = append(undone, source.Change{File: change.File, Saved: change.File.Saved})
 		}
 	}
 	if len(undone) > 0 {
@@ -56,7 +58,7 @@ func (c *Checker) Fix(ctx context.Context, result *Result) (*Result, error) {
 
 // Replan returns the workflows as they would be after some changes. Only those
 // of a repository that changes are planned again.
-func (c *Checker) Replan(workflows []*plan.Workflow, changes []fix.Change) ([]*plan.Workflow, error) {
+func (c *Checker) Replan(workflows []*plan.Workflow, changes []source.Change) ([]*plan.Workflow, error) {
 	var replanned []*plan.Workflow
 	done := map[*repo.Repo]bool{}
 	for _, w := range workflows {

@@ -10,14 +10,15 @@ import (
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/judge/compare"
 	"github.com/matrixvet/matrixvet/internal/judge/config"
+	"github.com/matrixvet/matrixvet/internal/judge/result"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/judge/silence"
 )
 
 // Judge applies the rules, the comments and the configs, with the answers given.
 // Any more findings go through the comments and configs with the rules' own.
-func (c *Checker) Judge(workflows []*plan.Workflow, answers ask.Answers, more ...*rule.Finding) *Result {
-	r := &Result{Workflows: workflows, Answers: answers, Images: imagesOf(workflows, answers.Verdicts), Tools: toolsOf(workflows, answers.Releases), Gaps: GapsOf(workflows)}
+func (c *Checker) Judge(workflows []*plan.Workflow, answers ask.Answers, more ...*rule.Finding) *result.Result {
+	r := result.Of(workflows, answers)
 	var comments silence.Comments
 	configs, byConfig := map[*source.File]*config.Config{}, map[*config.Config][]*plan.Workflow{}
 	for _, w := range workflows {
@@ -46,7 +47,7 @@ func (c *Checker) Judge(workflows []*plan.Workflow, answers ask.Answers, more ..
 	for _, w := range workflows {
 		own := configs[w.File]
 		problems := comments.Problems(w, reached[w.File], func(asked *rule.Rule) bool {
-			return r.answered(asked) && (!asked.Online || !own.IsOff(asked, w.File.Path))
+			return answered(r, asked) && (!asked.Online || !own.IsOff(asked, w.File.Path))
 		})
 		if w.Repo != nil && byConfig[own][0] == w {
 			problems = append(problems, own.Unused(byConfig[own])...)
@@ -58,7 +59,7 @@ func (c *Checker) Judge(workflows []*plan.Workflow, answers ask.Answers, more ..
 }
 
 // answered reports whether a rule had every answer that it needs from outside.
-func (r *Result) answered(asked *rule.Rule) bool {
+func answered(r *result.Result, asked *rule.Rule) bool {
 	switch {
 	case !asked.Online:
 		return true
@@ -71,7 +72,7 @@ func (r *Result) answered(asked *rule.Rule) bool {
 }
 
 // Compare adds what has changed since an earlier revision, and marks the findings that are not new.
-func (c *Checker) Compare(r *Result, earlier []*plan.Workflow) {
+func (c *Checker) Compare(r *result.Result, earlier []*plan.Workflow) {
 	if stranded := rule.Stranded(r.Workflows, earlier); len(stranded) > 0 {
 		again := c.Judge(r.Workflows, r.Answers, stranded...)
 		r.Findings, r.Silenced = again.Findings, again.Silenced

@@ -10,6 +10,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/judge/impact"
+	"github.com/matrixvet/matrixvet/internal/judge/result"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/tell/fix"
 )
@@ -62,7 +63,7 @@ func (t *Trial) Effect(purpose impact.Purpose) string {
 }
 
 // NewFault returns a clause about a fault that only the edited workflows have, or "".
-func (t *Trial) NewFault(before, after *Result) string {
+func (t *Trial) NewFault(before, after *result.Result) string {
 	type kind struct {
 		rule      *rule.Rule
 		file, job string
@@ -104,7 +105,7 @@ func Sift[T any](items []T, effectOf func([]T) string) []string {
 }
 
 // Vet takes from the findings each fix that would change more than it is meant to. It asks nothing outside.
-func (c *Checker) Vet(r *Result) {
+func (c *Checker) Vet(r *result.Result) {
 	// Only a rule that asks what is published puts one version in another's place.
 	for _, moves := range []bool{false, true} {
 		fixable := slices.DeleteFunc(slices.Clone(r.Findings), func(f *rule.Finding) bool { return len(f.Fix) == 0 || f.Rule.Online != moves })
@@ -116,7 +117,7 @@ func (c *Checker) Vet(r *Result) {
 	}
 }
 
-func (c *Checker) effectOf(r *Result, findings []*rule.Finding, moves bool) string {
+func (c *Checker) effectOf(r *result.Result, findings []*rule.Finding, moves bool) string {
 	t, err := c.Try(r.Workflows, fixesOf(findings))
 	switch {
 	case err != nil:
@@ -143,16 +144,16 @@ func fixesOf(findings []*rule.Finding) [][]source.Edit {
 }
 
 // bystander names an image or tool version that exists, and that would change with one that is missing.
-func bystander(before, after *Result) string {
+func bystander(before, after *result.Result) string {
 	for _, image := range before.Images {
 		if image.Status == verify.Found && !slices.Contains(after.Images, image) {
 			return image.Ref
 		}
 	}
 	for _, tool := range before.Tools {
-		same := func(other Tool) bool { return other.Tool == tool.Tool && other.Asked == tool.Asked }
+		same := func(other result.Tool) bool { return other.Tool == tool.Tool && other.Asked == tool.Asked }
 		// One entry serves several platforms, and moves for all of them.
-		lacking := slices.ContainsFunc(before.Tools, func(other Tool) bool { return same(other) && other.Status == verify.Missing })
+		lacking := slices.ContainsFunc(before.Tools, func(other result.Tool) bool { return same(other) && other.Status == verify.Missing })
 		if tool.Status == verify.Found && !lacking && !slices.ContainsFunc(after.Tools, same) {
 			return strings.TrimSpace(tool.Tool + " " + tool.Asked)
 		}

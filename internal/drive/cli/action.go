@@ -11,13 +11,28 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
-	"github.com/matrixvet/matrixvet/internal/drive/check"
+	"github.com/matrixvet/matrixvet/internal/judge/result"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
 	"github.com/matrixvet/matrixvet/internal/tell/actions"
 	"github.com/matrixvet/matrixvet/internal/tell/fix"
 	"github.com/matrixvet/matrixvet/internal/tell/report"
 	"github.com/matrixvet/matrixvet/registry"
 )
+
+func actionCommand() command {
+	return command{
+		name: "action",
+		run:  (*run).action,
+		help: page{
+			before: `matrixvet action is what the GitHub Action runs. It takes its settings from the
+step's inputs, and not from flags.
+
+Usage:
+  matrixvet action
+`,
+		},
+	}
+}
 
 // flagInputs are the inputs that are flags. A list has one value a line.
 var flagInputs = []string{"format", "output", "fail-on", "against", "fix", "diff", "offline", "mirror", "allow-host", "timeout", "repository", "branch"}
@@ -98,7 +113,7 @@ func (r *run) runAction(ctx context.Context, a *actions.Action) (err error) {
 		}
 		r.leaveGitHubCom()
 	}
-	if r.command == "update" {
+	if r.command.name == "update" {
 		return r.updateAction(ctx, a)
 	}
 	plans, err := r.prepare(ctx)
@@ -108,47 +123,39 @@ func (r *run) runAction(ctx context.Context, a *actions.Action) (err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	compareWithBase := r.startComparing(ctx, j, a.GetInput("against"), plans.now)
-	result, err := r.resultOf(ctx, plans, true)
+	found, err := r.resultOf(ctx, plans, true)
 	if err != nil {
 		return err
 	}
-	summarized, err := compareWithBase(result)
+	summarized, err := compareWithBase(found)
 	if err != nil {
 		notices = append(notices, fmt.Sprintf("Nothing was compared with the base of a pull request, so every finding counts. The reason: %v.", err))
 	}
-	return r.tellRunner(a, result, summarized, notices)
+	return r.tellRunner(a, found, summarized, notices)
 }
 
 // tellRunner writes the annotations, the outputs, the summary and the report.
-func (r *run) tellRunner(a *actions.Action, result, summarized *check.Result, notices []string) (err error) {
+func (r *run) tellRunner(a *actions.Action, found, summarized *result.Result, notices []string) (err error) {
 	for _, notice := range notices {
 		a.WithFieldsMap(map[string]string{"title": "matrixvet"}).Noticef("%s", notice)
 	}
 	if r.format != "github" || r.output != "" {
-		report.Formats["github"](r.out, result, r.reportOptions())
+		report.Formats["github"](r.out, found, r.reportOptions())
 	}
 	if r.diff && r.output == "" {
-		err = r.emitPatch(fix.Patch(result.Fixes))
+		err = r.emitPatch(fix.Patch(found.Fixes))
 	}
-	err = errors.Join(err, setOutputs(a, result), a.AddStepSummary(report.Summary(summarized, r.reportOptions(), notices...)))
+	err = errors.Join(err, setOutputs(a, found), a.AddStepSummary(report.Summary(summarized, r.reportOptions(), notices...)))
 	if err != nil {
 		return err
 	}
-	return r.finish(result)
+	return r.finish(found)
 }
 
-func setOutputs(a *actions.Action, result *check.Result) error {
-	totals := result.Totals()
+func setOutputs(a *actions.Action, found *result.Result) error {
+	totals := found.Totals()
 	return errors.Join(
 		a.SetOutput("errors", strconv.Itoa(totals.Errors)),
 		a.SetOutput("warnings", strconv.Itoa(totals.Warnings)),
-		a.SetOutput("unverified", strconv.Itoa(result.CountImages(verify.Unverified))))
-}
-
-func (r *run) updateAction(ctx context.Context, a *actions.Action) error {
-	result, err := r.runUpdate(ctx)
-	if result == nil {
-		return err
-	}
-	return cmp.Or(setOutputs(a, &check.Result{}), a.AddStepSummary(report.UpdateSummary(result, !r.diff)), err)
+		a.SetOutput("unverified", strconv.Itoa(found.CountImages(verify.Unverified))))
 }

@@ -11,9 +11,9 @@ import (
 	"sync"
 
 	"github.com/matrixvet/matrixvet/internal/ask/baseline"
-	"github.com/matrixvet/matrixvet/internal/drive/check"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/judge/compare"
+	"github.com/matrixvet/matrixvet/internal/judge/result"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
 )
 
@@ -25,7 +25,7 @@ func isBaseWord(against string) bool {
 }
 
 // comparer returns the result to summarize. Only `against: base` changes the result that it is given.
-type comparer func(*check.Result) (*check.Result, error)
+type comparer func(*result.Result) (*result.Result, error)
 
 // startComparing does what the input `against` asks of a pull request's base. The base is fetched
 // while the check asks its own questions, so that a slow host cannot use up the other's time.
@@ -33,14 +33,14 @@ func (r *run) startComparing(ctx context.Context, j job, against string, now []*
 	// On pull_request_target a plain checkout is the base itself, and nothing would seem to change.
 	byDefault := against == "" && j.isPullRequest() && !r.offline && j.Name != "pull_request_target"
 	if !byDefault && (against != "base" || r.against != "") {
-		return func(result *check.Result) (*check.Result, error) { return result, nil }
+		return func(found *result.Result) (*result.Result, error) { return found, nil }
 	}
 	fetch := sync.OnceValues(func() (*fetchedBase, error) { return r.fetchBase(ctx, j, now) })
 	go func() { _, _ = fetch() }()
-	return func(result *check.Result) (*check.Result, error) {
+	return func(found *result.Result) (*result.Result, error) {
 		fetched, err := fetch()
 		if err != nil {
-			return result, err
+			return found, err
 		}
 		earlier, err := r.checker.Plan(fetched.repos)
 		if err == nil {
@@ -52,24 +52,24 @@ func (r *run) startComparing(ctx context.Context, j job, against string, now []*
 		}
 		switch {
 		case err != nil:
-			return result, err
+			return found, err
 		case byDefault:
-			return r.comparedCopy(result, earlier), nil
+			return r.comparedCopy(found, earlier), nil
 		}
-		r.checker.Compare(result, earlier)
-		return result, nil
+		r.checker.Compare(found, earlier)
+		return found, nil
 	}
 }
 
 // comparedCopy tells new findings from old ones in a copy, which nothing but the summary sees.
-func (r *run) comparedCopy(result *check.Result, earlier []*plan.Workflow) *check.Result {
-	copied := *result
+func (r *run) comparedCopy(found *result.Result, earlier []*plan.Workflow) *result.Result {
+	copied := *found
 	copied.Findings = nil
-	for _, f := range result.Findings {
+	for _, f := range found.Findings {
 		copied.Findings = append(copied.Findings, new(*f))
 	}
-	compare.MarkOld(copied.Findings, r.checker.Judge(earlier, result.Answers).Findings)
-	copied.Comparison = compare.Workflows(result.Workflows, earlier)
+	compare.MarkOld(copied.Findings, r.checker.Judge(earlier, found.Answers).Findings)
+	copied.Comparison = compare.Workflows(found.Workflows, earlier)
 	return &copied
 }
 

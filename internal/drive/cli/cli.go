@@ -44,27 +44,6 @@ const (
 // errFindings ends a run that did its job and found something.
 var errFindings = errors.New("there are findings")
 
-type command struct {
-	run func(*run, context.Context) error
-	// formats is nil where all are offered.
-	formats []string
-	// refuses lists the flags that would do nothing, though a user may expect them to.
-	refuses []string
-}
-
-var commands map[string]command
-
-func init() {
-	commands = map[string]command{
-		"":       {run: (*run).check, refuses: []string{"explain"}},
-		"jobs":   {run: (*run).jobs, formats: []string{"text", "json"}, refuses: []string{"fix", "diff"}},
-		"images": {run: (*run).images, refuses: []string{"fix", "diff", "against", "explain", "stdin-filename"}},
-		"update": {run: (*run).update, formats: []string{"text"}, refuses: []string{"fix", "against", "explain"}},
-		"rules":  {run: (*run).rules, formats: []string{"text", "json"}, refuses: []string{"fix", "diff", "against", "explain"}},
-		"action": {run: (*run).action},
-	}
-}
-
 // run is one run of a command.
 type run struct {
 	Process
@@ -105,14 +84,14 @@ func (r *run) start(ctx context.Context, args []string) (err error) {
 	}
 	switch {
 	case r.help:
-		fmt.Fprint(r.out, helpOf(r.command))
+		fmt.Fprint(r.out, r.command.helpText())
 	case r.version:
 		fmt.Fprintln(r.out, "matrixvet", r.Version)
 	// The Action does not come here with a branch: it takes the repository from its event.
 	case r.branch != "" && r.repository == "":
 		return errors.New("--branch needs --repository, to say whose branch it is")
 	default:
-		return commands[r.command].run(r, ctx)
+		return r.command.run(r, ctx)
 	}
 	return nil
 }

@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/suggest"
@@ -64,8 +62,8 @@ func (r *run) addPath(set *repo.Set, path string) error {
 	if err != nil && path == "check" {
 		return fmt.Errorf("%w; checking is the default, and needs no command", err)
 	}
-	if err != nil && r.command == "" {
-		return fmt.Errorf("%w%s", err, suggest.DidYouMean(path, slices.Sorted(maps.Keys(commands))))
+	if err != nil && r.command.name == "" {
+		return fmt.Errorf("%w%s", err, suggest.DidYouMean(path, commandNames()))
 	}
 	return err
 }

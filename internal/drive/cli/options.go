@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net/url"
 	"regexp"
 	"slices"
@@ -17,20 +16,22 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/suggest"
 	"github.com/matrixvet/matrixvet/internal/judge/config"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
-	"github.com/matrixvet/matrixvet/internal/tell/report"
 	"github.com/matrixvet/matrixvet/registry"
 )
 
 // options are one run's settings, from flags or from the Action's inputs.
 type options struct {
-	command string
+	command command
 	args    []string
 
 	format, failOn, against, output, stdinName string
-	offline, fix, diff, explain, help, version bool
+	offline, fix, diff, help, version          bool
 	repository, branch                         string
 	timeout                                    time.Duration
-	mirrors, allowHosts, onlyJobs              []string
+	mirrors, allowHosts                        []string
+
+	jobsOptions
+	updateOptions
 
 	// token is the Action's input. No flag sets it, since others can read a command line.
 	token string
@@ -61,8 +62,11 @@ func (o *options) flags() *pflag.FlagSet {
 	f.DurationVar(&o.timeout, "timeout", 30*time.Second, "wait at most this `DURATION` for all requests together")
 	f.StringVar(&o.repository, "repository", "", "ask GitHub which status checks the repository `OWNER/NAME` requires")
 	f.StringVar(&o.branch, "branch", "", "with --repository, ask about this `BRANCH` and not the default one")
-	f.StringArrayVar(&o.onlyJobs, "job", nil, "list only the job with this `ID`; may be repeated")
-	f.BoolVar(&o.explain, "explain", false, "with jobs, show how each image was found and what could not be followed")
+	for _, c := range commands() {
+		if c.ownFlags != nil {
+			c.ownFlags(f, o)
+		}
+	}
 	f.StringVar(&o.stdinName, "stdin-filename", "", "with -, treat standard input as the file at `PATH`")
 	f.BoolVar(&o.version, "version", false, "print the version")
 	f.BoolVarP(&o.help, "help", "h", false, "print this help")
@@ -71,7 +75,7 @@ func (o *options) flags() *pflag.FlagSet {
 
 // parse reads a command line. The command is its first word that is no flag.
 func parse(args []string) (*options, error) {
-	o := &options{}
+	o := &options{command: checkCommand()}
 	flags := o.flags()
 	if err := flags.Parse(args); err != nil {
 		var unknown *pflag.NotExistError
@@ -83,37 +87,51 @@ func parse(args []string) (*options, error) {
 		return nil, err
 	}
 	o.args = flags.Args()
-	if len(o.args) > 0 && flags.ArgsLenAtDash() != 0 && commands[o.args[0]].run != nil && o.args[0] != "" {
-		o.command, o.args = o.args[0], o.args[1:]
+	if len(o.args) > 0 && flags.ArgsLenAtDash() != 0 && o.args[0] != "" {
+		if named, ok := commandNamed(o.args[0]); ok {
+			o.command, o.args = named, o.args[1:]
+		}
 	}
 	if o.help || o.version {
 		return o, nil
 	}
 	var misplaced error
-	flags.Visit(func(f *pflag.Flag) {
-		if slices.Contains(commands[o.command].refuses, f.Name) || f.Name == "job" && o.command != "jobs" {
-			misplaced = fmt.Errorf("--%s does not go with %s", f.Name, cmp.Or(o.command, "a check; it is for `matrixvet jobs`"))
-		}
-	})
+	flags.Visit(func(f *pflag.Flag) { misplaced = cmp.Or(misplaced, o.command.refuse(f.Name)) })
 	return o, errors.Join(misplaced, o.validate())
+}
+
+// refuse fails for a flag that the command does not take.
+func (c command) refuse(flag string) error {
+	name := cmp.Or(c.name, "a check")
+	for _, other := range commands() {
+		if other.name != c.name && other.owns(flag) {
+			return fmt.Errorf("--%s does not go with %s; it is for `matrixvet %s`", flag, name, other.name)
+		}
+	}
+	if slices.Contains(c.refuses, flag) {
+		return fmt.Errorf("--%s does not go with %s", flag, name)
+	}
+	return nil
+}
+
+var errReadOnlyInput = errors.New("standard input cannot be written to; use --diff")
+
+// either lists some choices, as "a, b or c".
+func either(choices []string) string {
+	last := len(choices) - 1
+	return strings.TrimPrefix(strings.Join(choices[:last], ", ")+" or "+choices[last], " or ")
 }
 
 func oneOf(flag, given string, allowed []string) error {
 	if slices.Contains(allowed, given) {
 		return nil
 	}
-	last := len(allowed) - 1
-	choices := strings.TrimPrefix(strings.Join(allowed[:last], ", ")+" or "+allowed[last], " or ")
-	return fmt.Errorf("%s is %q, but must be %s", flag, given, choices)
+	return fmt.Errorf("%s is %q, but must be %s", flag, given, either(allowed))
 }
 
 func (o *options) validate() error {
-	formats := commands[o.command].formats
-	if formats == nil {
-		formats = slices.Sorted(maps.Keys(report.Formats))
-	}
 	o.threshold = config.Thresholds[o.failOn]
-	errs := []error{oneOf("--format", o.format, formats), oneOf("--fail-on", cmp.Or(o.failOn, "error"), []string{"error", "warning", "never"})}
+	errs := []error{oneOf("--format", o.format, o.command.offeredFormats()), oneOf("--fail-on", cmp.Or(o.failOn, "error"), []string{"error", "warning", "never"})}
 	refuse := func(wrong bool, message string) {
 		if wrong {
 			errs = append(errs, errors.New(message))
@@ -122,9 +140,11 @@ func (o *options) validate() error {
 	stdin := slices.Contains(o.args, "-")
 	refuse(o.timeout <= 0, "--timeout must be more than 0, such as 30s")
 	refuse(o.fix && o.diff, "--fix writes the fixes and --diff only prints them; give one")
-	refuse(stdin && (o.fix || o.command == "update" && !o.diff), "standard input cannot be written to; use --diff")
+	refuse(stdin && o.fix, errReadOnlyInput.Error())
 	refuse(!stdin && o.stdinName != "", "--stdin-filename needs - as a path")
-	refuse(o.command == "update" && o.offline, "update needs the registry, so it does not go with --offline")
+	if o.command.validate != nil {
+		errs = append(errs, o.command.validate(o))
+	}
 	refuse(o.repository != "" && !repositoryName.MatchString(o.repository), "--repository takes OWNER/NAME, such as octo-org/octo-repo")
 	refuse(notInBranch.MatchString(o.branch), fmt.Sprintf("--branch is %q, which git does not allow as a branch's name", o.branch))
 	o.branch = strings.TrimPrefix(o.branch, "refs/heads/")

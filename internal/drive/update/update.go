@@ -22,7 +22,7 @@ import (
 // Result is what an update does.
 type Result struct {
 	Moves   []*Move
-	Changes []fix.Change
+	Changes []source.Change
 	// Traced counts the node images that were looked at.
 	Traced int
 	// NewerMinors lists the newest patch of each minor past those in use.
@@ -173,7 +173,7 @@ func editsOf(moves []*Move) (fixes [][]source.Edit) {
 // effectOf says what some moves would change besides their own images, or returns "".
 func (u *updater) effectOf(ctx context.Context, moves []*Move) string {
 	changes, applied := fix.Apply(editsOf(moves))
-	if slices.Contains(applied, false) || slices.ContainsFunc(changes, func(c fix.Change) bool { return !c.Parses() }) {
+	if slices.Contains(applied, false) || slices.ContainsFunc(changes, func(c source.Change) bool { return !c.Parses() }) {
 		return "its text cannot be edited on its own"
 	}
 	t, err := u.Try(u.workflows, editsOf(moves))

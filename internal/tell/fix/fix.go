@@ -13,19 +13,10 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
-// Change is a file's new content.
-type Change struct {
-	// File is as it was read.
-	File  *source.File
-	Saved string
-	// Edits are those that lead to Saved, in the order of the file for each round of fixes.
-	Edits []source.Edit
-}
-
 // Apply returns the changes that some fixes make, by file name. A fix is a list of
 // edits that go together; one that collides with an earlier fix is left out, and
 // applied says which were not.
-func Apply(fixes [][]source.Edit) (changes []Change, applied []bool) {
+func Apply(fixes [][]source.Edit) (changes []source.Change, applied []bool) {
 	accepted := map[*source.File][]source.Edit{}
 	applied = make([]bool, len(fixes))
 	for i, edits := range fixes {
@@ -43,7 +34,7 @@ func Apply(fixes [][]source.Edit) (changes []Change, applied []bool) {
 		}
 	}
 	for _, file := range slices.SortedFunc(maps.Keys(accepted), func(a, b *source.File) int { return cmp.Compare(a.Name, b.Name) }) {
-		changes = append(changes, Change{file, splice(file, accepted[file]), accepted[file]})
+		changes = append(changes, source.Change{File: file, Saved: splice(file, accepted[file]), Edits: accepted[file]})
 	}
 	return changes, applied
 }
@@ -82,21 +73,8 @@ func lineBreakNear(saved string, at int) string {
 	return "\r"
 }
 
-// Parses reports whether the new content is still YAML, if the file is.
-func (c Change) Parses() bool {
-	if !source.IsYAMLName(c.File.Path) {
-		return true
-	}
-	if _, err := source.Parse(source.NewFile(c.File.Path, c.File.Name, c.Saved)); err == nil {
-		return true
-	}
-	// A template, or a config of several documents, never parsed.
-	_, err := source.Parse(c.File)
-	return err != nil && !err.MissingComma
-}
-
 // Patch returns the changes as a unified diff that `git apply` takes.
-func Patch(changes []Change) string {
+func Patch(changes []source.Change) string {
 	var b strings.Builder
 	for _, c := range changes {
 		b.WriteString(udiff.Unified(label("a/"+c.File.PathFromAbove()), label("b/"+c.File.PathFromAbove()), c.File.Saved, c.Saved))

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
 // Write saves a change. The file is replaced in one step, so a failure leaves it whole.
-func Write(c Change) error {
+func Write(c source.Change) error {
 	if err := replace(filepath.FromSlash(c.File.Name), c.File.Saved, c.Saved); err != nil {
 		return fmt.Errorf("%s is unchanged: %w", c.File.Name, err)
 	}

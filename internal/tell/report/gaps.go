@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/drive/check"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/judge/result"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 	"github.com/matrixvet/matrixvet/internal/tell/safe"
@@ -41,7 +41,7 @@ var reasons = map[world.Reason]string{
 
 // gapsIn lists what was not followed in the jobs with some ids, or in all if none is given.
 func gapsIn(workflows []*plan.Workflow, only []string) (gaps []gap) {
-	for _, g := range check.GapsOf(workflows) {
+	for _, g := range result.GapsOf(workflows) {
 		var jobs []string
 		for _, leg := range g.Legs {
 			if id := leg.Root().Job.ID; !slices.Contains(jobs, id) && (len(only) == 0 || isAmong(id, only)) {

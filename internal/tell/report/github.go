@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/drive/check"
+	"github.com/matrixvet/matrixvet/internal/judge/result"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/tell/actions"
 	"github.com/matrixvet/matrixvet/internal/tell/safe"
@@ -14,7 +14,7 @@ import (
 
 // annotations prints workflow commands. GitHub shows only ten of each level, so
 // findings that are not new get a line in the log and no annotation.
-func annotations(w io.Writer, r *check.Result, o Options) {
+func annotations(w io.Writer, r *result.Result, o Options) {
 	for _, f := range r.Findings {
 		start, end := positions(f.Span)
 		file := o.workspacePath(f.Span.File)

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/ask/releases"
-	"github.com/matrixvet/matrixvet/internal/drive/check"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/judge/compare"
+	"github.com/matrixvet/matrixvet/internal/judge/result"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/tell/safe"
 )
@@ -200,7 +200,7 @@ func runners(root *plan.Leg) (names []string) {
 }
 
 func toolNames(leg *plan.Leg) (names []string) {
-	for _, tool := range check.ToolsOf(leg, releases.Answers{}) {
+	for _, tool := range result.ToolsOf(leg, releases.Answers{}) {
 		names = append(names, tool.String())
 	}
 	return slices.Compact(names)

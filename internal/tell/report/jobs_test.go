@@ -9,6 +9,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
 	"github.com/matrixvet/matrixvet/internal/drive/check"
 	"github.com/matrixvet/matrixvet/internal/drive/check/checktest"
+	"github.com/matrixvet/matrixvet/internal/judge/result"
 )
 
 const withGaps = `on: push
@@ -95,8 +96,8 @@ go 1.23.0
 func TestTheLastLineNeverPassesWhatWasNotChecked(t *testing.T) {
 	checker := new(check.Checker)
 	r := checker.Check(t.Context(), checktest.Plan(t, checker, withGaps))
-	r.Images = []check.Image{{Status: verify.Found}, {Status: verify.Missing}, {Status: verify.Skipped}, {Status: verify.Unverified}}
-	r.Tools = []check.Tool{{Status: verify.Found}, {Status: verify.Found}, {Status: verify.Unverified}}
+	r.Images = []result.Image{{Status: verify.Found}, {Status: verify.Missing}, {Status: verify.Skipped}, {Status: verify.Unverified}}
+	r.Tools = []result.Tool{{Status: verify.Found}, {Status: verify.Found}, {Status: verify.Unverified}}
 	const want = "No findings in 1 workflow. 2 jobs checked; 1 image and 2 tool versions verified; 1 image missing; 2 images and 1 tool version not verified; 4 places not followed."
 	if got := LastLine(r); got != want {
 		t.Errorf("got %s", got)

@@ -6,9 +6,9 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/ask/releases"
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/drive/check"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/judge/compare"
+	"github.com/matrixvet/matrixvet/internal/judge/result"
 )
 
 type jsonMatrices struct {
@@ -46,7 +46,7 @@ func JobsJSON(w io.Writer, workflows []*plan.Workflow, c *compare.Comparison, ex
 		m := jsonMatrix{l.file, l.ID, l.dynamic(), []jsonJob{}}
 		for _, leg := range l.legs {
 			job := jsonJob{Name: leg.Name, Values: json.RawMessage("{}"), Runner: labelsOf(leg), Images: imageNames(leg), Tools: []jsonTool{}}
-			for _, tool := range check.ToolsOf(leg, releases.Answers{}) {
+			for _, tool := range result.ToolsOf(leg, releases.Answers{}) {
 				tool.Status = ""
 				job.Tools = append(job.Tools, jsonTool(tool))
 			}

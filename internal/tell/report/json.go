@@ -4,7 +4,7 @@ import (
 	"io"
 
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
-	"github.com/matrixvet/matrixvet/internal/drive/check"
+	"github.com/matrixvet/matrixvet/internal/judge/result"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 )
 
@@ -64,7 +64,7 @@ type jsonSummary struct {
 	NotFollowed int `json:"notFollowed"`
 }
 
-func jsonReport(w io.Writer, r *check.Result, _ Options) {
+func jsonReport(w io.Writer, r *result.Result, _ Options) {
 	t := r.Totals()
 	doc := jsonDocument{
 		Version: jsonVersion, Findings: findingsJSON(r.Findings, r.Compared, t.Files > 0), Silenced: findingsJSON(r.Silenced, false, false),

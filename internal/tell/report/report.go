@@ -11,7 +11,7 @@ import (
 	"unicode"
 
 	"github.com/matrixvet/matrixvet/internal/base/source"
-	"github.com/matrixvet/matrixvet/internal/drive/check"
+	"github.com/matrixvet/matrixvet/internal/judge/result"
 )
 
 // Options are what the formats need to know of their surroundings.
@@ -24,7 +24,7 @@ type Options struct {
 
 // Formats lists the formats of a check. Each writes to a buffered writer, which
 // keeps any error for its owner.
-var Formats = map[string]func(io.Writer, *check.Result, Options){"text": text, "json": jsonReport, "github": annotations, "sarif": sarif}
+var Formats = map[string]func(io.Writer, *result.Result, Options){"text": text, "json": jsonReport, "github": annotations, "sarif": sarif}
 
 // workspacePath returns a file's path from the workspace. Without one, that is the
 // working directory if the repository lies below it, and else the repository's root.

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/source"
-	"github.com/matrixvet/matrixvet/internal/drive/check"
+	"github.com/matrixvet/matrixvet/internal/judge/result"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 )
 
@@ -21,7 +21,7 @@ var sarifSilencers = map[rule.Silencer]string{rule.ByComment: "inSource", rule.B
 // In a message, brackets make a link and braces a placeholder.
 var sarifEscapes = strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 
-func sarif(w io.Writer, r *check.Result, o Options) {
+func sarif(w io.Writer, r *result.Result, o Options) {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
 	run.Tool.Driver.Name, run.Tool.Driver.Version, run.Tool.Driver.InformationURI = "matrixvet", o.Version, homePage
 	for _, own := range rule.All {
@@ -29,19 +29,19 @@ func sarif(w io.Writer, r *check.Result, o Options) {
 	}
 	repeats := map[string]int{}
 	for _, f := range slices.Concat(r.Findings, r.Silenced) {
-		result := o.sarifResult(f)
+		entry := o.sarifResult(f)
 		// No line number goes in, so an alert survives edits above it.
 		hash := fmt.Sprintf("%.8x", sha256.Sum256([]byte(f.Rule.ID+"\x00"+o.workspacePath(f.Span.File)+"\x00"+f.Value)))
 		repeats[hash]++
-		result.PartialFingerprints.LineHash = fmt.Sprintf("%s:%d", hash, repeats[hash])
+		entry.PartialFingerprints.LineHash = fmt.Sprintf("%s:%d", hash, repeats[hash])
 		if f.Silenced != nil {
-			result.Suppressions = []sarifSuppression{{sarifSilencers[f.Silenced.By], f.Silenced.Reason}}
+			entry.Suppressions = []sarifSuppression{{sarifSilencers[f.Silenced.By], f.Silenced.Reason}}
 			// Code scanning ignores suppressions, and would fail a pull request for a silenced error.
-			result.Level = sarifLevels[rule.Notice]
+			entry.Level = sarifLevels[rule.Notice]
 		} else if r.Compared {
-			result.BaselineState = map[bool]string{true: "unchanged", false: "new"}[f.Old]
+			entry.BaselineState = map[bool]string{true: "unchanged", false: "new"}[f.Old]
 		}
-		run.Results = append(run.Results, result)
+		run.Results = append(run.Results, entry)
 	}
 	writeJSON(w, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }

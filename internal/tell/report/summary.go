@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/drive/check"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/drive/update"
 	"github.com/matrixvet/matrixvet/internal/judge/compare"
+	"github.com/matrixvet/matrixvet/internal/judge/result"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/tell/fix"
 	"github.com/matrixvet/matrixvet/internal/tell/safe"
@@ -14,7 +15,7 @@ import (
 
 // Summary returns the Action's step summary: the full list that annotations cannot be.
 // The notices are sentences about the run itself.
-func Summary(r *check.Result, o Options, notices ...string) string {
+func Summary(r *result.Result, o Options, notices ...string) string {
 	var m markdown
 	m.WriteString("## matrixvet\n")
 	for _, notice := range notices {
@@ -92,7 +93,7 @@ func (s section) asDiff() string {
 }
 
 // findings lists errors first, with one row for a value that is wrong in many places.
-func (m *markdown) findings(heading string, r *check.Result, o Options, old bool) {
+func (m *markdown) findings(heading string, r *result.Result, o Options, old bool) {
 	type group struct {
 		first  *rule.Finding
 		places []string
@@ -125,7 +126,7 @@ func (m *markdown) findings(heading string, r *check.Result, o Options, old bool
 	}
 }
 
-func (m *markdown) patch(title string, changes []fix.Change) {
+func (m *markdown) patch(title string, changes []source.Change) {
 	m.add("\n### %s\n\n", title)
 	m.add("%s", fenced(fix.Patch(changes)))
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
-	"github.com/matrixvet/matrixvet/internal/drive/check"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/judge/result"
 )
 
 var statusWords = map[verify.Status]string{
@@ -28,7 +28,7 @@ var jobColumns = []string{"job", "runner", "tools", "images"}
 const tablesLegend = `A tool or image is "found" if its publisher has it, and "not checked" if nobody was asked. A dash means that matrixvet saw none.`
 
 // matrices shows the matrices with a finding first, and the rest folded away.
-func (m *markdown) matrices(r *check.Result) {
+func (m *markdown) matrices(r *result.Result) {
 	tables := jobTables(r)
 	if len(tables) > 0 {
 		m.add("\n### Matrices\n\n%s\n", tablesLegend)
@@ -47,7 +47,7 @@ func (m *markdown) matrices(r *check.Result) {
 }
 
 // jobTables returns a table for each matrix, and then one for each workflow's other jobs.
-func jobTables(r *check.Result) []*jobTable {
+func jobTables(r *result.Result) []*jobTable {
 	type id struct{ file, job string }
 	hasFinding := map[id]bool{}
 	for _, f := range r.Findings {
@@ -82,17 +82,17 @@ func matrixTitle(l listing) string {
 	}
 }
 
-func (t *jobTable) addRow(leg *plan.Leg, r *check.Result) {
+func (t *jobTable) addRow(leg *plan.Leg, r *result.Result) {
 	verdict := func(text string, status verify.Status) string {
 		t.troubled = t.troubled || status != verify.Found && status != verify.Skipped
 		return cell(text) + ": " + statusWords[status]
 	}
 	var tools, images []string
-	for _, tool := range check.ToolsOf(leg, r.Releases) {
+	for _, tool := range result.ToolsOf(leg, r.Releases) {
 		tools = append(tools, verdict(tool.String(), tool.Status))
 	}
 	for _, image := range distinctImages(leg) {
-		images = append(images, verdict(image.Ref.String(), check.Status(image, r.Verdicts)))
+		images = append(images, verdict(image.Ref.String(), result.Status(image, r.Verdicts)))
 	}
 	t.cells = append(t.cells, []string{cell(leg.Name), cell(strings.Join(runners(leg), "; ")), stacked(slices.Compact(tools)), stacked(images)})
 }

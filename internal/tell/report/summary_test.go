@@ -10,13 +10,14 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/drive/check"
+	"github.com/matrixvet/matrixvet/internal/judge/result"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/observe/tools"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
 )
 
 // checkedOffline checks a repository with one workflow.
-func checkedOffline(t *testing.T, workflow, config string) (*check.Checker, *check.Result) {
+func checkedOffline(t *testing.T, workflow, config string) (*check.Checker, *result.Result) {
 	t.Helper()
 	const name = ".github/workflows/ci.yml"
 	r := repo.New(fstest.MapFS{name: {Data: []byte(workflow)}, ".github/matrixvet.yaml": {Data: []byte("version: 1\n" + config)}}, ".")
@@ -113,7 +114,7 @@ func TestUsersTextIsInertInASummary(t *testing.T) {
 	}
 }
 
-func sarifOf(t *testing.T, r *check.Result, o Options) sarifRun {
+func sarifOf(t *testing.T, r *result.Result, o Options) sarifRun {
 	t.Helper()
 	var out strings.Builder
 	var log sarifLog
@@ -126,7 +127,7 @@ func sarifOf(t *testing.T, r *check.Result, o Options) sarifRun {
 
 func TestSARIFLinksEachRuleToThePageOfItsRelease(t *testing.T) {
 	for version, ref := range map[string]string{"v1.2.3": "v1.2.3", "(devel)": "main", "v0.0.0-20260101000000-abcdef123456": "main"} {
-		rules := sarifOf(t, &check.Result{}, Options{Version: version}).Tool.Driver.Rules
+		rules := sarifOf(t, &result.Result{}, Options{Version: version}).Tool.Driver.Rules
 		if len(rules) != len(rule.All) {
 			t.Errorf("it lists %d rules", len(rules))
 		}

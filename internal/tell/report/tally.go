@@ -5,12 +5,12 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
-	"github.com/matrixvet/matrixvet/internal/drive/check"
+	"github.com/matrixvet/matrixvet/internal/judge/result"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 )
 
 // LastLine sums a check up.
-func LastLine(r *check.Result) string { return tally(r) }
+func LastLine(r *result.Result) string { return tally(r) }
 
 type amount struct {
 	n    int
@@ -29,7 +29,7 @@ func amounts(all ...amount) string {
 }
 
 // tally is the last line of a report. It never lets what was not checked pass as fine.
-func tally(r *check.Result) string {
+func tally(r *result.Result) string {
 	t := r.Totals()
 	line := amounts(amount{t.Errors, "error"}, amount{t.Warnings, "warning"}, amount{t.Notices, "notice"})
 	if line == "" {
@@ -54,7 +54,7 @@ func tally(r *check.Result) string {
 	return line + "."
 }
 
-func coverage(r *check.Result, t check.Totals) string {
+func coverage(r *result.Result, t result.Totals) string {
 	var clauses []string
 	clause := func(verdict string, all ...amount) {
 		if listed := amounts(all...); listed != "" {

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/matrixvet/matrixvet/internal/base/source"
-	"github.com/matrixvet/matrixvet/internal/drive/check"
+	"github.com/matrixvet/matrixvet/internal/judge/result"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/tell/safe"
 )
@@ -27,7 +27,7 @@ func (o Options) paint(text string, attributes ...color.Attribute) string {
 	return c.Sprint(text)
 }
 
-func text(w io.Writer, r *check.Result, o Options) {
+func text(w io.Writer, r *result.Result, o Options) {
 	if r.Written && len(r.Fixes) > 0 {
 		Edits(w, r.Fixes)
 		fmt.Fprintln(w)

@@ -8,12 +8,11 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/drive/update"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
-	"github.com/matrixvet/matrixvet/internal/tell/fix"
 	"github.com/matrixvet/matrixvet/internal/tell/safe"
 )
 
 // Edits prints each edit as `file:line: old -> new`.
-func Edits(w io.Writer, changes []fix.Change) {
+func Edits(w io.Writer, changes []source.Change) {
 	for _, change := range changes {
 		for _, e := range change.Edits {
 			fmt.Fprintln(w, editLine(e))

@@ -1,4 +1,5 @@
-package check
+// Package result holds what the pipelines hand to the reports.
+package result
 
 import (
 	"maps"
@@ -6,10 +7,10 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/ask"
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/judge/compare"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
-	"github.com/matrixvet/matrixvet/internal/tell/fix"
 )
 
 // Result is all that a report can show.
@@ -30,8 +31,19 @@ type Result struct {
 	// Compared means that the findings were compared too, so that each one's Old is set.
 	Compared bool
 	// Fixes are the changes that --fix makes, and Written says whether it has.
-	Fixes   []fix.Change
+	Fixes   []source.Change
 	Written bool
+}
+
+// Of returns a result that has no findings yet.
+func Of(workflows []*plan.Workflow, answers ask.Answers) *Result {
+	return &Result{
+		Workflows: workflows,
+		Answers:   answers,
+		Images:    imagesOf(workflows, answers.Verdicts),
+		Tools:     toolsOf(workflows, answers.Releases),
+		Gaps:      GapsOf(workflows),
+	}
 }
 
 // Image is an image with its verdict.
@@ -99,14 +111,17 @@ func (r *Result) Totals() (t Totals) {
 			if job.Matrix == nil {
 				continue
 			}
-			if t.Matrices, t.Jobs = t.Matrices+1, t.Jobs+len(job.Actual); job.Matrix.Dynamic {
+			t.Matrices++
+			t.Jobs += len(job.Actual)
+			if job.Matrix.Dynamic {
 				t.Dynamic++
 			}
 		}
 	}
 	bySeverity := map[rule.Severity]*int{rule.Error: &t.Errors, rule.Warning: &t.Warnings, rule.Notice: &t.Notices}
 	for _, f := range r.Findings {
-		if *bySeverity[f.Severity]++; f.Old {
+		*bySeverity[f.Severity]++
+		if f.Old {
 			t.Old++
 		}
 		if len(f.Fix) > 0 && t.Files > 0 {

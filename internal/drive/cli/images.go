@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/source"
+	"github.com/matrixvet/matrixvet/internal/expand/plan"
+)
+
+func imagesCommand() command {
+	return command{
+		name:    "images",
+		usage:   "[flags] REF...",
+		summary: "check that some container images exist",
+		run:     (*run).images,
+		refuses: []string{"fix", "diff", "against", "stdin-filename"},
+		help: page{
+			before: `matrixvet images asks the registries whether some container images exist.
+
+Usage:
+  matrixvet images [flags] REF...
+
+REF is an image as you would give it to docker pull. With -, one is read from each
+line of standard input.
+`,
+			flags: "format output fail-on offline mirror allow-host timeout",
+			after: `
+Examples:
+  matrixvet images kindest/node:v1.33.12 postgres:17
+  matrixvet images - < images.txt
+`,
+		},
+	}
+}
+
+func (r *run) images(ctx context.Context) error {
+	if len(r.args) == 0 {
+		return errors.New("name the images to check, or - to read them from standard input")
+	}
+	name, lines := "<arguments>", slices.Clone(r.args)
+	if i := slices.Index(lines, "-"); i >= 0 {
+		content, err := r.readStdin()
+		if err != nil {
+			return err
+		}
+		if len(content) > limit.FileSize.Max {
+			return fmt.Errorf("standard input is %w", limit.FileSize)
+		}
+		name, lines[i] = "<stdin>", content
+	}
+	r.connect()
+	list := plan.OfReferences(source.NewFile(name, name, strings.Join(lines, "\n")))
+	return r.conclude(r.checker.Survey(ctx, []*plan.Workflow{list}))
+}
