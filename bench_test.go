@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/matrixvet/matrixvet/internal/ask"
-	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
+	"github.com/matrixvet/matrixvet/internal/plan"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
 )
 

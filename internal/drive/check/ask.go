@@ -9,9 +9,9 @@ import (
 	"github.com/matrixvet/matrixvet/internal/ask/github"
 	"github.com/matrixvet/matrixvet/internal/ask/releases"
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
-	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/observe/tools"
+	"github.com/matrixvet/matrixvet/internal/plan"
 )
 
 // imageRules holds what each rule needs from a registry.

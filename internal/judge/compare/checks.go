@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/expand/checks"
-	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/plan"
+	"github.com/matrixvet/matrixvet/internal/plan/checks"
 )
 
 // compareChecks lists the status checks that pull requests gain and lose.

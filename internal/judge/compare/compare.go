@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
-	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/plan"
 )
 
 // Comparison is what a change does to the jobs that run.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/plan"
 )
 
 // Edits returns the edits that turn a range of a leg's text into wanted:

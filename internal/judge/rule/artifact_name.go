@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/observe"
+	"github.com/matrixvet/matrixvet/internal/plan"
 )
 
 var artifactName = &Rule{

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/matrixvet/matrixvet/internal/base/version"
-	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/plan"
 )
 
 var digestMismatch = &Rule{

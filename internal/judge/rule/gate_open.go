@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
-	"github.com/matrixvet/matrixvet/internal/expand/checks"
-	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/observe/writes"
+	"github.com/matrixvet/matrixvet/internal/plan"
+	"github.com/matrixvet/matrixvet/internal/plan/checks"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/observe/images"
+	"github.com/matrixvet/matrixvet/internal/plan"
 )
 
 // ignoredByKind reports a key of Kubernetes versions that never reaches kind.

@@ -3,8 +3,8 @@ package rule
 import (
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/observe/images"
+	"github.com/matrixvet/matrixvet/internal/plan"
 )
 
 // imageFinding starts a finding about a range of an image's reference, placed at

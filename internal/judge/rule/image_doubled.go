@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/plan"
 	"github.com/matrixvet/matrixvet/registry"
 )
 

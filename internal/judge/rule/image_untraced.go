@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/observe/images"
+	"github.com/matrixvet/matrixvet/internal/plan"
 )
 
 var imageUntraced = &Rule{

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/version"
-	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/observe/images"
+	"github.com/matrixvet/matrixvet/internal/plan"
 	"github.com/matrixvet/matrixvet/registry"
 )
 

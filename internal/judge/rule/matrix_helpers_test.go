@@ -8,8 +8,8 @@ import (
 	"testing/fstest"
 
 	"github.com/matrixvet/matrixvet/internal/ask"
-	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
+	"github.com/matrixvet/matrixvet/internal/plan"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
 )
 

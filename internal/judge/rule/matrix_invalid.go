@@ -2,7 +2,7 @@ package rule
 
 import (
 	"github.com/matrixvet/matrixvet/internal/base/suggest"
-	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/plan"
 )
 
 var matrixInvalid = &Rule{

@@ -12,8 +12,8 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/suggest"
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/expand/checks"
-	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/plan"
+	"github.com/matrixvet/matrixvet/internal/plan/checks"
 	"github.com/matrixvet/matrixvet/internal/read/protection"
 	"github.com/matrixvet/matrixvet/internal/read/workflow"
 )

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/observe/tools"
 	"github.com/matrixvet/matrixvet/internal/observe/writes"
+	"github.com/matrixvet/matrixvet/internal/plan"
 )
 
 const sharedCacheJob = `

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/plan"
 )
 
 // Stranded returns the stray-include findings that only an earlier revision can show:

@@ -9,8 +9,8 @@ import (
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/judge/retag"
+	"github.com/matrixvet/matrixvet/internal/plan"
 )
 
 // otherInstalls is what a change of version must respect in the rest of a workflow.

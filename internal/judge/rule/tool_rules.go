@@ -8,8 +8,8 @@ import (
 	"github.com/matrixvet/matrixvet/internal/ask/releases"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/observe/tools"
+	"github.com/matrixvet/matrixvet/internal/plan"
 )
 
 // toolRules ask whether a tool version can be had.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/version"
-	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/observe/builds"
 	"github.com/matrixvet/matrixvet/internal/observe/images"
+	"github.com/matrixvet/matrixvet/internal/plan"
 )
 
 // lostArgument is one build argument that is lost in one way, in some legs of a matrix.

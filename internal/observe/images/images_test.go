@@ -7,7 +7,7 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/drive/check"
 	"github.com/matrixvet/matrixvet/internal/drive/check/checktest"
-	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/plan"
 )
 
 // legOf plans steps in which $V is a matrix value, written as ${{ matrix.v }}.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/ask/releases"
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/judge/compare"
 	"github.com/matrixvet/matrixvet/internal/judge/result"
+	"github.com/matrixvet/matrixvet/internal/plan"
 )
 
 type jsonMatrices struct {

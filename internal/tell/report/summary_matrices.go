@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
-	"github.com/matrixvet/matrixvet/internal/expand/plan"
 	"github.com/matrixvet/matrixvet/internal/judge/result"
+	"github.com/matrixvet/matrixvet/internal/plan"
 )
 
 var statusWords = map[verify.Status]string{

@@ -7,6 +7,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/expand"
 	"github.com/matrixvet/matrixvet/internal/observe"
 	"github.com/matrixvet/matrixvet/internal/read/workflow"
 	"github.com/matrixvet/matrixvet/internal/simulate/expr"
@@ -92,13 +93,13 @@ func (p *planner) exceeded(l *limit.Limit, at source.Span) {
 func (p *planner) job(job *Job, contexts simulation.Contexts) {
 	contexts.Strategy = value.Anything()
 	if job.Job.Matrix.Key == nil {
-		contexts.Matrix = value.Open(unset)
+		contexts.Matrix = value.Open(expand.Unset)
 		contexts.Matrix.Partial = false
 		job.Legs = p.trace(job, []*Leg{{Job: job, Contexts: contexts}})
 		job.Actual = job.Legs
 	} else {
 		contexts.Matrix = value.Anything()
-		job.Matrix = p.readMatrix(job.Job, contexts)
+		job.Matrix = &Matrix{Matrix: expand.Read(job.Job.Matrix, p.Engine, contexts.Scope)}
 		job.Actual = p.trace(job, p.expand(job, contexts))
 		job.Legs = job.Actual
 		if job.findMerges() {
@@ -108,16 +109,11 @@ func (p *planner) job(job *Job, contexts simulation.Contexts) {
 	job.outputs = p.commonOutputs(job.Legs)
 }
 
-// unset answers for a key that a job's matrix lacks.
-func unset(key string) value.Value {
-	return value.Value{Text: value.Absent().Marked(func(o *value.Origin) { o.Key = key })}
-}
-
 func (p *planner) expand(job *Job, contexts simulation.Contexts) []*Leg {
-	combinations := job.Matrix.expand(p.Engine.Budget)
+	combinations := job.Matrix.Expand(p.Engine.Budget)
 	legs := make([]*Leg, len(combinations))
 	for i, combination := range combinations {
-		contexts.Matrix = job.Matrix.values(combination)
+		contexts.Matrix = job.Matrix.Context(combination)
 		if !job.Matrix.Dynamic {
 			contexts.Strategy = value.Open(value.UnknownKey,
 				value.Field{Key: "job-index", Value: value.OfNumber(float64(i))},
@@ -134,7 +130,7 @@ func (p *planner) trace(job *Job, legs []*Leg) []*Leg {
 		return nil
 	}
 	for _, leg := range legs {
-		leg.Size = size(leg.Matrix, limit.Evaluation.Max)
+		leg.Size = expand.Size(leg.Matrix, limit.Evaluation.Max)
 		if !p.Engine.Spend(leg.Size, job.Key.Span) {
 			return nil
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/drive/check"
 	"github.com/matrixvet/matrixvet/internal/drive/check/checktest"
-	"github.com/matrixvet/matrixvet/internal/expand/plan"
+	"github.com/matrixvet/matrixvet/internal/plan"
 )
 
 func planOf(t *testing.T, text string) *plan.Workflow {

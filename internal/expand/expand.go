@@ -1,4 +1,4 @@
-package plan
+package expand
 
 import (
 	"errors"
@@ -10,8 +10,8 @@ import (
 	"github.com/matrixvet/matrixvet/matrix"
 )
 
-// expand returns the matrix's combinations; none where GitHub would run none.
-func (m *Matrix) expand(budget *limit.Budget) []matrix.Job {
+// Expand returns the matrix's combinations; none where GitHub would run none.
+func (m *Matrix) Expand(budget *limit.Budget) []matrix.Job {
 	if len(m.Problems) > 0 {
 		return nil
 	}
@@ -48,6 +48,11 @@ func (m *Matrix) expand(budget *limit.Budget) []matrix.Job {
 	return m.Expansion.Jobs
 }
 
+// Unset answers for a key that a job's matrix lacks.
+func Unset(key string) value.Value {
+	return value.Value{Text: value.Absent().Marked(func(o *value.Origin) { o.Key = key })}
+}
+
 var publicKinds = map[value.Kind]matrix.Kind{
 	value.Null: matrix.Null, value.Bool: matrix.Bool, value.Number: matrix.Number, value.String: matrix.String,
 	value.Array: matrix.List, value.Object: matrix.Object,
@@ -71,8 +76,8 @@ func export(v value.Value) matrix.Value {
 	return public
 }
 
-// values returns the matrix context of one combination.
-func (m *Matrix) values(combination matrix.Job) value.Value {
+// Context returns the matrix context of one combination.
+func (m *Matrix) Context(combination matrix.Job) value.Value {
 	context := value.OfFields(make([]value.Field, len(combination.Cells))...)
 	for i, cell := range combination.Cells {
 		var v value.Value
@@ -82,13 +87,13 @@ func (m *Matrix) values(combination matrix.Job) value.Value {
 			v = m.Axes[cell.Entry].Values[cell.Index]
 		}
 		if cell.Value.Kind == matrix.Unknown && v.Known() {
-			v = keyed(cell.Key, value.Anything()) // from an include that may not match
+			v = Keyed(cell.Key, value.Anything()) // from an include that may not match
 		}
 		context.Fields[i] = value.Field{Key: cell.Key, Value: v}
 	}
-	context.Rest, context.Partial = unset, m.Open
+	context.Rest, context.Partial = Unset, m.Open
 	if m.Open || combination.Added && combination.Uncertain {
-		context.Rest = func(key string) value.Value { return keyed(key, value.Anything()) }
+		context.Rest = func(key string) value.Value { return Keyed(key, value.Anything()) }
 	}
 	return context
 }

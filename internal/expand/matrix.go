@@ -1,4 +1,5 @@
-package plan
+// Package expand turns a matrix, with its expressions evaluated, into its combinations.
+package expand
 
 import (
 	"fmt"
@@ -8,9 +9,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/read/workflow"
 	"github.com/matrixvet/matrixvet/internal/simulate/expr"
-	simulation "github.com/matrixvet/matrixvet/internal/simulate/job"
 	"github.com/matrixvet/matrixvet/matrix"
 )
 
@@ -29,7 +28,6 @@ type Matrix struct {
 	// Err is why the matrix could not be expanded, if Problems are not.
 	Err       error
 	Expansion matrix.Expansion
-	Merges    []Merge
 
 	// unsure means that an unknown exclude may remove any job.
 	unsure bool
@@ -52,11 +50,6 @@ type Problem struct {
 	UnknownKey string
 }
 
-// Settled reports whether the job's legs are all that it can have in any run.
-func (j *Job) Settled() bool {
-	return len(j.Legs) > 0 && (j.Matrix == nil || !j.Matrix.Dynamic && !j.Matrix.Assumed)
-}
-
 // Axis returns the axis with a key, ignoring case, or nil.
 func (m *Matrix) Axis(key string) *Axis {
 	if i := slices.IndexFunc(m.Axes, func(a *Axis) bool { return strings.EqualFold(a.Key, key) }); i >= 0 {
@@ -65,11 +58,11 @@ func (m *Matrix) Axis(key string) *Axis {
 	return nil
 }
 
-// readMatrix evaluates a matrix. A part that is written wrongly is a Problem. One
+// Read evaluates a matrix. A part that is written wrongly is a Problem. One
 // that is computed wrongly is unknown: an `if` may keep that case from running.
-func (p *planner) readMatrix(job *workflow.Job, contexts simulation.Contexts) *Matrix {
-	m := &Matrix{Key: job.Matrix.Key, Node: job.Matrix.Value}
-	evaluated := p.eval(m.Node, contexts)
+func Read(written source.Pair, engine *expr.Engine, scope expr.Scope) *Matrix {
+	m := &Matrix{Key: written.Key, Node: written.Value}
+	evaluated := engine.Node(m.Node, scope)
 	v := evaluated.Value
 	if m.Assumed = evaluated.Assumed; strings.EqualFold(m.Key.Text, "strategy") {
 		v = v.Get("matrix")
@@ -81,7 +74,7 @@ func (p *planner) readMatrix(job *workflow.Job, contexts simulation.Contexts) *M
 		m.Dynamic, m.Open = m.Node.Kind != source.Null, true
 		return m
 	}
-	if !p.Engine.Spend(size(v, limit.Evaluation.Max), m.Key.Span) {
+	if !engine.Spend(Size(v, limit.Evaluation.Max), m.Key.Span) {
 		m.Dynamic, m.Open = true, true
 		return m
 	}
@@ -108,17 +101,17 @@ func (p *planner) readMatrix(job *workflow.Job, contexts simulation.Contexts) *M
 	return m
 }
 
-// size counts a value's members, up to most. Expressions can name one large value many times.
-func size(v value.Value, most int) int {
+// Size counts a value's members, up to most. Expressions can name one large value many times.
+func Size(v value.Value, most int) int {
 	n := 1
 	if v.Collection == nil {
 		return n + v.Text.Cost()
 	}
 	for i := 0; i < len(v.Items) && n <= most; i++ {
-		n += 4 + size(v.Items[i], most-n)
+		n += 4 + Size(v.Items[i], most-n)
 	}
 	for i := 0; i < len(v.Fields) && n <= most; i++ {
-		n += 4 + size(v.Fields[i].Value, most-n)
+		n += 4 + Size(v.Fields[i].Value, most-n)
 	}
 	return n
 }
@@ -127,7 +120,8 @@ func (m *Matrix) reject(at source.Span, message, advice string) {
 	m.Problems = append(m.Problems, Problem{At: at.FirstLine(), Message: message, Advice: advice})
 }
 
-func keyed(key string, v value.Value) value.Value {
+// Keyed marks a value, and each of its members, as the matrix's value for a key.
+func Keyed(key string, v value.Value) value.Value {
 	return v.Marked(key, func(path string, o *value.Origin) { o.Key = path })
 }
 
@@ -143,7 +137,7 @@ func (m *Matrix) readAxis(field value.Field, written source.Pair) {
 	switch literal := written.Key != nil && !expr.IsDynamic(written.Value); {
 	case field.Value.Kind == value.Array && len(field.Value.Items) > 0:
 		for _, item := range field.Value.Items {
-			axis.Values = append(axis.Values, keyed(axis.Key, item))
+			axis.Values = append(axis.Values, Keyed(axis.Key, item))
 		}
 	case !literal || len(written.Value.Items) > 0:
 		unknown := value.Anything()
@@ -175,7 +169,7 @@ func (m *Matrix) readEntries(field value.Field, written source.Pair) (entries []
 		case item.Kind == value.Object && len(item.Fields) > 0 && !item.Partial:
 			entry := value.OfFields()
 			for _, f := range item.Fields {
-				entry.Fields = append(entry.Fields, value.Field{Key: f.Key, Value: keyed(f.Key, f.Value)})
+				entry.Fields = append(entry.Fields, value.Field{Key: f.Key, Value: Keyed(f.Key, f.Value)})
 			}
 			entry.At = at
 			entries = append(entries, entry)

@@ -1,4 +1,5 @@
-// Package plan lists every job that a workflow will run, and simulates each once.
+// Package plan drives the rooms below it: it expands each job of a workflow, simulates
+// each leg once, and keeps what the observers make of it.
 package plan
 
 import (
@@ -7,6 +8,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/expand"
 	"github.com/matrixvet/matrixvet/internal/observe"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
 	"github.com/matrixvet/matrixvet/internal/read/workflow"
@@ -49,6 +51,20 @@ type Job struct {
 	reads     []Read
 	readsDone bool
 }
+
+// Settled reports whether the job's legs are all that it can have in any run.
+func (j *Job) Settled() bool {
+	return len(j.Legs) > 0 && (j.Matrix == nil || !j.Matrix.Dynamic && !j.Matrix.Assumed)
+}
+
+// Matrix is a job's matrix, with the entries that its legs show to be merged.
+type Matrix struct {
+	*expand.Matrix
+	Merges []Merge
+}
+
+// Axis is one axis of a matrix.
+type Axis = expand.Axis
 
 // Leg is one job that runs: a combination of a matrix, or a job without one.
 type Leg struct {

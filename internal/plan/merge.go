@@ -7,6 +7,7 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/expand"
 	"github.com/matrixvet/matrixvet/internal/observe/images"
 	"github.com/matrixvet/matrixvet/internal/simulate/expr"
 	"github.com/matrixvet/matrixvet/matrix"
@@ -51,7 +52,7 @@ func (j *Job) findMerges() bool {
 				continue
 			}
 			for _, part := range parts[at.Start] {
-				meant = append(meant, keyed(axis.Key, value.OfText(value.Written(part.Text(), part))))
+				meant = append(meant, expand.Keyed(axis.Key, value.OfText(value.Written(part.Text(), part))))
 			}
 		}
 		axis.Values = meant
