@@ -229,8 +229,15 @@ func (m *run) test(s *statement, sc *scope) (holds value.Truth, left, right valu
 	if s.op[2] == 'n' {
 		holds = holds.Not()
 	}
+	if op, compares := comparisons[s.op]; compares {
+		test := world.Compared{Site: m.site, Subject: left, Op: op, Against: right, Holds: holds}
+		test.At = s.right.At()
+		m.Compare(test)
+	}
 	return holds, left, right
 }
+
+var comparisons = map[string]string{"ifeq": "=", "ifneq": "!="}
 
 // conditionSides splits the (a,b) or "a" "b" of an ifeq. make drops the white space
 // around the comma, and keeps any other.

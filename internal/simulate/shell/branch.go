@@ -233,7 +233,7 @@ func (sh *shell) caseArms(subject value.Text, arms []*syntax.CaseItem) world.Sta
 	for i, arm := range arms {
 		matched := value.No
 		for _, pattern := range arm.Patterns {
-			matched = matched.Or(sh.match(subject, pattern))
+			matched = matched.Or(sh.match(subject, "=", pattern))
 		}
 		if matched == value.No {
 			continue

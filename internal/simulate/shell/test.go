@@ -14,8 +14,26 @@ import (
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-func (sh *shell) match(subject value.Text, word *syntax.Word) value.Truth {
+// noteComparison tells observers of a test, and returns its result.
+func (sh *shell) noteComparison(left value.Text, op string, right value.Text, holds value.Truth) value.Truth {
+	sh.Compare(world.Compared{Site: *sh.here(), Subject: left, Op: op, Against: right, Holds: holds})
+	return holds
+}
+
+// match tests a text against a pattern. op is "=" or "!=".
+func (sh *shell) match(subject value.Text, op string, word *syntax.Word) value.Truth {
 	pattern := sh.pattern(word, quoteGlob)
+	holds := sh.matchPattern(subject, pattern, word)
+	if op == "!=" {
+		holds = holds.Not()
+	}
+	test := world.Compared{Site: *sh.here(), Subject: subject, Op: op, Against: pattern, Holds: holds}
+	test.Pattern = subject.Key() != "" || !isPlain(pattern.String())
+	sh.Compare(test)
+	return holds
+}
+
+func (sh *shell) matchPattern(subject, pattern value.Text, word *syntax.Word) value.Truth {
 	sh.noteMiss(subject)
 	result := value.Maybe
 	if sh.spend(subject.Len()*min(pattern.Len(), 300)/256) && (!sh.has(oddMatching) || pattern.String() == "*") {
@@ -64,14 +82,14 @@ func (sh *shell) binaryTest(e *syntax.BinaryTest) value.Truth {
 		return sh.logical(e)
 	case !leftOK || !rightOK:
 		return value.Maybe
-	case op == "==" || op == "=":
-		return sh.match(sh.word(left), right)
-	case op == "!=":
-		return sh.match(sh.word(left), right).Not()
+	case op == "==" || op == "=" || op == "!=":
+		return sh.match(sh.word(left), op, right)
 	case op == "=~":
-		return sh.regexpTest(sh.word(left), sh.pattern(right, regexp.QuoteMeta))
+		subject, expression := sh.word(left), sh.pattern(right, regexp.QuoteMeta)
+		return sh.noteComparison(subject, op, expression, sh.regexpTest(subject, expression))
 	case orders[op] != [3]bool{}:
-		return compareIntegers(sh.operandValue(sh.word(left)), op, sh.operandValue(sh.word(right)))
+		a, b := sh.word(left), sh.word(right)
+		return sh.noteComparison(a, op, b, compareIntegers(sh.operandValue(a), op, sh.operandValue(b)))
 	default:
 		return sh.compare(sh.word(left), op, sh.word(right))
 	}
@@ -249,7 +267,7 @@ func (sh *shell) compare(left value.Text, op string, right value.Text) value.Tru
 		}
 	}
 	if result == value.Maybe {
-		return sh.undecided(left, right)
+		sh.undecided(left, right)
 	}
-	return result
+	return sh.noteComparison(left, op, right, result)
 }

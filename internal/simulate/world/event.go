@@ -10,8 +10,8 @@ import (
 )
 
 // Event is one thing that a job does: a *JobStarted, *StepStarted, *ActionUsed,
-// *Command, *FileChanged, *PathMissed or *NotFollowed. An observer may keep an event, and
-// must not change it.
+// *Command, *FileChanged, *Compared, *PathMissed or *NotFollowed. An observer may keep an
+// event, and must not change it.
 type Event interface{ Where() *Site }
 
 // Site is where an event happens, and in what state. For a command or an action,
