@@ -1,0 +1,149 @@
+// Package knowledge holds what matrixvet knows of the world outside a repository, as plain
+// data: a file for each language, and tables of whole names.
+package knowledge
+
+import (
+	"slices"
+	"strings"
+)
+
+// Language is a language, or another tool whose releases a project is tested against.
+type Language struct {
+	// ID is its name in JSON and on the command line. Title is its name in a sentence.
+	ID, Title string
+	// Words are what matrix keys, inputs and actions call it.
+	Words []string
+
+	// SeriesLength is how many numbers name a series: 2 for Python 3.12, and 1 for Node.js 22.
+	SeriesLength int
+	// Prefixes may stand before one of its own versions, as in go1.22.
+	Prefixes []string
+	// Implementations have versions of their own, as in pypy3.10 and jruby-9.4.
+	Implementations []string
+	// Products are its names at endoflife.date. The first has the end dates, and the last the fullest list of series.
+	Products []string
+
+	// Setups are the actions that install it.
+	Setups []Setup
+	// Images are the repositories whose tag starts with its version, without docker.io/library/.
+	Images []string
+	// VersionFiles pin one version for a folder. ProjectFiles describe a project, and may say which versions it supports.
+	VersionFiles, ProjectFiles []string
+	// Extensions are those of its source files.
+	Extensions []string
+
+	// Programs run under its version.
+	Programs []string
+	// Tests are the commands that test a project: a program, and the operands that it starts with.
+	Tests []string
+	// Chores are the commands that only install or ask, written in the same way.
+	Chores []string
+}
+
+// Setup is an action that installs a language.
+type Setup struct {
+	// Action is in lower case, without a ref.
+	Action string
+	// Input takes the version, and FileInput the name of a file that holds it.
+	Input, FileInput string
+	// DefaultFiles are read, in order, where neither input is given.
+	DefaultFiles []string
+}
+
+// Languages lists every language, in the order of their IDs.
+var Languages []*Language
+
+// register lets a language's file be the only one that names it.
+func register(l Language) *Language {
+	at, _ := slices.BinarySearchFunc(Languages, l.ID, func(other *Language, id string) int {
+		return strings.Compare(other.ID, id)
+	})
+	Languages = slices.Insert(Languages, at, &l)
+	return &l
+}
+
+func find(matches func(*Language) bool) *Language {
+	if at := slices.IndexFunc(Languages, matches); at >= 0 {
+		return Languages[at]
+	}
+	return nil
+}
+
+// ByID returns a language, or nil.
+func ByID(id string) *Language {
+	return find(func(l *Language) bool { return l.ID == id })
+}
+
+// Title returns the title of the language with an ID, or else the ID itself.
+func Title(id string) string {
+	if l := ByID(id); l != nil {
+		return l.Title
+	}
+	return id
+}
+
+// versionWords may follow a language's word in the name of a key or an input.
+var versionWords = []string{"", "version", "versions", "ver", "toolchain", "channel"}
+
+// Named returns the language whose version a name such as python_version or nodeVersion stands for, or nil.
+func Named(name string) *Language {
+	joined := strings.Join(Words(name), "")
+	return find(func(l *Language) bool {
+		return slices.ContainsFunc(l.Words, func(word string) bool {
+			rest, found := strings.CutPrefix(joined, word)
+			return found && slices.Contains(versionWords, rest)
+		})
+	})
+}
+
+// OfProgram returns the language that a program runs under, or nil.
+func OfProgram(program string) *Language {
+	return find(func(l *Language) bool { return slices.Contains(l.Programs, program) })
+}
+
+// SetupBy returns how an action installs the language.
+func (l *Language) SetupBy(action string) (Setup, bool) {
+	for _, setup := range l.Setups {
+		if setup.Action == action {
+			return setup, true
+		}
+	}
+	return Setup{}, false
+}
+
+// IsSetupAction reports whether an action installs a language.
+func IsSetupAction(action string) bool {
+	return slices.ContainsFunc(Languages, func(l *Language) bool {
+		_, installs := l.SetupBy(action)
+		return installs
+	})
+}
+
+// OfVersionInput returns the language whose version an action takes in an input, or nil.
+func OfVersionInput(action, input string) *Language {
+	return find(func(l *Language) bool {
+		setup, installs := l.SetupBy(action)
+		return installs && strings.EqualFold(setup.Input, input)
+	})
+}
+
+// IsTest reports whether a program and its operands, without options, make one of the language's Tests.
+func (l *Language) IsTest(command ...string) bool { return startsWithAny(command, l.Tests) }
+
+// IsChore reports whether they make one of its Chores.
+func (l *Language) IsChore(command ...string) bool { return startsWithAny(command, l.Chores) }
+
+func startsWithAny(command, starts []string) bool {
+	return slices.ContainsFunc(starts, func(start string) bool {
+		words := strings.Fields(start)
+		return len(words) <= len(command) && slices.Equal(words, command[:len(words)])
+	})
+}
+
+// commands returns a program with each of some verbs.
+func commands(program, verbs string) (list []string) {
+	for verb := range strings.FieldsSeq(verbs) {
+		list = append(list, program+" "+verb)
+	}
+	return list
+}

@@ -1,0 +1,30 @@
+package knowledge
+
+import (
+	"slices"
+	"strings"
+)
+
+const nodeChores = `ci i install add remove uninstall update config set get cache ls list view info why audit link prune
+	dedupe store version whoami`
+
+// Node is Node.js.
+var Node = register(Language{
+	ID: "node", Title: "Node.js", Words: []string{"node", "nodejs"},
+	SeriesLength: 1,
+	Products:     []string{"nodejs"},
+
+	Setups: []Setup{
+		{Action: "actions/setup-node", Input: "node-version", FileInput: "node-version-file"},
+		{Action: "volta-cli/action", Input: "node-version"},
+	},
+	Images:       []string{"node"},
+	VersionFiles: []string{".nvmrc", ".node-version"},
+	ProjectFiles: []string{"package.json"},
+	Extensions:   []string{".js", ".cjs", ".mjs", ".ts"},
+
+	Programs: strings.Fields("node npm npx yarn pnpm jest mocha vitest ava tap karma jasmine"),
+	Tests: slices.Concat(strings.Fields("jest mocha vitest ava tap karma jasmine"),
+		commands("npm", "test t"), commands("pnpm", "test t"), commands("yarn", "test")),
+	Chores: slices.Concat(commands("npm", nodeChores), commands("pnpm", nodeChores), commands("yarn", nodeChores)),
+})

@@ -1,0 +1,23 @@
+package knowledge
+
+import "strings"
+
+// Ruby is CRuby.
+var Ruby = register(Language{
+	ID: "ruby", Title: "Ruby", Words: []string{"ruby"},
+	SeriesLength:    2,
+	Prefixes:        []string{"ruby"},
+	Implementations: []string{"jruby", "truffleruby"},
+	Products:        []string{"ruby"},
+
+	Setups: []Setup{{Action: "ruby/setup-ruby", Input: "ruby-version",
+		DefaultFiles: []string{".ruby-version", ".tool-versions", "mise.toml"}}},
+	Images:       []string{"ruby"},
+	VersionFiles: []string{".ruby-version"},
+	ProjectFiles: []string{"Gemfile", "*.gemspec"},
+	Extensions:   []string{".rb"},
+
+	Programs: strings.Fields("ruby bundle rake rspec gem"),
+	Tests:    []string{"rspec", "rake test", "rake spec"},
+	Chores:   append(commands("bundle", "install update config lock list check env cache clean"), "gem"),
+})
