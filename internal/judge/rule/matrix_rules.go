@@ -3,6 +3,6 @@ package rule
 // matrixRules find matrices that are valid and do not do what they say.
 var matrixRules = []*Rule{
 	strayPunctuation, lossyNumber, duplicateValue, undefinedKey, unsetKey, unusedAxis, unusedKey,
-	deadExclude, strayInclude, overwrittenInclude, deadCondition,
+	deadExclude, strayInclude, overwrittenInclude, deadCondition, constantCondition,
 	runnerLabel, containerOS, artifactName, sharedConcurrency,
 }

@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -32,6 +33,61 @@ func nearestValue(v value.Value, axis *plan.Axis) string {
 		return ""
 	}
 	return nearest
+}
+
+// renamedValue returns the value of an axis that has likely taken the place of v, or "".
+func renamedValue(v value.Value, axis *plan.Axis) string {
+	return cmp.Or(respelling(v, axis), nearestValue(v, axis), sameSeries(v, axis), otherPatch(v, axis))
+}
+
+// otherPatch returns the one version of an axis that has the same minor as v, as 1.22.5 has for 1.22.3.
+func otherPatch(v value.Value, axis *plan.Axis) string {
+	minor := version.MinorOf(v.Text.String())
+	return onlyValue(axis, func(text string) bool { return minor != "" && version.MinorOf(text) == minor })
+}
+
+// nextVersion returns the oldest version of an axis that is newer than v.
+func nextVersion(v value.Value, axis *plan.Axis) string {
+	own, isVersion := version.Parse(v.Text.String())
+	var next version.Version
+	for _, text := range shown(axis.Values) {
+		other, ok := version.Parse(text)
+		if isVersion && ok && other.Compare(own) > 0 && (next.Text == "" || other.Compare(next) < 0) {
+			next = other
+		}
+	}
+	return next.Text
+}
+
+// nearestFirst lists the values of an axis, starting with those that are spelt most like v.
+func nearestFirst(v value.Value, axis *plan.Axis) []string {
+	texts, own := shown(axis.Values), value.Show(v)
+	slices.SortStableFunc(texts, func(a, b string) int { return suggest.Distance(own, a) - suggest.Distance(own, b) })
+	return texts
+}
+
+// evidentlyMeant returns the value of an axis that v stands for beyond much doubt: the same in
+// another spelling, a slip of one letter, or the one runner that took the place of a -latest.
+func evidentlyMeant(v value.Value, axis *plan.Axis) string {
+	text := v.Text.String()
+	if runner.IsHosted(text) && strings.HasSuffix(text, "-latest") {
+		return nearestValue(v, axis)
+	}
+	if v.Kind != value.String || runner.IsHosted(text) {
+		return ""
+	}
+	return cmp.Or(respelling(v, axis), onlyValue(axis, func(other string) bool { return isOneSlipApart(text, other) }))
+}
+
+// isOneSlipApart reports whether two words differ by one slip of the hand. Short words, and those with
+// one letter changed, are often two real things: ruby and jruby, mysql and mssql.
+func isOneSlipApart(a, b string) bool {
+	const short, long = 4, 7
+	if min(len(a), len(b)) <= short || digitsOf(a) != digitsOf(b) || suggest.Distance(a, b) != 1 {
+		return false
+	}
+	sorted := func(word string) []byte { return slices.Sorted(slices.Values([]byte(strings.ToLower(word)))) }
+	return len(a) != len(b) || len(a) >= long || slices.Equal(sorted(a), sorted(b))
 }
 
 // respelling returns the value of an axis that says what v says in another way, as
