@@ -19,6 +19,8 @@ type Merge struct {
 	Axis  *Axis
 	Node  *source.Node
 	Parts []source.Span
+	// Likely means that only the missing quotes show it, so the space may be meant.
+	Likely bool
 }
 
 // findMerges finds the merged entries, and puts their parts in their place. It
@@ -34,9 +36,7 @@ func (j *Job) findMerges() bool {
 			// Quotes show intent, and many programs take a list, as tox does "py311,py312".
 			return merge.Node.Style == source.Quoted && !strings.Contains(merge.Node.Text, ", ") && !takesOne && !j.picksRunnerOrNode(axis)
 		})
-		if merges = append(merges, mergesByImage(axis, j.Actual)...); takesOne {
-			merges = append(merges, mergesOfWords(axis)...)
-		}
+		merges = slices.Concat(merges, mergesByImage(axis, j.Actual), j.mergesOfWords(axis, takesOne))
 		parts := map[int][]source.Span{}
 		for _, merge := range merges {
 			if start := merge.Node.Inner().Start; parts[start] == nil {
@@ -104,19 +104,6 @@ func (j *Job) picksRunnerOrNode(axis *Axis) bool {
 		slices.ContainsFunc(j.Actual, func(leg *Leg) bool {
 			return slices.ContainsFunc(leg.Pulls, func(p images.Pull) bool { return strings.EqualFold(p.Ref.Key(), axis.Key) })
 		})
-}
-
-var twoWords = regexp.MustCompile(`^(\w[\w.*/+-]*),?[ \t]+(\w[\w.*/+-]*)$`)
-
-// mergesOfWords finds unquoted entries such as `1.23.x stable`, in an axis whose
-// values must each be one version.
-func mergesOfWords(axis *Axis) (merges []Merge) {
-	for _, n := range axis.Node.Items {
-		if match := twoWords.FindStringSubmatchIndex(n.Span.Text()); match != nil && n.Is(source.String) {
-			merges = append(merges, Merge{axis, n, []source.Span{n.Span.Sub(match[2], match[3]), n.Span.Sub(match[4], match[5])}})
-		}
-	}
-	return merges
 }
 
 // mergesByImage finds entries that make an invalid image, where each of their words

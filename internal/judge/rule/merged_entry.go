@@ -13,11 +13,13 @@ var mergedEntry = &Rule{
 	ID: "merged-entry", Severity: Error, Cause: true,
 	Summary: "two entries of a matrix list that YAML reads as one",
 	Doc: "A missing comma or dash makes YAML read two values as one. So does a dash that is indented too far, or a comma inside quotes. The workflow stays valid, but neither value gets its job.\n\n" +
-		"Most values that hold a space are meant that way, so a space alone is not reported. The rule needs one of these signs:\n\n" +
+		"Most values that hold a space are meant that way, so an error needs one of these signs:\n\n" +
 		"- The value has no quotes and runs over two lines, while the other values stand one to a line.\n" +
 		"- Each part of the value is a version, a number or a runner label, as the other values are.\n" +
 		"- The value makes an invalid image name, while each of its parts would make a valid one.\n" +
 		"- The value has two words, and a setup action takes it as its version.\n\n" +
+		"It is a warning, with no fix, where a list in brackets has one entry of two words without quotes, as in `[Release Debug]`. " +
+		"Quotes around the two words say that they are one value.\n\n" +
 		"A quoted list such as `\"py311,py312\"` is left alone, unless it picks a runner, an image or a setup action's version.\n\n" +
 		"matrixvet goes on to check each part as a value of its own. `--fix` separates the parts.\n\n" +
 		"An `include` entry stands for one job, so a list of versions or runners inside it does not make more jobs. That is reported as a warning, and you have to split the entry yourself.",
@@ -88,11 +90,16 @@ func mergeFinding(job *plan.Job, merge plan.Merge) Finding {
 		runs += fmt.Sprintf(" in place of %d", len(job.Legs))
 	}
 	suggestion := separated(merge)
-	return Finding{
+	f := Finding{
 		Span: span, Value: merge.Node.Text, Advice: advice, Suggestion: suggestion, Fix: []source.Edit{{Span: span, New: suggestion}},
 		Message: fmt.Sprintf("%s: %s is one %s value, not %d", cause, quote(merge.Node.Text), merge.Axis.Key, len(parts)),
 		Effect:  fmt.Sprintf("%s are written, %s, and %s is tested", Count(len(merge.Axis.Values), noun), runs, untested),
 	}
+	if merge.Likely {
+		f.Severity, f.Fix = Warning, nil
+		f.Advice += ", or put quotes around the two words if they are one value"
+	}
+	return f
 }
 
 // separated returns the entry's text with its parts made entries of their own.

@@ -1,0 +1,61 @@
+package rule_test
+
+import "testing"
+
+func TestConditionsThatGiveEveryJobOneAnswer(t *testing.T) {
+	const test = "matrix.distro == 'rocky9'"
+	condition := func(written string) []string { return []string{test, written} }
+	tryEdits(t, `
+test:
+  runs-on: ${{ matrix.os }}
+  strategy:
+    matrix:
+      os: [ubuntu-24.04, windows-2025]
+      distro: [rocky9, debian12, mssql]
+      db: ['15.x', '16.x']
+  steps:
+    - run: ./test ${{ matrix.distro }} ${{ matrix.db }} ${{ matrix.db == '15.x' && '--old' || '' }}
+    - if: `+test+`
+      run: ./extra`, []matrixEdit{
+		{"outside the braces", condition("${{ matrix.distro }} == 'rocky9'"),
+			"warning constant-condition ${{ matrix.distro }} == 'rocky9' -> ${{ matrix.distro == 'rocky9' }}"},
+		{"two pairs of braces", condition("${{ matrix.db == '15.x' }} && ${{ !cancelled() }}"),
+			"warning constant-condition ${{ matrix.db == '15.x' }} && ${{ !cancelled() }} -> ${{ (matrix.db == '15.x') && !cancelled() }}"},
+		{"outside the braces, and true anyway", condition("${{ matrix.distro }} != 'none'"), ""},
+		{"a bare text", condition(test + " || 'mssql'"), "warning constant-condition matrix.distro == 'rocky9' || 'mssql'"},
+		{"a default", condition("(matrix.distro || 'mssql') == 'rocky9'"), ""},
+		{"neither nor", condition("matrix.db != '15.x' || matrix.db != '16.x'"), "warning constant-condition matrix.db != '15.x' || matrix.db != '16.x'"},
+		{"two keys", condition("matrix.db != '15.x' || matrix.distro != 'mssql'"), ""},
+		{"an empty arm", []string{"'--old' || ''", "'' || '--new'"}, "warning constant-condition matrix.db == '15.x' && ''"},
+		{"two empty arms", []string{"'--old' || ''", "'' || ''"}, ""},
+		{"a renamed runner", condition("matrix.os != 'windows-latest'"), "warning constant-condition windows-latest -> windows-2025"},
+		{"an old runner that is gone", condition("matrix.os != 'windows-2019'"), ""},
+		{"both runners", condition("matrix.os != 'windows-latest' && matrix.os != 'windows-2025'"), ""},
+		{"another spelling", condition("matrix.db != '15'"), "warning constant-condition 15 -> 15.x"},
+		{"a version that is gone", condition("matrix.db != '14.x'"), ""},
+		{"a slip in an alternative", condition(test + " || matrix.distro == 'debain12'"), "warning dead-condition debain12 -> debian12"},
+		{"another real thing", condition(test + " || matrix.distro == 'mysql'"), ""},
+	})
+}
+
+func TestALostCommaBetweenWords(t *testing.T) {
+	list := func(written string) []string { return []string{"Release, Debug", written} }
+	tryEdits(t, `
+test:
+  strategy:
+    matrix:
+      kind: [Release, Debug]
+  steps:
+    - run: ./build "${{ matrix.kind }}"`, []matrixEdit{
+		{"two words", list("Release Debug"), "warning merged-entry Release Debug -> Release, Debug"},
+		{"two numbers", list("0 1"), "warning merged-entry 0 1 -> 0, 1"},
+		{"beside another", list("stable nightly, 1.88"), "warning merged-entry stable nightly -> stable, nightly"},
+		{"in quotes", list("'Release Debug', Other"), ""},
+		{"the list's style", list("Linux GCC, Linux Clang"), ""},
+		{"a combination", list("tls, tls metrics"), ""},
+		{"a generator", list("Ninja, Unix Makefiles"), ""},
+		{"a numbered name", list("iPhone 17, iPad"), ""},
+		{"an option", list("--all, --skip slow"), ""},
+		{"a command", append(list("npm test, true"), `./build "${{ matrix.kind }}"`, "${{ matrix.kind }}"), ""},
+	})
+}
