@@ -62,7 +62,7 @@ test:
     - if: startsWith(matrix.python, 'pypy')
       run: ./warm-up`, []matrixEdit{
 		{"a part of a value", []string{"- pypy3.11", "NOTE: pypy is gone"}, "warning dead-condition startsWith(matrix.python, 'pypy')"},
-		{"an exclude", []string{"- oracle", "NOTE: oracle is gone"}, "warning dead-exclude oracle"},
+		{"an exclude", []string{"- oracle", "NOTE: mysqll is gone", "db: oracle", "db: mysqll"}, "warning dead-exclude mysqll -> mysql"},
 		{"a key", []string{"coverage: [true]", "NOTE: coverage is gone"}, "warning undefined-key matrix.coverage"},
 	})
 }
@@ -236,8 +236,8 @@ test:
 		if len(found) != 1 {
 			t.Fatalf("%s gives %q", system, sketch(found))
 		}
-		if effect := found[0].Effect; strings.HasPrefix(effect, "if ") == sure {
-			t.Errorf("%s has the effect %q", system, effect)
+		if level := found[0].Severity.String(); (level == "warning") != sure {
+			t.Errorf("%s is a %s", system, level)
 		}
 	}
 }

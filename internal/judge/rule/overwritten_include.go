@@ -11,7 +11,7 @@ import (
 var overwrittenInclude = &Rule{
 	ID: "overwritten-include", Severity: Warning,
 	Summary: "`include` entries that were meant as separate jobs and overwrite each other",
-	Doc: "An `include` entry that matches existing jobs adds its keys to them and makes no new job. If two entries match the same jobs, the later one overwrites the keys of the earlier one. Only the last is tested.\n\n" +
+	Doc: "An `include` entry that matches existing jobs adds its keys to them and makes no new job. If two entries match the same jobs, the later one overwrites the keys of the earlier one. Only the last is tested. Where the list of values is computed, the rule takes it to hold the value that both entries name.\n\n" +
 		"A general entry followed by a narrower one is the usual way to set a default, so that is left alone.",
 	Wrong: `
 build:
@@ -32,28 +32,51 @@ build:
         - {os: ubuntu-latest, cc: clang}`,
 	run: func(p *pass) {
 		for _, job := range p.matrices() {
-			m := job.Matrix
-			// The last entry for each filter, found by going backwards.
-			last, reported := map[string]value.Value{}, map[string]bool{}
-			for i, entry := range slices.Backward(m.Include) {
-				if i >= len(m.Expansion.Extended) || len(m.Expansion.Extended[i]) == 0 || !entry.Known() {
-					continue
-				}
-				filter := canonical(value.OfFields(slices.DeleteFunc(slices.Clone(entry.Fields), func(f value.Field) bool { return m.Axis(f.Key) == nil })...))
-				winner, later := last[filter]
-				if !later {
-					last[filter] = entry
-				} else if f, ok := overwritten(m, entry, winner); ok && !reported[filter] {
-					reported[filter] = true
-					var legs []*plan.Leg
-					for _, index := range m.Expansion.Extended[i] {
-						legs = append(legs, job.Legs[index])
-					}
-					p.report(job, f, legs...)
-				}
-			}
+			p.reportOverwritten(job)
 		}
 	},
+}
+
+func (p *pass) reportOverwritten(job *plan.Job) {
+	m := job.Matrix
+	// The last entry for each filter, found by going backwards.
+	last, reported := map[string]value.Value{}, map[string]bool{}
+	for i, entry := range slices.Backward(m.Include) {
+		if !entry.Known() || !mayExtendJobs(m, i) {
+			continue
+		}
+		isExtra := func(f value.Field) bool { return m.Axis(f.Key) == nil }
+		filter := canonical(value.OfFields(slices.DeleteFunc(slices.Clone(entry.Fields), isExtra)...))
+		winner, later := last[filter]
+		if !later {
+			last[filter] = entry
+			continue
+		}
+		f, found := overwritten(m, entry, winner)
+		if !found || reported[filter] {
+			continue
+		}
+		reported[filter] = true
+		var legs []*plan.Leg
+		for _, index := range m.Expansion.Extended[i] {
+			legs = append(legs, job.Legs[index])
+		}
+		if legs == nil {
+			f.Effect = "if the computed list has that value, " + f.Effect
+		}
+		p.report(job, f, legs...)
+	}
+}
+
+// mayExtendJobs reports whether an include entry matches a job, or does so if a computed axis has its value.
+func mayExtendJobs(m *plan.Matrix, entry int) bool {
+	if entry >= len(m.Expansion.Extended) {
+		return false
+	}
+	namesComputedAxis := slices.ContainsFunc(m.Axes, func(axis *plan.Axis) bool {
+		return has(m.Include[entry], axis.Key) && axis.Node == nil && !value.OfItems(axis.Values).Known()
+	})
+	return len(m.Expansion.Extended[entry]) > 0 || namesComputedAxis && len(missedAxes(m, m.Include[entry])) == 0
 }
 
 func overwritten(m *plan.Matrix, entry, winner value.Value) (Finding, bool) {

@@ -89,17 +89,15 @@ func (p *pass) stranded(job *plan.Job, earlier []*plan.Job) {
 		f := Finding{
 			Span: entry.At.FirstLine(), Value: canonical(entry),
 			Message: "this include used to extend a job, but exclude now removes that job",
-			Effect:  "GitHub turns the entry into " + jobWithout(lacking), Advice: "remove the entry",
+			Effect:  "GitHub turns the entry into " + jobWithout(lacking), Advice: "remove the entry, unless you want that job",
 		}
 		if missed := missedAxes(m, entry); len(missed) > 0 {
 			f.Span = missed[0].Value.Where().FirstLine()
 			f.Message = fmt.Sprintf("this include used to extend a job, but %s no longer lists %s", missed[0].Key, value.Show(missed[0].Value))
+			f.Advice = cureForStray(leg, missed[0], lacking)
 		}
 		if lacking == nil {
 			f.Effect = "GitHub turns the entry into a job of its own, so that job still runs"
-			f.Advice += ", unless you want that job"
-		} else {
-			f.Advice += ", or give it " + List(lacking) + " if you want that job"
 		}
 		p.report(job, f, leg)
 	}

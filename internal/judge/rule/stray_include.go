@@ -20,6 +20,7 @@ var strayInclude = &Rule{
 		"- Its value is nearly one of the axis, and the new job lacks an axis that it reads.\n" +
 		"- Its value seems to have been dropped from the axis, and the new job lacks an axis that it reads.\n" +
 		"- It is the only entry that makes a job, and that job lacks several axes that it reads, or one that cannot be empty, such as a setup action's version.\n\n" +
+		"It is a notice where the new job lacks an axis that it may do without, and a value of the axis looks like the successor of the entry's.\n\n" +
 		"With `--against`, the rule also reports an entry that extended a job in the earlier revision and makes a job of its own now. It leaves the entry alone if the matrix has several axes and the new job lacks nothing.",
 	Wrong: `
 test:
@@ -117,10 +118,43 @@ func strayEntry(leg *plan.Leg) (Finding, bool) {
 	if dropped && most > unread || alone && len(missed) == 1 && (most == required || needed > 1) && unsetLabel(leg) == "" && !lacksImageKey(leg) {
 		f := strayFinding(m, missed[0])
 		f.leavesErrors = true
-		f.Effect, f.Advice = "GitHub turns the entry into "+jobWithout(lacking), "remove the entry, or give it "+List(lacking)+" if you want that job"
+		f.Effect, f.Advice = "GitHub turns the entry into "+jobWithout(lacking), cureForStray(leg, missed[0], lacking)
+		return f, true
+	}
+	// The job lacks an axis, though nothing shows that it needs one.
+	own := missed[0].Value
+	if lacksAxis := len(extras)+len(m.Axes) > len(entry.Fields); lacksAxis && successorOf(leg, missed[0]) != "" && !commentedOut(leg.Job, own.Where().Text()) {
+		f := strayFinding(m, missed[0])
+		f.Severity, f.standsAlone = Notice, true
+		f.Effect, f.Advice = "GitHub turns the entry into "+jobWithout(lacking), cureForStray(leg, missed[0], lacking)
 		return f, true
 	}
 	return Finding{}, false
+}
+
+// successorOf returns the value of the axis that may have taken the place of the one that
+// an entry names: one that is spelt nearly the same, or the next newer version.
+func successorOf(leg *plan.Leg, missed value.Field) string {
+	m := leg.Job.Matrix
+	axis := m.Axis(missed.Key)
+	successor := cmp.Or(renamedValue(missed.Value, axis), nextVersion(missed.Value, axis))
+	hasOwnEntry := slices.ContainsFunc(m.Include, func(other value.Value) bool {
+		return value.Show(other.Get(missed.Key)) == successor && nameSameAxes(m, leg.AddedBy(), other)
+	})
+	if hasOwnEntry {
+		return ""
+	}
+	return successor
+}
+
+// cureForStray leads with the renaming, since to remove the entry also loses its settings.
+func cureForStray(leg *plan.Leg, missed value.Field, lacking []string) string {
+	renamed := either(nearestFirst(missed.Value, leg.Job.Matrix.Axis(missed.Key)))
+	advice := fmt.Sprintf("if the value was renamed, name %s; if it is gone, remove the entry", cmp.Or(successorOf(leg, missed), renamed))
+	if lacking != nil {
+		advice += "; if you want that job, give it " + List(lacking)
+	}
+	return advice
 }
 
 // missedAxes returns the fields of an entry that give an axis a value that it does not list.

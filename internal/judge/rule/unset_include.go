@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/source"
@@ -42,7 +44,7 @@ func (p *pass) valuesWithoutInclude(job *plan.Job, judged map[*plan.Leg]bool) {
 				v := axis.Values[i]
 				// Where empty may mean a default, the table has to be all but complete.
 				least := taken
-				if len(bare) > 1 || othersDoWithout || plainValue.MatchString(v.Text.String()) || hasOwnRow(m, axis, v, m.Include[c.entries[0]]) || served < 3 && isSystem(v) {
+				if len(bare) > 1 && !lostItsEntry(job, axis, v, c.Key) || othersDoWithout || plainValue.MatchString(v.Text.String()) || hasOwnRow(m, axis, v, m.Include[c.entries[0]]) || served < 3 && isSystem(v) {
 					least = required
 				}
 				p.valueWithout(job, axis, v, c.Key, least, legs[i], judged)
@@ -66,6 +68,19 @@ func valuesWithout(c *column, legs [][]*plan.Leg) (bare []int, served int) {
 		}
 	}
 	return bare, served
+}
+
+// lostItsEntry reports whether an entry that makes a job of its own sets the key for a value
+// that is v with other numbers. The entries then moved on, and the axis did not.
+func lostItsEntry(job *plan.Job, axis *plan.Axis, v value.Value, key string) bool {
+	return slices.ContainsFunc(job.Legs, func(leg *plan.Leg) bool {
+		own := leg.Matrix.Get(axis.Key)
+		return leg.Combination.Added && has(leg.Matrix, key) && !axis.Has(own) && withoutDigits(own) == withoutDigits(v)
+	})
+}
+
+func withoutDigits(v value.Value) string {
+	return strings.Join(strings.FieldsFunc(value.Show(v), unicode.IsDigit), "")
 }
 
 // hasOwnRow reports whether a value has an entry like a given one, and so was not forgotten.
