@@ -1,66 +1,41 @@
 package filter
 
 import (
-	"slices"
-	"strings"
+	"regexp"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/simulate/filter/awk"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-var awkModel = model{options: "F: v: f: i,include:", acts: true, run: runAwk, refused: awkRefused}
+// awkModel runs no program. It only tells one that prints from one that may act.
+var awkModel = model{syntax: world.Syntax{Valued: "-F -v -f -i,--include"}, acts: true, run: awk, refused: awkRefused}
+
+var awkAction = regexp.MustCompile(`[>|` + value.Hole + `]|\b(exit|system)\b`)
 
 func (c *call) awkProgram() (program value.Text, files []value.Text) {
-	if c.has("f") || len(c.operands) == 0 {
-		return value.Join(c.lines(c.all("f")), "\n"), c.operands
+	if c.Has("-f") || len(c.Operands) == 0 {
+		return value.Join(c.lines(c.All("-f")), "\n"), c.Operands
 	}
-	return c.operands[0], c.operands[1:]
+	return c.Operands[0], c.Operands[1:]
 }
 
-func runAwk(c *call) world.Status {
-	text, files := c.awkProgram()
-	if flat := text.String(); !c.Stdout.Read() && !c.has("i") && !strings.ContainsAny(flat, ">|"+value.Hole) && !strings.Contains(flat, "exit") && !strings.Contains(flat, "system") {
-		return world.Presumed
-	}
-	program := awk.Parse(text, c.spend)
-	// Options end at the program, and an operand with "=" sets a variable.
-	if program == nil || c.has("i") || len(c.operands) == 0 && !c.has("f") || slices.ContainsFunc(files, func(f value.Text) bool { return strings.Contains(f.String(), "=") }) ||
-		!slices.EqualFunc(c.operands, c.Args[len(c.Args)-len(c.operands):], value.Text.Equal) {
+func awk(c *call) world.Status {
+	program, files := c.awkProgram()
+	if c.Has("-i") || awkAction.MatchString(program.String()) {
 		return c.refuse()
 	}
-	if !program.Exits && !c.Stdout.Read() {
-		return world.Presumed
+	if c.Stdout.Read() {
+		c.text(files)
+		c.reportRefusal()
 	}
-	start := awk.Call{Spend: c.spend, Exceeded: c.exceeded, Getenv: c.getenv, Files: orStdin(files), Read: func(name value.Text) value.Text {
-		text, _ := c.read(name)
-		return text
-	}}
-	for _, o := range c.options {
-		switch o.name {
-		case "F":
-			start.Assignments = append(start.Assignments, value.Concat(value.Plain("FS="), o.values[0]))
-		case "v":
-			start.Assignments = append(start.Assignments, o.values[0])
-		}
-	}
-	out, succeeds := program.Run(&start)
-	switch c.out.Add(out); {
-	case c.missed:
-		return c.refuse()
-	case succeeds == value.Maybe && !program.Exits:
-		return world.Presumed
-	case succeeds == value.Yes:
-		return c.status()
-	}
-	return world.StatusOf(succeeds)
+	return c.printUnknown()
 }
 
 func awkRefused(c *call) {
 	program, files := c.awkProgram()
-	if c.has("i") {
+	if c.Has("-i") {
 		c.spoil(files...)
 	}
 	// It may write a file that it names, or whose name it is given.
-	c.machine.RanOpaque(c.Dir, c.all("v"), program.String(), &c.Site)
+	c.machine.RanOpaque(c.Dir, c.All("-v"), program.String(), &c.Site)
 }

@@ -1,7 +1,9 @@
 package filter
 
 import (
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
@@ -12,9 +14,8 @@ import (
 // call is one run of a program. It changes nothing on the machine until finish.
 type call struct {
 	*world.Command
-	machine  *world.Machine
-	options  []option
-	operands []value.Text
+	world.Options
+	machine *world.Machine
 
 	// inputs are the texts that were read, besides the arguments.
 	inputs []value.Text
@@ -33,12 +34,31 @@ type edit struct {
 
 var newline = value.Plain("\n")
 
-func newCall(m *world.Machine, command *world.Command) *call {
+func newCall(m *world.Machine, command *world.Command, syntax world.Syntax) *call {
 	args := make([]value.Text, len(command.Args))
 	for i, arg := range command.Args {
 		args[i] = arg.Under(m.Guard)
 	}
-	return &call{Command: command.With(args), machine: m}
+	o := syntax.Parse(args[1:])
+	return &call{Command: command.With(args), Options: o, machine: m, refused: o.Unlisted || o.Malformed}
+}
+
+// valueOr returns the last value that an option was given, or else a default.
+func (c *call) valueOr(name world.Names, otherwise string) value.Text {
+	if given, ok := c.Get(name); ok {
+		return given
+	}
+	return value.Plain(otherwise)
+}
+
+// count returns an option's value as a whole number, and refuses any other value.
+func (c *call) count(name world.Names, otherwise int) int {
+	n, err := strconv.Atoi(c.valueOr(name, strconv.Itoa(otherwise)).String())
+	if err != nil || n < 0 || c.Has(name) && n > math.MaxInt32 {
+		c.refuse()
+		return otherwise
+	}
+	return n
 }
 
 // This many steps, such as a look at one short line, are one operation of the budget.
@@ -62,8 +82,11 @@ func (c *call) refuse() world.Status {
 // reportRefusal says so where only the form of the call has lost a matrix value.
 func (c *call) reportRefusal() {
 	inputs := slices.Concat(c.Args[1:], c.inputs, []value.Text{c.Stdin})
-	if c.unknown().Key() != "" && allKnown(inputs[:len(inputs)-1]) && (c.Stdout.Read() || c.edits != nil) && !c.missed {
-		c.machine.Skip(&world.NotFollowed{Site: c.Site, What: "this use of " + c.Name(), Reason: world.Unsupported, Inputs: inputs, Command: c.Command})
+	matters := c.Stdout.Read() || c.edits != nil
+	if matters && c.unknown().Key() != "" && allKnown(inputs[:len(inputs)-1]) && !c.missed {
+		c.machine.Skip(&world.NotFollowed{
+			Site: c.Site, What: "this use of " + c.Name(), Reason: world.Unsupported, Inputs: inputs, Command: c.Command,
+		})
 	}
 }
 
@@ -89,7 +112,7 @@ func (c *call) status() world.Status {
 	switch {
 	case c.missed:
 		return world.Failed
-	case slices.ContainsFunc(c.inputs, func(t value.Text) bool { return !t.Known() }):
+	case !allKnown(c.inputs):
 		return world.Presumed
 	}
 	return world.Succeeded
@@ -98,9 +121,10 @@ func (c *call) status() world.Status {
 // read returns a file's content, or standard input for "-". It fails for a file that
 // is surely not there.
 func (c *call) read(name value.Text) (text value.Text, ok bool) {
+	ok = true
 	if flat := name.String(); flat != "-" && flat != "/dev/stdin" {
 		text, ok = c.readFile(name)
-	} else if ok = true; !c.stdinRead {
+	} else if !c.stdinRead {
 		text, c.stdinRead = c.Stdin.Under(c.machine.Guard), true
 	}
 	if c.Name() != "cat" && c.Name() != "tee" {
@@ -190,7 +214,7 @@ func (c *call) finish() {
 		switch {
 		case e.appending:
 			m.Append(e.path, e.content, &c.Site)
-		case c.has("i") && strings.Contains(e.path, value.Hole):
+		case c.Has("-i") && strings.Contains(e.path, value.Hole):
 			m.Replace(e.path, &c.Site)
 		default:
 			m.Write(e.path, e.content, &c.Site)

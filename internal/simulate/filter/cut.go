@@ -11,6 +11,14 @@ import (
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
+var cutModel = model{
+	syntax: world.Syntax{
+		Switches: "-s,--only-delimited --complement",
+		Valued:   "-d,--delimiter -f,--fields -c,--characters -b,--bytes --output-delimiter",
+	},
+	run: cut,
+}
+
 // span is a range of fields or bytes, counted from 1.
 type span struct{ first, last int }
 
@@ -31,29 +39,30 @@ func parseSpans(list string) (spans []span, ok bool) {
 		} else if m[2] == "" {
 			s.last = s.first
 		}
-		if spans = append(spans, s); s.first > s.last {
+		if s.first > s.last {
 			return nil, false
 		}
+		spans = append(spans, s)
 	}
 	return spans, true
 }
 
 func cut(c *call) world.Status {
-	lists := slices.Concat(c.all("f"), c.all("c"), c.all("b"))
-	delimiter, byField := c.last("d", "\t").String(), c.has("f")
-	if len(lists) != 1 || len(delimiter) != 1 || delimiter == value.Hole || delimiter == "\n" || !byField && c.has("d", "s", "output-delimiter") {
+	lists := slices.Concat(c.All("-f"), c.All("-c"), c.All("-b"))
+	delimiter, byField := c.valueOr("-d", "\t").String(), c.Has("-f")
+	if len(lists) != 1 || len(delimiter) != 1 || delimiter == value.Hole || delimiter == "\n" || !byField && c.Has("-d -s --output-delimiter") {
 		return c.refuse()
 	}
 	spans, ok := parseSpans(lists[0].String())
-	joiner := c.last("output-delimiter", delimiter).String()
+	joiner := c.valueOr("--output-delimiter", delimiter).String()
 	if !ok || joiner == "" {
 		return c.refuse()
 	}
-	complement, onlyDelimited := c.has("complement"), c.has("s")
+	complement, onlyDelimited := c.Has("--complement"), c.Has("-s")
 	picks := func(i int) bool {
 		return complement != slices.ContainsFunc(spans, func(s span) bool { return s.first <= i+1 && i < s.last })
 	}
-	for _, line := range c.lines(c.operands) {
+	for _, line := range c.lines(c.Operands) {
 		switch {
 		case !line.Known() || !c.spend(line.Len()*len(spans)/8):
 			c.println(value.UnknownText(line))

@@ -14,42 +14,28 @@ import (
 
 // Programs holds the models by the program's name.
 var Programs = map[string]world.Program{
-	"awk":      awkModel.start,
-	"base64":   model{options: "d,decode w,wrap:", run: base64Text}.start,
-	"basename": model{options: "a,multiple s,suffix:", run: basename}.start,
-	"cat":      model{options: "u", run: cat}.start,
-	"cut":      model{options: "d,delimiter: f,fields: c,characters: b,bytes: s,only-delimited complement output-delimiter:", run: cut}.start,
-	"dirname":  model{run: dirname}.start,
-	"egrep":    grepModel.start,
-	"envsubst": model{run: envsubst}.start,
-	"expr":     model{bare: true, acts: true, run: expr}.start,
-	"fgrep":    grepModel.start,
-	"gawk":     awkModel.start,
-	"ggrep":    grepModel.start,
-	"grep":     grepModel.start,
-	"gsed":     sedModel.start,
-	"head":     model{options: "n,lines: c,bytes: #", run: head}.start,
-	"jq":       model{options: jqOptions, acts: true, run: jq}.start,
-	"mawk":     awkModel.start,
-	"paste":    model{options: "s,serial d,delimiters:", run: paste}.start,
-	"rev":      model{run: rev}.start,
-	"sed":      sedModel.start,
-	"seq":      model{options: "s,separator: w,equal-width", run: seq}.start,
-	"sort":     sortModel.start,
-	"tac":      model{run: tac}.start,
-	"tail":     model{options: "n,lines: c,bytes: #", run: tail}.start,
-	"tee":      model{options: "a,append i,ignore-interrupts p", acts: true, run: tee, refused: spoilOperands}.start,
-	"tr":       model{options: "d,delete s,squeeze-repeats c,C,complement", run: tr}.start,
-	"uniq":     model{options: "c,count d,repeated u,unique", acts: true, run: uniq, refused: spoilSecondOperand}.start,
-	"yq":       eitherYQ,
-	"wc":       model{options: "l,lines w,words c,bytes m,chars", run: wc}.start,
+	"awk": awkModel.start, "gawk": awkModel.start, "mawk": awkModel.start,
+	"grep": grepModel.start, "egrep": grepModel.start, "fgrep": grepModel.start, "ggrep": grepModel.start,
+	"sed": sedModel.start, "gsed": sedModel.start,
+	"jq": jqModel.start, "yq": yqModel.start,
+	"cut": cutModel.start, "sort": sortModel.start, "tee": teeModel.start, "uniq": uniqModel.start,
+
+	"basename": printer(basename, "-a,--multiple", "-s,--suffix"),
+	"cat":      printer(cat, "-u", ""),
+	"dirname":  printer(dirname, "", ""),
+	"envsubst": printer(envsubst, "", ""),
+	"head":     model{syntax: extentSyntax, run: head}.start,
+	"paste":    printer(paste, "-s,--serial", "-d,--delimiters"),
+	"rev":      printer(rev, "", ""),
+	"seq":      printer(seq, "-w,--equal-width", "-s,--separator"),
+	"tail":     model{syntax: extentSyntax, run: tail}.start,
+	"tr":       printer(tr, "-d,--delete -s,--squeeze-repeats -c,-C,--complement", ""),
+	"wc":       printer(wc, "-l,--lines -w,--words -c,--bytes -m,--chars", ""),
 }
 
 type model struct {
-	// options lists those that are followed, as parseOptions reads them. A bare
-	// program has none, and an argument of it may start with a dash.
-	options string
-	bare    bool
+	// syntax lists the options that are followed.
+	syntax world.Syntax
 	// acts means that it matters even where nobody reads its output.
 	acts bool
 	run  func(*call) world.Status
@@ -57,17 +43,17 @@ type model struct {
 	refused func(*call)
 }
 
+// printer returns the model of a program that only prints.
+func printer(run func(*call) world.Status, switches, valued world.Names) world.Program {
+	return model{syntax: world.Syntax{Switches: switches, Valued: valued}, run: run}.start
+}
+
 func (p model) start(m *world.Machine, command *world.Command) world.Status {
 	if !p.acts && !command.Stdout.Read() {
 		return world.Presumed
 	}
-	c := newCall(m, command)
+	c := newCall(m, command, p.syntax)
 	var status world.Status
-	if p.bare {
-		c.operands = c.Args[1:]
-	} else {
-		c.parseOptions(p.options)
-	}
 	if !c.refused {
 		status = p.run(c)
 	}
@@ -76,7 +62,8 @@ func (p model) start(m *world.Machine, command *world.Command) world.Status {
 		return m.Fork(ways, &c.Site, func(int) world.Status { return p.start(m, command) })
 	}
 	if c.refused {
-		if c.edits = nil; p.refused != nil {
+		c.edits = nil
+		if p.refused != nil {
 			p.refused(c)
 		}
 		c.reportRefusal()

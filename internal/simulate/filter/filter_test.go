@@ -29,17 +29,16 @@ func TestMatrixPointsIntoItsFile(t *testing.T) {
 		"v.txt":    "# Releases\nk8s=v1.33.13\n",
 	}
 	for commands, file := range map[string]string{
-		`cat v.json |> tr -d '\n'`:                                               "v.json",
-		`jq -c .k8s v.json`:                                                      "v.json",
-		`jq -c '.kind | keys' v.json`:                                            "v.json",
-		`jq -r '{include: [.k8s[] | {v: .}]} | tostring' v.json`:                 "v.json",
-		`yq -I0 .k8s v.json`:                                                     "v.json",
-		`yq -o=json -I=0 .k8s crlf.yml`:                                          "crlf.yml",
-		`yq -c .k8s crlf.yml`:                                                    "crlf.yml",
-		`yq '.other = 1' crlf.yml |> yq -oj .k8s |> jq -c`:                       "crlf.yml",
-		`grep -v '^#' v.txt |> cut -d= -f2 |> sort -V |> jq -Rsc 'split("\n")'`:  "v.txt",
-		`sed -n 's/^k8s=\(.*\)/"\1"/p' v.txt |> paste -sd, |> sed 's/.*/[&]/'`:   "v.txt",
-		`awk -F= '/^k8s/ {printf "[\"%s\"]", $2}' v.txt |> tail -n1 |> tee copy`: "v.txt",
+		`cat v.json |> tr -d '\n'`:                                              "v.json",
+		`jq -c .k8s v.json`:                                                     "v.json",
+		`jq -c '.kind | keys' v.json`:                                           "v.json",
+		`jq -r '{include: [.k8s[] | {v: .}]} | tostring' v.json`:                "v.json",
+		`yq -I0 .k8s v.json`:                                                    "v.json",
+		`yq -o=json -I=0 .k8s crlf.yml`:                                         "crlf.yml",
+		`cat crlf.yml |> yq -oj .k8s |> jq -c`:                                  "crlf.yml",
+		`grep -v '^#' v.txt |> cut -d= -f2 |> sort -V |> jq -Rsc 'split("\n")'`: "v.txt",
+		`sed -n 's/^k8s=\(.*\)/"\1"/p' v.txt |> paste -sd, |> sed 's/.*/[&]/'`:  "v.txt",
+		`tail -n1 v.txt |> cut -c5- |> jq -Rnc '[inputs]' |> tee copy`:          "v.txt",
 	} {
 		out, _ := pipe(t, newMachine(files), commands, value.Text{})
 		matrix, err := value.FromJSON(out)
@@ -89,14 +88,13 @@ func TestUnknownsAndRefusals(t *testing.T) {
 		{`tail -n1`, config, "b: 2\n", world.Presumed},
 		{`sort`, config, "§\n", world.Presumed},
 		{`tr a-z A-Z`, config, "A: 1\nIMAGE: APP:§\nB: 2\n", world.Presumed},
-		{`awk '{print $2}'`, config, "1\n§\n2\n", world.Presumed},
-		{`awk '{print NR}'`, config, "1\n§\n", world.Presumed},
-		{`awk '{for (k in v) print k}'`, "a\n", "§\n", world.Undecided},
+		{`awk '{print $2}'`, "a b\n", "§\n", world.Presumed},
+		{`awk '{exit 1}'`, "a\n", "§\n", world.Undecided},
 		{`envsubst`, "$TAG $SECRET", "v1.30.0 §", world.Succeeded},
-		{`yq .b`, config, "2\n", world.Presumed},
-		{`yq '.b = strenv(SECRET)'`, config, "a: 1\nimage: app:§\nb: §\n", world.Presumed},
+		{`yq .b`, config, "§\n", world.Presumed},
+		{`yq '.b = strenv(SECRET)'`, "b: 1\n", "§\n", world.Undecided},
 		{`yq '.a style="double"'`, "a: 1\n", "§\n", world.Undecided},
-		{`jq -c --arg s § '{$s, a}'`, `{"a": 1}`, `{"s":"§","a":1}` + "\n", world.Presumed},
+		{`jq -c --arg s § '{s: $s, a}'`, `{"a": 1}`, `{"s":"§","a":1}` + "\n", world.Presumed},
 		{`jq -e 'all(.[]; .result == "success")'`, `{"a": {"result": "failure", "outputs": §}}`, "false\n", world.Failed},
 		{`jq -e '.a.result == "success"'`, `{"a": {"result": "§"}}`, "§\n", world.Undecided},
 		{`jq length`, `[§]`, "§\n", world.Presumed},
@@ -117,6 +115,7 @@ func TestRefusedEditLeavesFileUnknown(t *testing.T) {
 		`sed -i s/§/b/ f.yml`:              false,
 		`sed -n 'w f.yml'`:                 false,
 		`yq -i '.a tag="!x"' f.yml`:        false,
+		`yq -i .a=2 f.yml`:                 false,
 		`yq -yi .a=2 f.yml`:                false,
 		`awk '{print > "f.yml"}'`:          false,
 		`awk -v out=f.yml '{print > out}'`: false,
@@ -127,7 +126,8 @@ func TestRefusedEditLeavesFileUnknown(t *testing.T) {
 		`yq '.a tag="!x"' f.yml`:           true,
 	} {
 		m := newMachine(map[string]string{"f.yml": "a: 1\n"})
-		if pipe(t, m, command, value.Plain("x\n")); content(m, "f.yml").Known() != known {
+		pipe(t, m, command, value.Plain("x\n"))
+		if content(m, "f.yml").Known() != known {
 			t.Errorf("%s leaves %q", command, shown(content(m, "f.yml")))
 		}
 	}
@@ -162,10 +162,9 @@ func TestEachAlternativeIsFollowed(t *testing.T) {
 func TestEndlessWorkMeetsALimit(t *testing.T) {
 	for _, command := range []string{
 		`sed ':a;ba'`, `sed ':a;s/.*/&&/;ta'`, `sed ':a;p;ba'`, `sed 'G;P;D'`, `seq 999999999`,
-		`awk '{while (1) x = x x "a"}'`, `awk 'END{for (i=0;i<999;i++) for (j=0;j<999;j++) for (k=0;k<999;k++) n++}'`, `awk '{$99999999 = 1}'`,
-		`jq 'reduce range(60) as $i (1; [., .])'`, `jq 'reduce range(60) as $i ("a"; . + .)'`, `jq 'reduce range(60) as $i ([1]; . + .) | length'`,
-		`jq '[range(9999) as $a | range(9999) as $b | range(9999) | empty]'`, "jq " + strings.Repeat("[", 9999),
-		"yq '" + strings.Repeat("[., .a]|", 40) + strings.Repeat(". + .|", 40) + ".'",
+		"jq " + strings.Repeat("[", 9999), "jq '" + strings.Repeat("[., .]|", 60) + ".'",
+		"jq '.a|" + strings.Repeat(". + .|", 60) + "length'", "jq 'tojson|" + strings.Repeat(". + .|", 60) + ".'",
+		"jq '" + strings.Repeat("(., .)|", 60) + "empty'",
 	} {
 		m, limited := newMachine(nil), false
 		m.Budget.Spend(limit.JobWork.Max - 100_000)
@@ -199,7 +198,7 @@ func TestDamagedCalls(t *testing.T) {
 		case 1:
 			args, input = []string{"yq", b.pick(".", ".include[]", ".kubernetes") + "|" + b.yqFilter(3)}, versionsYAML
 		case 2:
-			args = []string{"awk", "{print " + b.awkExpression(3) + "}"}
+			args = []string{"awk", b.pick("{print $1}", "{exit 1}")}
 		case 3:
 			args = []string{"sed", b.pick("", "1,/a/", "$!") + b.pick("s/"+b.pattern(false, 2)+`/\1&/g`, "y/a/b/", `a\ x`, "{N;D}")}
 		default:

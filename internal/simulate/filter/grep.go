@@ -13,9 +13,11 @@ import (
 )
 
 var grepModel = model{
-	options: `E,extended-regexp F,fixed-strings G,basic-regexp P,perl-regexp e,regexp: f,file: i,ignore-case v,invert-match
-		w,word-regexp x,line-regexp o,only-matching q,quiet,silent s,no-messages c,count l,files-with-matches m,max-count:
-		n,line-number h,no-filename H,with-filename a,text A,after-context: B,before-context: C,context: color,colour?`,
+	syntax: world.Syntax{
+		Switches: "-E,--extended-regexp -F,--fixed-strings -G,--basic-regexp -P,--perl-regexp -i,--ignore-case -v,--invert-match -w,--word-regexp -x,--line-regexp -o,--only-matching -q,--quiet,--silent -s,--no-messages -c,--count -l,--files-with-matches -n,--line-number -h,--no-filename -H,--with-filename -a,--text",
+		Valued:   "-e,--regexp -f,--file -m,--max-count -A,--after-context -B,--before-context -C,--context",
+		Attached: "--color,--colour",
+	},
 	acts: true, run: grep,
 }
 
@@ -30,56 +32,57 @@ type search struct {
 }
 
 func (c *call) grepPattern() (pattern *posix.Matcher, files []value.Text) {
-	patterns, files := c.all("e"), c.operands
-	if c.has("f") {
-		patterns = append(patterns, c.lines(c.all("f"))...)
+	patterns, files := c.All("-e"), c.Operands
+	if c.Has("-f") {
+		patterns = append(patterns, c.lines(c.All("-f"))...)
 	} else if patterns == nil && len(files) > 0 {
 		patterns, files = files[:1], files[1:]
 	}
-	extended, fixed := c.has("E") || c.Name() == "egrep", c.has("F") || c.Name() == "fgrep"
+	extended, fixed := c.Has("-E") || c.Name() == "egrep", c.Has("-F") || c.Name() == "fgrep"
 	var branches []string
 	for branch := range strings.SplitSeq(value.Join(patterns, "\n").String(), "\n") {
 		if fixed {
 			branch = regexp.QuoteMeta(branch)
-		} else if !c.has("P") && posix.Compile(branch, extended, false) == nil {
+		} else if !c.Has("-P") && posix.Compile(branch, extended, false) == nil {
 			return nil, files
 		}
 		branches = append(branches, branch)
 	}
-	if kinds := slices.DeleteFunc([]bool{extended, fixed, c.has("P"), c.has("G")}, func(b bool) bool { return !b }); patterns == nil || len(kinds) > 1 || c.missed {
+	if kinds := slices.DeleteFunc([]bool{extended, fixed, c.Has("-P"), c.Has("-G")}, func(b bool) bool { return !b }); patterns == nil || len(kinds) > 1 || c.missed {
 		return nil, files
 	}
-	if c.has("P") {
-		if len(branches) > 1 || c.has("x", "w") {
+	if c.Has("-P") {
+		if len(branches) > 1 || c.Has("-x -w") {
 			return nil, files
 		}
-		return posix.CompilePerl(branches[0], c.has("i")), files
+		return posix.CompilePerl(branches[0], c.Has("-i")), files
 	}
 	form := asBasic
-	if extended = extended || fixed; extended {
+	extended = extended || fixed
+	if extended {
 		form = strings.Clone
 	}
 	expr := strings.Join(branches, form("|"))
-	if c.has("x") {
+	if c.Has("-x") {
 		expr = form("^(") + expr + form(")$")
-	} else if c.has("w") {
+	} else if c.Has("-w") {
 		if whole := posix.Regexp(expr, extended, false); whole == nil || whole.MatchString("") {
 			return nil, files
 		}
 		expr = form(`(^|\W)(`) + expr + form(`)(\W|$)`)
 	}
-	return posix.Compile(expr, extended, c.has("i")), files
+	return posix.Compile(expr, extended, c.Has("-i")), files
 }
 
 func grep(c *call) world.Status {
 	pattern, files := c.grepPattern()
-	context := c.count("C", 0)
+	context := c.count("-C", 0)
 	s := search{
-		call: c, pattern: pattern, most: c.count("m", math.MaxInt), before: c.count("B", context), after: c.count("A", context),
-		named: c.has("H") || len(files) > 1 && !c.has("h"), inverts: c.has("v"),
+		call: c, pattern: pattern, most: c.count("-m", math.MaxInt), before: c.count("-B", context), after: c.count("-A", context),
+		named: c.Has("-H") || len(files) > 1 && !c.Has("-h"), inverts: c.Has("-v"),
 	}
-	if c.refused || pattern == nil || s.most == 0 || c.has("o") && c.has("w", "A", "B", "C") || c.has("H") && c.has("h") ||
-		!slices.Contains([]string{"", "auto", "never"}, c.last("color", "").String()) {
+	if c.refused || pattern == nil || s.most == 0 || c.Has("-o") && c.Has("-w -A -B -C") || c.Has("-H") && c.Has("-h") ||
+		!slices.Contains([]string{"", "auto", "never"}, c.Last("--color").String()) {
 		return c.refuse()
 	}
 	found := value.No
@@ -88,7 +91,7 @@ func grep(c *call) world.Status {
 			found = found.Or(s.file(name, c.split(text)))
 		}
 	}
-	if c.missed && !c.has("q") {
+	if c.missed && !c.Has("-q") {
 		return world.Failed
 	}
 	return world.StatusOf(found)
@@ -99,26 +102,29 @@ func (s *search) file(name value.Text, lines []value.Text) value.Truth {
 		name = value.Plain("(standard input)")
 	}
 	selected, found, count := make([]value.Truth, len(lines)), value.No, 0
-	silent := s.has("q") || !s.Stdout.Read()
+	silent := s.Has("-q") || !s.Stdout.Read()
 	for i, line := range lines {
-		if selected[i] = value.No; count >= s.most || silent && found == value.Yes {
+		selected[i] = value.No
+		if count >= s.most || silent && found == value.Yes {
 			continue
 		}
-		if selected[i] = s.pattern.Match(line.String(), s.spend); s.inverts {
+		selected[i] = s.pattern.Match(line.String(), s.spend)
+		if s.inverts {
 			selected[i] = selected[i].Not()
 		}
-		if found = found.Or(selected[i]); selected[i] == value.Yes {
+		found = found.Or(selected[i])
+		if selected[i] == value.Yes {
 			count++
 		}
 	}
 	switch {
 	case silent:
-	case s.has("l") && found == value.Yes:
+	case s.Has("-l") && found == value.Yes:
 		s.println(name)
-	case slices.Contains(selected, value.Maybe) && s.has("l", "c", "m", "n", "A", "B", "C"):
+	case slices.Contains(selected, value.Maybe) && s.Has("-l -c -m -n -A -B -C"):
 		s.printUnknown()
-	case s.has("l"):
-	case s.has("c"):
+	case s.Has("-l"):
+	case s.Has("-c"):
 		if s.named {
 			s.out.Add(name, value.Plain(":"))
 		}
@@ -130,7 +136,7 @@ func (s *search) file(name value.Text, lines []value.Text) value.Truth {
 }
 
 func (s *search) printLines(name value.Text, lines []value.Text, selected []value.Truth) {
-	numbered, onlyMatches, grouped := s.has("n"), s.has("o"), s.has("A", "B", "C")
+	numbered, onlyMatches, grouped := s.Has("-n"), s.Has("-o"), s.Has("-A -B -C")
 	next, end := -1, 0
 	show := func(i int, separator string, text value.Text) {
 		if grouped && s.printed && i != next {

@@ -2,7 +2,6 @@ package filter
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -10,6 +9,8 @@ import (
 	"github.com/matrixvet/matrixvet/internal/simulate/posix"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
+
+var extentSyntax = world.Syntax{Valued: "-n,--lines -c,--bytes", Number: "-n"}
 
 // extent is what head or tail is asked for.
 type extent struct {
@@ -19,13 +20,15 @@ type extent struct {
 }
 
 func (c *call) extent() (e extent) {
-	given := c.last("n", "10").String()
-	if e.bytes = c.has("c"); e.bytes {
-		given = c.last("c", "").String()
+	given := c.valueOr("-n", "10").String()
+	e.bytes = c.Has("-c")
+	if e.bytes {
+		given = c.Last("-c").String()
 	}
 	digits := strings.TrimLeft(given, "+-")
 	count, err := strconv.ParseInt(digits, 10, 32)
-	if e.count, e.sign = int(count), given[:len(given)-len(digits)]; err != nil || len(e.sign) > 1 || len(c.operands) > 1 || e.bytes && c.has("n") {
+	e.count, e.sign = int(count), given[:len(given)-len(digits)]
+	if err != nil || len(e.sign) > 1 || len(c.Operands) > 1 || e.bytes && c.Has("-n") {
 		c.refuse()
 	}
 	return e
@@ -45,7 +48,8 @@ func (e extent) fromStart(s string, count int) (at int, certain bool) {
 
 // fromEnd returns the offset before the last lines or bytes, and whether it is certain.
 func (e extent) fromEnd(s string, count int) (at int, certain bool) {
-	if at = len(s); e.bytes {
+	at = len(s)
+	if e.bytes {
 		at = max(0, len(s)-count)
 	}
 	for ; !e.bytes && count > 0 && at > 0; count-- {
@@ -55,10 +59,11 @@ func (e extent) fromEnd(s string, count int) (at int, certain bool) {
 }
 
 func head(c *call) world.Status {
-	e, text := c.extent(), c.text(c.operands)
+	e, text := c.extent(), c.text(c.Operands)
 	end, certain := e.fromStart(text.String(), e.count)
 	if e.sign == "-" {
-		if end, certain = e.fromEnd(text.String(), e.count); !certain {
+		end, certain = e.fromEnd(text.String(), e.count)
+		if !certain {
 			return c.printUnknown()
 		}
 	}
@@ -71,10 +76,10 @@ func head(c *call) world.Status {
 }
 
 func tail(c *call) world.Status {
-	if len(c.operands) > 0 && strings.HasPrefix(c.operands[0].String(), "+") {
+	if len(c.Operands) > 0 && strings.HasPrefix(c.Operands[0].String(), "+") {
 		return c.refuse()
 	}
-	e, text := c.extent(), c.text(c.operands)
+	e, text := c.extent(), c.text(c.Operands)
 	start, certain := e.fromEnd(text.String(), e.count)
 	if e.sign == "+" {
 		start, certain = e.fromStart(text.String(), max(0, e.count-1))
@@ -86,25 +91,9 @@ func tail(c *call) world.Status {
 	return c.status()
 }
 
-func tac(c *call) world.Status {
-	for _, name := range orStdin(c.operands) {
-		text, _ := c.read(name)
-		lines := c.split(text)
-		for i, line := range slices.Backward(lines) {
-			if !line.Known() {
-				line = value.UnknownText(line)
-			}
-			if c.out.Add(line); i < len(lines)-1 || strings.HasSuffix(text.String(), "\n") {
-				c.out.Add(newline)
-			}
-		}
-	}
-	return c.status()
-}
-
 func rev(c *call) world.Status {
-	text := c.text(c.operands)
-	if len(c.operands) > 1 || !posix.IsASCII(text.String()) || !c.spend(text.Len()) {
+	text := c.text(c.Operands)
+	if len(c.Operands) > 1 || !posix.IsASCII(text.String()) || !c.spend(text.Len()) {
 		return c.refuse()
 	}
 	for i, line := range text.Lines() {
@@ -124,11 +113,16 @@ func rev(c *call) world.Status {
 	return c.status()
 }
 
+var uniqModel = model{
+	syntax: world.Syntax{Switches: "-c,--count -d,--repeated -u,--unique"},
+	acts:   true, run: uniq, refused: spoilSecondOperand,
+}
+
 func uniq(c *call) world.Status {
-	if len(c.operands) > 1 {
+	if len(c.Operands) > 1 {
 		return c.refuse()
 	}
-	lines := c.lines(c.operands)
+	lines := c.lines(c.Operands)
 	if !allKnown(lines) {
 		return c.printUnknown()
 	}
@@ -137,8 +131,8 @@ func uniq(c *call) world.Status {
 		for count < len(lines) && lines[count].String() == lines[0].String() {
 			count++
 		}
-		if count == 1 && !c.has("d") || count > 1 && !c.has("u") {
-			if c.has("c") {
+		if count == 1 && !c.Has("-d") || count > 1 && !c.Has("-u") {
+			if c.Has("-c") {
 				c.out.AddString(fmt.Sprintf("%7d ", count))
 			}
 			c.println(lines[0])
@@ -149,15 +143,15 @@ func uniq(c *call) world.Status {
 }
 
 func spoilSecondOperand(c *call) {
-	if len(c.operands) > 1 {
-		c.spoil(c.operands[len(c.operands)-1])
+	if len(c.Operands) > 1 {
+		c.spoil(c.Operands[len(c.Operands)-1])
 	}
 }
 
 func wc(c *call) world.Status {
-	text := c.text(c.operands)
+	text := c.text(c.Operands)
 	flat := text.String()
-	if len(c.options) != 1 || len(c.operands) > 1 || c.has("w", "m") && !posix.IsASCII(flat) {
+	if len(c.Given) != 1 || len(c.Operands) > 1 || c.Has("-w -m") && !posix.IsASCII(flat) {
 		return c.refuse()
 	}
 	count := len(flat)
@@ -166,23 +160,23 @@ func wc(c *call) world.Status {
 		return world.Failed
 	case !text.Known():
 		return c.printUnknown()
-	case c.has("l"):
+	case c.Has("-l"):
 		count = strings.Count(flat, "\n")
-	case c.has("w"):
+	case c.Has("-w"):
 		count = len(strings.Fields(flat))
 	}
-	c.println(value.Join(append([]value.Text{value.Derived(strconv.Itoa(count), text)}, c.operands...), " "))
+	c.println(value.Join(append([]value.Text{value.Derived(strconv.Itoa(count), text)}, c.Operands...), " "))
 	return world.Succeeded
 }
 
 var pasteEscapes = strings.NewReplacer(`\n`, "\n", `\t`, "\t")
 
 func paste(c *call) world.Status {
-	delimiter := pasteEscapes.Replace(c.last("d", "\t").String())
-	if len(delimiter) > 1 || delimiter == `\` || delimiter == value.Hole || !c.has("s") || len(c.operands) > 1 {
+	delimiter := pasteEscapes.Replace(c.valueOr("-d", "\t").String())
+	if len(delimiter) > 1 || delimiter == `\` || delimiter == value.Hole || !c.Has("-s") || len(c.Operands) > 1 {
 		return c.refuse()
 	}
-	lines := c.lines(c.operands)
+	lines := c.lines(c.Operands)
 	if !allKnown(lines) {
 		return c.printUnknown()
 	}

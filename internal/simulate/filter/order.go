@@ -24,10 +24,12 @@ func compareDigits(a, b string) int {
 func compareNumbers(a, b string) int {
 	parse := func(s string) (sign int, whole, fraction string) {
 		s, negative := strings.CutPrefix(strings.TrimLeft(s, " \t"), "-")
-		if whole, s = cutDigits(s); strings.HasPrefix(s, ".") {
+		whole, s = cutDigits(s)
+		if strings.HasPrefix(s, ".") {
 			fraction, _ = cutDigits(s[1:])
 		}
-		if sign = min(1, len(strings.Trim(whole+fraction, "0"))); negative {
+		sign = min(1, len(strings.Trim(whole+fraction, "0")))
+		if negative {
 			sign = -sign
 		}
 		return sign, whole, strings.TrimRight(fraction, "0")
@@ -78,7 +80,7 @@ func compareRuns(a, b string) int {
 // weight puts a tilde first, then a digit or the end, then letters, then all else.
 func weight(s string) int {
 	switch {
-	case s == "" || isDigits(s[:1]):
+	case s == "" || strings.Contains(digits, s[:1]):
 		return 0
 	case s[0] == '~':
 		return -1

@@ -22,10 +22,10 @@ func splitPath(name value.Text) (folder, base value.Text) {
 }
 
 func dirname(c *call) world.Status {
-	if len(c.operands) == 0 {
+	if len(c.Operands) == 0 {
 		return c.refuse()
 	}
-	for _, name := range c.operands {
+	for _, name := range c.Operands {
 		switch folder, base := splitPath(name); {
 		case !base.Known():
 			c.println(value.UnknownText(name))
@@ -39,11 +39,11 @@ func dirname(c *call) world.Status {
 }
 
 func basename(c *call) world.Status {
-	names, suffix := c.operands, c.last("s", "")
-	if len(c.options) == 0 && len(names) == 2 {
+	names, suffix := c.Operands, c.Last("-s")
+	if len(c.Given) == 0 && len(names) == 2 {
 		names, suffix = names[:1], names[1]
 	}
-	if len(names) == 0 || len(c.options) == 0 && len(names) > 1 {
+	if len(names) == 0 || len(c.Given) == 0 && len(names) > 1 {
 		return c.refuse()
 	}
 	for _, name := range names {

@@ -27,9 +27,7 @@ type bench struct {
 	*rand.Rand
 	dir string
 	// program is the path of the real program, where its name is not enough.
-	program string
-	// tidy removes from real output what a model leaves out on purpose.
-	tidy       func(string) string
+	program    string
 	known, all int
 }
 
@@ -38,7 +36,7 @@ func newBench(t *testing.T, program, maker string) *bench {
 	if version, _ := exec.Command(program, "--version").CombinedOutput(); !strings.Contains(string(version), maker) {
 		t.Skipf("needs %s from %s", program, maker)
 	}
-	return &bench{T: t, Rand: rand.New(rand.NewPCG(*seed, 0)), dir: t.TempDir(), tidy: strings.Clone}
+	return &bench{T: t, Rand: rand.New(rand.NewPCG(*seed, 0)), dir: t.TempDir()}
 }
 
 func (b *bench) pick(from ...string) string { return from[b.IntN(len(from))] }
@@ -107,7 +105,7 @@ func (b *bench) compare(args []string, input string) (known bool) {
 		} else if i == 0 {
 			wantOut, wantFile, wantStatus = b.real(args, input)
 		}
-		if !fits(out, wantOut) && !fits(out, b.tidy(wantOut)) || !fits(file, wantFile) && !fits(file, b.tidy(wantFile)) || status.Truth() == wantStatus.Truth().Not() {
+		if !fits(out, wantOut) || !fits(file, wantFile) || status.Truth() == wantStatus.Truth().Not() {
 			b.Errorf("%q on %q\n got %q, status %d, file %q\nwant %q, status %d, file %q", args, given, shown(out), status, shown(file), wantOut, wantStatus, wantFile)
 		}
 		known = known || i == 0 && out.Known() && file.Known() && status != world.Undecided
@@ -135,7 +133,8 @@ func (b *bench) generated(percent int, generate func() (args []string, input str
 	for range *rounds {
 		b.compare(generate())
 	}
-	if b.Logf("%d of %d are known", b.known, b.all); 100*b.known < percent*b.all {
+	b.Logf("%d of %d are known", b.known, b.all)
+	if 100*b.known < percent*b.all {
 		b.Errorf("fewer than %d%% are known", percent)
 	}
 }

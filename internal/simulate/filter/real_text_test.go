@@ -51,18 +51,9 @@ func TestCoreutils(t *testing.T) {
 		seq 3
 		seq -s, 0 2 7
 		seq -w 8 11
-		expr 3 + 4
-		expr 3 - 3
-		expr v1.30.2 : 'v\([0-9]*\.[0-9]*\)'
-		expr abc : x
-		expr 10 '>' 9
 		dirname a/b/ / a /a a//b
 		basename hack/up.sh .sh
-		basename -s .yml a/b.yml / .yml
-		tac
-		base64
-		base64 -w0 in`)
-	b.followed("aGVsbG8K\n", "base64 -d")
+		basename -s .yml a/b.yml / .yml`)
 	b.generated(85, func() ([]string, string) {
 		set := func() string {
 			return b.several(2, "", func() string { return b.pick("a", "a-c", ".", `\n`, "[:digit:]", "[:lower:]", "-", " ", "A-Z") })
@@ -80,8 +71,7 @@ func TestCoreutils(t *testing.T) {
 			{"uniq", b.pick("-c", "-d", "-u", "in")},
 			{"wc", b.pick("-l", "-w", "-c")},
 			{"paste", "-s", b.pick("-d,", "-d ", "in")},
-			{"tac"},
-		}[b.IntN(11)], b.versions()
+		}[b.IntN(10)], b.versions()
 	})
 }
 

@@ -9,30 +9,34 @@ import (
 )
 
 var sedModel = model{
-	options: "n,quiet,silent e,expression: f,file: E,r,regexp-extended i,in-place? s,separate u,unbuffered follow-symlinks",
-	acts:    true, run: editStream, refused: sedRefused,
+	syntax: world.Syntax{
+		Switches: "-n,--quiet,--silent -E,-r,--regexp-extended -s,--separate -u,--unbuffered --follow-symlinks",
+		Valued:   "-e,--expression -f,--file",
+		Attached: "-i,--in-place",
+	},
+	acts: true, run: editStream, refused: sedRefused,
 }
 
 // sedScript returns the script and the files to read.
 func (c *call) sedScript() (script value.Text, files []value.Text) {
 	var pieces []value.Text
-	for _, o := range c.options {
-		switch o.name {
-		case "e":
-			pieces = append(pieces, o.values...)
-		case "E":
+	for _, o := range c.Given {
+		switch o.Name {
+		case "-e":
+			pieces = append(pieces, o.Value)
+		case "-E":
 			// GNU sed reads each piece at once, so a late -E splits the script in two.
 			c.refused = c.refused || pieces != nil
-		case "f":
-			pieces = append(pieces, c.lines(o.values)...)
+		case "-f":
+			pieces = append(pieces, c.lines([]value.Text{o.Value})...)
 		}
 	}
-	files = c.operands
+	files = c.Operands
 	// The sed of macOS takes the suffix as an argument of its own.
-	if c.has("i") && len(files) > 1 && files[0].Len() == 0 && c.machine.Runner.OS != "linux" {
+	if c.Has("-i") && len(files) > 1 && files[0].Len() == 0 && c.machine.Runner.OS != "linux" {
 		files = files[1:]
 	}
-	if !c.has("e", "f") && len(files) > 0 {
+	if !c.Has("-e -f") && len(files) > 0 {
 		pieces, files = files[:1], files[1:]
 	}
 	return value.Join(pieces, "\n"), files
@@ -40,14 +44,14 @@ func (c *call) sedScript() (script value.Text, files []value.Text) {
 
 func editStream(c *call) world.Status {
 	text, files := c.sedScript()
-	script := sed.Parse(text, c.has("E"), c.has("n"), c.spend)
-	suffix := c.last("i", "")
+	script := sed.Parse(text, c.Has("-E"), c.Has("-n"), c.spend)
+	suffix := c.Last("-i")
 	switch {
-	case script == nil || c.refused || c.missed || len(c.Args) < 2 || strings.ContainsAny(suffix.String(), "*/") || c.has("i") && len(files) == 0:
+	case script == nil || c.refused || c.missed || len(c.Args) < 2 || strings.ContainsAny(suffix.String(), "*/") || c.Has("-i") && len(files) == 0:
 		return c.refuse()
-	case c.has("i", "s") && len(files) > 1 && script.SpansFiles():
+	case c.Has("-i -s") && len(files) > 1 && script.SpansFiles():
 		return c.refuse()
-	case !c.has("i") && !c.Stdout.Read():
+	case !c.Has("-i") && !c.Stdout.Read():
 		return world.Presumed
 	}
 	var inputs []value.Text
@@ -55,12 +59,12 @@ func editStream(c *call) world.Status {
 		input, ok := c.read(name)
 		switch {
 		case !ok:
-		case c.has("i"):
+		case c.Has("-i"):
 			if suffix.Len() > 0 {
 				c.write(value.Concat(name, suffix), input)
 			}
 			c.write(name, script.Run([]value.Text{input}, c.spend))
-		case c.has("s"):
+		case c.Has("-s"):
 			c.out.Add(script.Run([]value.Text{input}, c.spend))
 		default:
 			inputs = append(inputs, input)
@@ -75,7 +79,7 @@ func editStream(c *call) world.Status {
 
 func sedRefused(c *call) {
 	script, files := c.sedScript()
-	if c.has("i") {
+	if c.Has("-i") {
 		c.spoil(files...)
 	}
 	// The commands w and e may write a file that the script names.

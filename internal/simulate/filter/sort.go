@@ -13,9 +13,12 @@ import (
 )
 
 var sortModel = model{
-	options: "r,reverse u,unique n,numeric-sort V,version-sort s,stable t,field-separator: k,key: C c,check o,output:",
-	acts:    true, run: sortLines,
-	refused: func(c *call) { c.spoil(c.all("o")...) },
+	syntax: world.Syntax{
+		Switches: "-r,--reverse -u,--unique -n,--numeric-sort -V,--version-sort -s,--stable -C -c,--check",
+		Valued:   "-t,--field-separator -k,--key -o,--output",
+	},
+	acts: true, run: sortLines,
+	refused: func(c *call) { c.spoil(c.All("-o")...) },
 }
 
 // sortKey is a range of fields, and the letters that say how it is ordered.
@@ -29,11 +32,11 @@ var keyForm = regexp.MustCompile(`^([1-9]\d?)([nrV]*)(?:,([1-9]\d?)([nrV]*))?$`)
 func (c *call) sortKeys() (keys []sortKey) {
 	order := ""
 	for _, letter := range []string{"n", "r", "V"} {
-		if c.has(letter) {
+		if c.Has(world.Names("-" + letter)) {
 			order += letter
 		}
 	}
-	for _, given := range c.all("k") {
+	for _, given := range c.All("-k") {
 		m := keyForm.FindStringSubmatch(given.String())
 		if m == nil {
 			c.refuse()
@@ -81,26 +84,27 @@ func (k sortKey) compare(a, b string) int {
 }
 
 func sortLines(c *call) world.Status {
-	if !c.Stdout.Read() && !c.has("c", "C", "o") {
+	if !c.Stdout.Read() && !c.Has("-c -C -o") {
 		return world.Presumed
 	}
-	keys, separator, lines := c.sortKeys(), c.last("t", "").String(), c.lines(c.operands)
+	keys, separator, lines := c.sortKeys(), c.Last("-t").String(), c.lines(c.Operands)
 	size := 0
 	for _, line := range lines {
 		size += 4 + line.Len()/2
 	}
-	checks, unique := c.has("c", "C"), c.has("u")
-	if c.refused || c.has("t") && (len(separator) != 1 || separator == value.Hole) || checks && (c.has("o") || len(c.operands) > 1) {
+	checks, unique := c.Has("-c -C"), c.Has("-u")
+	if c.refused || c.Has("-t") && (len(separator) != 1 || separator == value.Hole) || checks && (c.Has("-o") || len(c.Operands) > 1) {
 		return c.refuse()
 	}
 	if !allKnown(lines) || !c.spend(size*len(keys)*bits.Len(uint(len(lines)))) {
-		if checks || c.has("o") {
+		if checks || c.Has("-o") {
 			return c.refuse()
 		}
 		return c.printUnknown()
 	}
-	if !unique && !c.has("s") {
-		if keys = append(keys, sortKey{first: 1}); c.has("r") {
+	if !unique && !c.Has("-s") {
+		keys = append(keys, sortKey{first: 1})
+		if c.Has("-r") {
 			keys[len(keys)-1].order = "r"
 		}
 	}
@@ -120,8 +124,8 @@ func sortLines(c *call) world.Status {
 	case c.missed:
 	case checks:
 		return world.StatusOf(value.TruthOf(slices.EqualFunc(lines, sorted, value.Text.Equal)))
-	case c.has("o"):
-		c.write(c.last("o", ""), value.Join(append(sorted, value.Text{}), "\n"))
+	case c.Has("-o"):
+		c.write(c.Last("-o"), value.Join(append(sorted, value.Text{}), "\n"))
 	default:
 		c.println(sorted...)
 	}

@@ -24,7 +24,8 @@ func bytesWhere(test func(byte) bool) (set []byte) {
 func parseSet(s string) (set []byte, classes map[int]string, ok bool) {
 	next := func() byte {
 		b := s[0]
-		if s = s[1:]; b != '\\' || s == "" {
+		s = s[1:]
+		if b != '\\' || s == "" {
 			return b
 		}
 		b, s = s[0], s[1:]
@@ -67,20 +68,20 @@ type translation struct {
 }
 
 func (c *call) translation() (t translation, ok bool) {
-	deletes, squeezes, count := c.has("d"), c.has("s"), len(c.operands)
+	deletes, squeezes, count := c.Has("-d"), c.Has("-s"), len(c.Operands)
 	if count < 1 || count > 2 || deletes && squeezes != (count == 2) || !deletes && !squeezes && count == 1 {
 		return t, false
 	}
-	from, fromClasses, fromOK := parseSet(c.operands[0].String())
-	to, toClasses, toOK := parseSet(c.operands[count-1].String())
-	if listed := from; c.has("c") {
+	from, fromClasses, fromOK := parseSet(c.Operands[0].String())
+	to, toClasses, toOK := parseSet(c.Operands[count-1].String())
+	if listed := from; c.Has("-c") {
 		from, fromClasses = bytesWhere(func(b byte) bool { return bytes.IndexByte(listed, b) < 0 }), nil
 	}
 	if count == 1 {
 		to = from
 	}
 	translates := count == 2 && !deletes
-	if !fromOK || !toOK || translates && (len(to) == 0 || c.has("c") && len(to) > 1) {
+	if !fromOK || !toOK || translates && (len(to) == 0 || c.Has("-c") && len(to) > 1) {
 		return t, false
 	}
 	// A class may be translated to only from a class of letters at the same place.
@@ -93,7 +94,8 @@ func (c *call) translation() (t translation, ok bool) {
 		t.to[b] = byte(b)
 	}
 	for i, b := range from {
-		if t.deleted[b] = deletes; translates {
+		t.deleted[b] = deletes
+		if translates {
 			t.to[b] = to[min(i, len(to)-1)]
 		}
 	}

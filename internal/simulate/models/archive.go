@@ -31,7 +31,8 @@ func tar(m *world.Machine, c *world.Command) world.Status {
 		var spread []value.Text
 		args = args[1:]
 		for _, letter := range first {
-			if spread = append(spread, value.Plain("-"+string(letter))); world.Names(valued).Has("-"+string(letter)) && len(args) > 0 {
+			spread = append(spread, value.Plain("-"+string(letter)))
+			if world.Names(valued).Has("-"+string(letter)) && len(args) > 0 {
 				spread, args = append(spread, args[0]), args[1:]
 			}
 		}
@@ -84,7 +85,8 @@ func compress(m *world.Machine, c *world.Command) world.Status {
 	if o := world.ParseOptions(c.Args[1:], ""); !o.Has("-c --stdout -t -l") {
 		for _, operand := range o.Operands {
 			name := c.Path(operand.String())
-			if m.Lose(name, &c.Site); c.Name() == "gunzip" || o.Has("-d --decompress") {
+			m.Lose(name, &c.Site)
+			if c.Name() == "gunzip" || o.Has("-d --decompress") {
 				m.Lose(strings.TrimSuffix(name, path.Ext(name)), &c.Site)
 			}
 		}

@@ -79,7 +79,8 @@ func mktemp(m *world.Machine, c *world.Command) world.Status {
 	o := world.ParseOptions(c.Args[1:], "-p --suffix")
 	template, dir := "tmp.XXXXXXXXXX", "/tmp"
 	if len(o.Operands) > 0 {
-		if template = o.Operands[0].String(); !o.Has("-t -p --tmpdir") {
+		template = o.Operands[0].String()
+		if !o.Has("-t -p --tmpdir") {
 			dir = c.Dir
 		}
 	}
@@ -133,7 +134,8 @@ func copyFiles(m *world.Machine, c *world.Command) world.Status {
 		case isFolder && c.Name() != "mv" && !o.Has("-r -R -a --recursive --archive"):
 			status = world.Undecided
 		case !exact:
-			if m.Lose(dest, &c.Site); c.Name() == "mv" {
+			m.Lose(dest, &c.Site)
+			if c.Name() == "mv" {
 				m.Lose(from, &c.Site)
 			}
 		case c.Name() == "mv":

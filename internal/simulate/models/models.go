@@ -47,11 +47,11 @@ func (t *Table) Forget() {
 
 const (
 	// inert programs change no file that is there, and are run to succeed.
-	inert world.Names = `b2sum chgrp chmod chown column date df dig du file free getconf getent groups hostname hostnamectl id ifconfig ip
+	inert world.Names = `b2sum base64 chgrp chmod chown column date df dig du file free getconf getent groups hostname hostnamectl id ifconfig ip
 		journalctl kill killall locale ls lsb_release lsblk lscpu lsof md5sum netstat nproc od pkill ps sha1sum sha256sum sha512sum shasum
-		sleep ss stat swapoff sync sysctl systemctl tput tree uptime uuidgen whoami`
+		sleep ss stat swapoff sync sysctl systemctl tac tput tree uptime uuidgen whoami`
 	// questions are run for their status.
-	questions world.Names = "cmp diff nc pgrep ping which"
+	questions world.Names = "cmp diff expr nc pgrep ping which"
 	// readers may create files, and change none that they are given.
 	readers world.Names = "actionlint apt apt-get brew gh hadolint helm kubectl kustomize pip pip3 shellcheck yamllint zip"
 )

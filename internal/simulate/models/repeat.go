@@ -38,7 +38,8 @@ func xargs(m *world.Machine, c *world.Command) world.Status {
 	}
 	with := func(items []value.Text) *world.Command {
 		inner := c.With(slices.Concat(command, items))
-		if inner.Stdin = (value.Text{}); replaces {
+		inner.Stdin = (value.Text{})
+		if replaces {
 			inner.Args = replaced(command, marker.String(), items[0])
 		}
 		return inner
@@ -65,7 +66,8 @@ func batchesOf(input value.Text, o world.Options, byLine bool) (batches [][]valu
 	}
 	items, size := input.Fields(), input.Len()+1
 	if written, given := o.Get("-n --max-args"); given {
-		if size, _ = strconv.Atoi(written.String()); size < 1 || byLine {
+		size, _ = strconv.Atoi(written.String())
+		if size < 1 || byLine {
 			return nil, false
 		}
 	}

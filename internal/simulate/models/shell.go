@@ -23,7 +23,8 @@ func (t *Table) Script(m *world.Machine, c *world.Command, template string, scri
 	what := "a step's script"
 	if name == "" {
 		program, _, _ := strings.Cut(strings.TrimSpace(template), " ")
-		if c = c.With([]value.Text{value.Plain(program)}); windowsShells.Has(program) && isPlain(script.String()) {
+		c = c.With([]value.Text{value.Plain(program)})
+		if windowsShells.Has(program) && isPlain(script.String()) {
 			return t.shell.Run(m, c, shell.Script{Text: script, What: what})
 		}
 		m.SkipCode("a step for "+strings.ReplaceAll(program, value.Hole, "an unknown shell"), world.OtherLanguage, script, c)
@@ -78,7 +79,8 @@ func readShellLine(name string, args []value.Text) (line shellLine) {
 		args = args[1:]
 	}
 	var n int
-	if n, line.letters, line.understood = line.options.Apply(args, "csnli"); n < len(args) && (args[n].String() == "--" || args[n].String() == "-") {
+	n, line.letters, line.understood = line.options.Apply(args, "csnli")
+	if n < len(args) && (args[n].String() == "--" || args[n].String() == "-") {
 		n++
 	} else if n < len(args) && strings.HasPrefix(args[n].String(), "--") {
 		line.understood = false
@@ -97,7 +99,8 @@ func (t *Table) interpreter(m *world.Machine, c *world.Command) world.Status {
 	case strings.Contains(line.letters, "n"):
 		return world.Presumed
 	case strings.Contains(line.letters, "c") && len(args) > 0:
-		if script.Text, args = args[0], args[1:]; len(args) == 0 {
+		script.Text, args = args[0], args[1:]
+		if len(args) == 0 {
 			args = c.Args[:1]
 		}
 		c = c.With(args)
@@ -132,14 +135,16 @@ func (t *Table) scriptFile(m *world.Machine, c *world.Command, name string, code
 // follow runs the script at an absolute path. c.Args are its $0 and arguments.
 func (t *Table) follow(m *world.Machine, c *world.Command, name string, code value.Text, options shell.Options) world.Status {
 	inner := c.With(slices.Clone(c.Args))
-	if inner.Args[0] = value.Plain(c.Arg(0)); c.OnPath() && c.Path(c.Arg(0)) != name {
+	inner.Args[0] = value.Plain(c.Arg(0))
+	if c.OnPath() && c.Path(c.Arg(0)) != name {
 		inner.Args[0] = value.Plain(name)
 	}
 	for i, arg := range c.Args[1:] {
 		inner.Args[i+1] = arg.Through("argument of", path.Base(name), c.At)
 	}
 	var ok bool
-	if inner.Mode, ok = m.Enter(&c.Site, "script", world.Shown(name), c.Args[1:]); !ok {
+	inner.Mode, ok = m.Enter(&c.Site, "script", world.Shown(name), c.Args[1:])
+	if !ok {
 		return Reader(m, c)
 	}
 	return t.shell.Run(m, inner, shell.Script{Text: code, What: "the script " + world.Shown(name), Options: options})

@@ -77,7 +77,8 @@ func env(m *world.Machine, c *world.Command) world.Status {
 		if option.Name != "-u" && option.Name != "--unset" {
 			continue
 		}
-		if environment = environment.With(option.Value.String(), world.Unset); !option.Value.Known() {
+		environment = environment.With(option.Value.String(), world.Unset)
+		if !option.Value.Known() {
 			environment = environment.Blurred(nil)
 		}
 	}

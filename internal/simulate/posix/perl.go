@@ -12,7 +12,7 @@ var (
 	lookAhead  = regexp.MustCompile(`\(\?=((?:[^\\()]|\\.)*)\)$`)
 )
 
-// CompilePerl compiles an expression as grep -P and jq read it, or returns nil. Of
+// CompilePerl compiles an expression as grep -P reads it, or returns nil. Of
 // what Go lacks, it takes \K, a look behind at the start and a look ahead at the end.
 func CompilePerl(expr string, ignoreCase bool) *Matcher {
 	return cached(key{expr, perl, ignoreCase})

@@ -1,4 +1,4 @@
-// Package posix translates the regular expressions of grep, sed, awk and bash to Go's.
+// Package posix translates the regular expressions of grep, sed and bash to Go's.
 package posix
 
 import (
@@ -24,7 +24,6 @@ type dialect uint8
 const (
 	basic dialect = iota
 	extended
-	awk
 	perl
 )
 
@@ -78,11 +77,8 @@ func compile(k key) *Matcher {
 	if k.ignoreCase {
 		flags = "(?i)"
 	}
-	switch k.dialect {
-	case perl:
+	if k.dialect == perl {
 		return compilePerl(flags, k.expr)
-	case awk:
-		return compileAwk(k.expr)
 	}
 	t := translator{rest: k.expr, extended: k.dialect == extended}
 	translated := t.alternatives()
@@ -262,7 +258,8 @@ func (t *translator) bracket() string {
 	for first := true; first || !t.take("]"); first = false {
 		if t.take("[:") {
 			name, rest, _ := strings.Cut(t.rest, ":]")
-			if t.rest = rest; !slices.Contains(classes, name) || t.atRange() {
+			t.rest = rest
+			if !slices.Contains(classes, name) || t.atRange() {
 				return t.refuse()
 			}
 			out.WriteString("[:" + name + ":]")
@@ -271,7 +268,8 @@ func (t *translator) bracket() string {
 		out.WriteString(t.member())
 		if t.atRange() {
 			t.take("-")
-			if out.WriteString("-" + t.member()); t.atRange() {
+			out.WriteString("-" + t.member())
+			if t.atRange() {
 				return t.refuse()
 			}
 		}

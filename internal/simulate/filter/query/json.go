@@ -62,9 +62,8 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 var jsonEscape = regexp.MustCompile(`^(?:(?:\\u[0-9a-fA-F]{4})+|\\[^u])`)
 
-// characters reads a string up to its closing quote, or up to a "\(". In a lax
-// string, a backslash that starts no escape stands for itself.
-func (s *scanner) characters(lax bool) value.Text {
+// characters reads a string up to its closing quote, or up to a "\(".
+func (s *scanner) characters() value.Text {
 	var text value.Builder
 	for {
 		text.Add(s.run(func(c byte) bool { return c != '"' && c != '\\' }))
@@ -74,10 +73,7 @@ func (s *scanner) characters(lax bool) value.Text {
 		escape := s.advance(len(jsonEscape.FindString(s.rest.String())))
 		var meant string
 		err := json.Unmarshal([]byte(`"`+escape.String()+`"`), &meant)
-		if err != nil && lax {
-			meant = escape.String()
-		}
-		if meant == "" || strings.ContainsAny(meant, "\x00\uFFFD"+value.Hole) {
+		if err != nil || meant == "" || strings.ContainsAny(meant, "\x00\uFFFD"+value.Hole) {
 			s.fail()
 		}
 		text.Add(value.Written(meant, escape.At()))
@@ -115,7 +111,7 @@ func (s *Session) jsonValue(in *scanner, depth int) *Data {
 		return Null()
 	case in.take(`"`):
 		start := in.rest
-		text := in.characters(false)
+		text := in.characters()
 		if strings.ContainsAny(start.String()[:start.Len()-in.rest.Len()], "\n\t\r") {
 			in.fail()
 		}
@@ -124,7 +120,7 @@ func (s *Session) jsonValue(in *scanner, depth int) *Data {
 	case in.take("["):
 		return s.jsonMembers(in, Array(nil), "]", depth)
 	case in.take("{"):
-		return s.jsonMembers(in, object(), "}", depth)
+		return s.jsonMembers(in, &Data{kind: value.Object}, "}", depth)
 	}
 	d := &Data{text: in.run(func(c byte) bool { return !strings.ContainsRune(" \t\r\n,:[]{}\"", rune(c)) })}
 	switch flat := d.flat(); {
@@ -162,46 +158,57 @@ func (s *Session) jsonMembers(in *scanner, d *Data, end string, depth int) *Data
 }
 
 // JSON prints a value, on one line where indent is empty.
-func (s *Session) JSON(d *Data, indent string, sortKeys bool) value.Text {
-	w := jsonWriter{indent: indent, sortKeys: sortKeys}
-	if s.measure(d); !s.lost {
-		w.write(d, "\n"[:min(1, len(indent))])
+func (s *Session) JSON(d *Data, indent string) value.Text {
+	w := jsonWriter{Session: s, indent: indent, colon: ":"}
+	newline := ""
+	if indent != "" {
+		newline, w.colon = "\n", ": "
 	}
+	w.write(d, newline, 0)
 	return s.keep(w.Text())
 }
 
 type jsonWriter struct {
 	value.Builder
-	indent   string
-	sortKeys bool
+	*Session
+	indent, colon string
 }
 
-func (w *jsonWriter) write(d *Data, newline string) {
+func (w *jsonWriter) write(d *Data, newline string, depth int) {
 	switch {
+	// A value may hold another many times over, so each visit is charged.
+	case !w.spend(2+d.text.Len()/32) || !w.within(limit.Nesting, depth):
 	case d.kind == value.String:
 		w.Add(quote(d.text))
-		return
-	case !d.isCollection():
+	case d.kind == value.Unknown:
+		w.Add(value.UnknownText(d.text))
+	case d.kind == value.Array:
+		w.members(d, "[", "]", newline, depth)
+	case d.kind == value.Object:
+		w.members(d, "{", "}", newline, depth)
+	case w.YQ && d.canonical() != d.flat():
+		w.Add(value.Written(d.canonical(), d.text.At()))
+	default:
 		w.Add(d.text)
-		return
 	}
-	brackets := "[]"
-	if d.kind == value.Object {
-		if brackets = "{}"; w.sortKeys {
-			d = d.sortedByKey()
-		}
-	}
-	w.AddString(brackets[:1])
+}
+
+func (w *jsonWriter) members(d *Data, opening, closing, newline string, depth int) {
+	w.AddString(opening)
 	for i, item := range d.items {
-		if w.AddString(","[:min(i, 1)] + newline + w.indent); d.kind == value.Object {
-			w.Add(quote(d.keys[i].text), value.Plain(": "[:min(2, 1+len(w.indent))]))
+		if i > 0 {
+			w.AddString(",")
 		}
-		w.write(item, newline+w.indent)
+		w.AddString(newline + w.indent)
+		if d.kind == value.Object && w.spend(d.keys[i].text.Len()/32) {
+			w.Add(quote(d.keys[i].text), value.Plain(w.colon))
+		}
+		w.write(item, newline+w.indent, depth+1)
 	}
 	if len(d.items) > 0 {
 		w.AddString(newline)
 	}
-	w.AddString(brackets[1:])
+	w.AddString(closing)
 }
 
 func quote(t value.Text) value.Text {
@@ -225,9 +232,9 @@ func quote(t value.Text) value.Text {
 }
 
 // Raw prints a string bare, and any other value as JSON does.
-func (s *Session) Raw(d *Data, indent string, sortKeys bool) value.Text {
+func (s *Session) Raw(d *Data, indent string) value.Text {
 	if d.kind == value.String {
 		return d.text
 	}
-	return s.JSON(d, indent, sortKeys)
+	return s.JSON(d, indent)
 }

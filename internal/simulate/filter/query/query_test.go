@@ -10,36 +10,32 @@ import (
 
 const lost = "lost"
 
-func printed(run func(*query.Session) []*query.Data) string {
-	s := &query.Session{Spend: func(int) bool { return true }}
+func printed(yq bool, run func(*query.Session) []*query.Data) string {
+	s := &query.Session{YQ: yq, Spend: func(int) bool { return true }}
 	var results []string
 	for _, d := range run(s) {
-		results = append(results, s.JSON(d, "", false).String())
+		results = append(results, s.JSON(d, "").String())
 	}
 	if s.Lost() {
 		return lost
 	}
-	return strings.Join(results, " ")
+	return strings.ReplaceAll(strings.Join(results, " "), value.Hole, "§")
 }
 
 func TestDialectsDiffer(t *testing.T) {
-	document := value.Plain(`{"b": [1, 2], "a": "1", "a-b": true}`)
+	document := value.Plain(`{"b": [1, 2.10], "a": "1", "a-b": true}`)
 	for _, c := range []struct{ filter, jq, yq string }{
 		{`keys`, `["a","a-b","b"]`, `["b","a","a-b"]`},
-		{`.a == 1`, `false`, `true`},
+		{`.b`, `[1,2.10]`, `[1,2.1]`},
+		{`.a == 1`, `false`, lost},
 		{`.a-b`, lost, `true`},
-		{`.a, .b | length`, `1 2`, `"1" 2`},
-		{`.b[] | (. + 10, . + 20)`, `11 21 12 22`, `11 12 21 22`},
-		{`.a.x`, lost, ``},
 		{`{a}`, `{"a":"1"}`, lost},
+		{`.a = 1`, lost, lost},
 	} {
-		jq := printed(func(s *query.Session) []*query.Data {
-			return s.JQ(s.ParseJQ(value.Plain(c.filter)), s.ReadOneJSON(document))
-		})
-		yq := printed(func(s *query.Session) []*query.Data {
-			return s.YQ(s.ParseYQ(value.Plain(c.filter)), s.ReadOneJSON(document))
-		})
-		if jq != c.jq || yq != c.yq {
+		run := func(s *query.Session) []*query.Data {
+			return s.Run(s.Parse(value.Plain(c.filter)), s.ReadOneJSON(document))
+		}
+		if jq, yq := printed(false, run), printed(true, run); jq != c.jq || yq != c.yq {
 			t.Errorf("%s gives %s in jq and %s in yq, want %s and %s", c.filter, jq, yq, c.jq, c.yq)
 		}
 	}
@@ -47,21 +43,14 @@ func TestDialectsDiffer(t *testing.T) {
 
 func TestReadYAML(t *testing.T) {
 	for text, want := range map[string]string{
-		"a: 1\n---\n- '1'\n":                `{"a":1} ["1"]`,
-		"a: [0x10, 2020-01-01, 1.2.3]\n":    `{"a":[§,§,"1.2.3"]}`,
-		"a: &a {x: 1}\nb: {<<: *a}\nc: *a":  `{"a":{"x":1},"b":§,"c":{"x":1}}`,
-		"image: app:§\nreplicas: §\nb: 2\n": `{"image":"app:§","replicas":§,"b":2}`,
-		"a:\n  §\n":                         lost,
-		"a: [1\n":                           lost,
+		"# note\n---\na: 1\n":              `{"a":1}`,
+		"a: 1\n---\n- '1'\n":               lost,
+		"a: [0x10, 2020-01-01, 1.2.3]\n":   `{"a":[§,§,"1.2.3"]}`,
+		"a: &a {x: 1}\nb: {<<: *a}\nc: *a": `{"a":{"x":1},"b":§,"c":{"x":1}}`,
+		"a: [1\n":                          lost,
 	} {
-		got := printed(func(s *query.Session) []*query.Data {
-			roots := s.ReadYAML(value.Plain(strings.ReplaceAll(text, "§", value.Hole)))
-			for i, root := range roots {
-				roots[i] = s.AsJSON(root)
-			}
-			return roots
-		})
-		if got = strings.ReplaceAll(got, value.Hole, "§"); got != want {
+		got := printed(true, func(s *query.Session) []*query.Data { return []*query.Data{s.ReadYAML(value.Plain(text))} })
+		if got != want {
 			t.Errorf("%q is read as %s, want %s", text, got, want)
 		}
 	}

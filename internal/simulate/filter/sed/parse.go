@@ -142,10 +142,12 @@ func (p *parser) number() (int, bool) {
 }
 
 func (p *parser) command() (c command) {
-	if c.from = p.address(); c.from != nil && p.take(",") {
+	c.from = p.address()
+	if c.from != nil && p.take(",") {
 		p.skip(" \t")
 		relative := p.take("+")
-		if c.to = p.address(); c.to == nil || relative && (c.to.pattern != nil || c.to.last) {
+		c.to = p.address()
+		if c.to == nil || relative && (c.to.pattern != nil || c.to.last) {
 			p.refuse()
 			return c
 		}
@@ -156,7 +158,8 @@ func (p *parser) command() (c command) {
 	}
 	c.negated = p.take("!")
 	p.skip(" \t")
-	switch c.name = p.next(); c.name {
+	c.name = p.next()
+	switch c.name {
 	case '{':
 		return c
 	case 'a', 'i', 'c':
@@ -164,7 +167,8 @@ func (p *parser) command() (c command) {
 		return c
 	case ':', 'b', 't', 'T':
 		p.skip(" \t")
-		if c.text = p.until("; \t\n"); !c.text.Known() || strings.ContainsAny(c.text.String(), "}#") || c.name == ':' && (c.text.Len() == 0 || c.from != nil) {
+		c.text = p.until("; \t\n")
+		if !c.text.Known() || strings.ContainsAny(c.text.String(), "}#") || c.name == ':' && (c.text.Len() == 0 || c.from != nil) {
 			p.refuse()
 		}
 	case 's':
@@ -179,7 +183,8 @@ func (p *parser) command() (c command) {
 	default:
 		p.refuse()
 	}
-	if p.skip(" \t"); p.until(";\n}#").Len() > 0 {
+	p.skip(" \t")
+	if p.until(";\n}#").Len() > 0 {
 		p.refuse()
 	}
 	return c
@@ -241,7 +246,8 @@ func (p *parser) pattern(written value.Text, delimiter byte, ignoreCase bool) *p
 
 // addedText reads what follows a, i or c.
 func (p *parser) addedText() value.Text {
-	if p.skip(" \t"); p.take(`\`) {
+	p.skip(" \t")
+	if p.take(`\`) {
 		p.take("\n")
 	}
 	if p.rest.Len() == 0 || p.take("\n") {
@@ -277,7 +283,8 @@ func (p *parser) letters() *strings.Replacer {
 	}
 	var pairs []string
 	for i := range len(from) {
-		if pairs = append(pairs, from[i:i+1], to[i:i+1]); strings.IndexByte(from, from[i]) < i {
+		pairs = append(pairs, from[i:i+1], to[i:i+1])
+		if strings.IndexByte(from, from[i]) < i {
 			p.refuse()
 		}
 	}

@@ -46,7 +46,8 @@ func (s *Script) Run(files []value.Text, spend posix.Meter) value.Text {
 	for len(e.input) > 0 {
 		printed := len(e.out)
 		e.read()
-		if e.lost = e.lost && !onlyReplaces; !e.lost {
+		e.lost = e.lost && !onlyReplaces
+		if !e.lost {
 			e.cycle()
 		}
 		if !e.lost {
@@ -62,7 +63,8 @@ func (s *Script) Run(files []value.Text, spend posix.Meter) value.Text {
 	}
 	var out value.Builder
 	for i, l := range e.out {
-		if out.Add(l.Text); !l.unended || i+1 < len(e.out) {
+		out.Add(l.Text)
+		if !l.unended || i+1 < len(e.out) {
 			out.Add(newline)
 		}
 	}
@@ -72,7 +74,8 @@ func (s *Script) Run(files []value.Text, spend posix.Meter) value.Text {
 func (e *editor) read() {
 	e.out, e.appended = append(e.out, e.appended...), nil
 	text, rest, ended := e.input[0].Cut("\n")
-	if e.input[0] = rest; rest.Len() == 0 {
+	e.input[0] = rest
+	if rest.Len() == 0 {
 		e.input = e.input[1:]
 	}
 	e.space, e.replaced = line{text, !ended}, value.No
@@ -128,7 +131,8 @@ func (e *editor) selects(i int) bool {
 	case !e.matches(c.from):
 		return false
 	default:
-		if end = c.to.line; c.to.relative {
+		end = c.to.line
+		if c.to.relative {
 			end += e.number
 		}
 		e.rangeEnds[i], ends = end, byNumber && end <= e.number || c.to.last && e.atLastLine()
@@ -179,7 +183,8 @@ func (e *editor) cycle() {
 			return
 		case 'D':
 			_, rest, found := e.space.Cut("\n")
-			if e.space.Text, i, e.lost = rest, -1, e.lost || len(e.appended) > 0; !found {
+			e.space.Text, i, e.lost = rest, -1, e.lost || len(e.appended) > 0
+			if !found {
 				return
 			}
 		case 'n', 'N':
@@ -205,7 +210,8 @@ func (e *editor) readNext(joining bool) {
 		e.printUnlessQuiet()
 	}
 	before := e.space
-	if e.read(); joining {
+	e.read()
+	if joining {
 		e.space = before.joined(e.space)
 	}
 }
@@ -216,7 +222,8 @@ func (e *editor) change(c *command) {
 	case 's':
 		var replaced value.Truth
 		e.space.Text, replaced = c.substitution.apply(e.space.Text, e.spend)
-		if e.replaced = e.replaced.Or(replaced); c.substitution.prints && e.decide(replaced) {
+		e.replaced = e.replaced.Or(replaced)
+		if c.substitution.prints && e.decide(replaced) {
 			e.out = append(e.out, e.space)
 		}
 	case 'y':

@@ -43,9 +43,11 @@ func (p *parser) substitution() *substitution {
 		}
 	}
 	s.first = max(1, s.first)
-	if s.pattern = p.pattern(expr, delimiter, ignoreCase); s.pattern != nil {
+	s.pattern = p.pattern(expr, delimiter, ignoreCase)
+	if s.pattern != nil {
 		inner := parser{rest: replacement}
-		if s.pieces = inner.replacement(s.pattern.Groups()); inner.refused || delimiter == '&' || '0' <= delimiter && delimiter <= '9' || 'a' <= delimiter|0x20 && delimiter|0x20 <= 'z' {
+		s.pieces = inner.replacement(s.pattern.Groups())
+		if inner.refused || delimiter == '&' || '0' <= delimiter && delimiter <= '9' || 'a' <= delimiter|0x20 && delimiter|0x20 <= 'z' {
 			p.refuse()
 		}
 	}
@@ -70,7 +72,8 @@ func (p *parser) replacement(groups int) (pieces []piece) {
 		case !p.take(`\`):
 			next.text = p.until(`&\`)
 		case len(flat) > 1 && '0' <= flat[1] && flat[1] <= '9':
-			if next.group = int(p.next() - '0'); next.group > groups {
+			next.group = int(p.next() - '0')
+			if next.group > groups {
 				p.refuse()
 			}
 		default:
