@@ -13,7 +13,7 @@ import (
 )
 
 var toolMissing = &Rule{
-	ID: "tool-missing", Severity: Warning, Online: true,
+	ID: "tool-missing", Severity: Error, Online: true,
 	Summary: "a version that the setup step cannot get on the job's runner",
 	Doc: "A setup action installs only what its publisher has built for the runner's system and processor. matrixvet reads the same lists as setup-go, setup-python, setup-node, setup-java, setup-ruby and setup-envtest. [Version lists](tool-lists.md) has the details.\n\n" +
 		"The finding points at the place where the version is written, and offers the nearest version that works. It is only a notice if the step is allowed to fail.\n\n" +

@@ -7,10 +7,10 @@ import (
 )
 
 var toolUnverified = &Rule{
-	ID: "tool-unverified", Severity: Notice, Online: true,
+	ID: "tool-unverified", Severity: Warning, Online: true,
 	Summary: "a tool version that could not be checked, and why",
 	Doc: "matrixvet could not get the list of versions that a setup step reads. The host may have been down or have limited the rate. Its answer may also have been cut short, empty, or not a list at all.\n\n" +
-		"The version may well exist, so it is never reported as missing. There is one notice for each list, at the first version that needed it. Run the check again, or name a copy of the list's host with `--mirror`.\n\n" +
+		"The version may well exist, so it is never reported as missing. There is one warning for each list, at the first version that needed it. Run the check again, or name a copy of the list's host with `--mirror`.\n\n" +
 		"In the wrong example, GitHub's list lacks Node.js 21, and nodejs.org gives no list.",
 	Wrong: `
 test:

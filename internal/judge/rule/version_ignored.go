@@ -8,7 +8,7 @@ import (
 )
 
 var versionIgnored = &Rule{
-	ID: "version-ignored", Severity: Warning, Cause: true,
+	ID: "version-ignored", Severity: Error, Cause: true,
 	Summary: "a job that is named for one version and runs another",
 	Doc: "The matrix lists a version, but something else decides which version does the job's work. The job usually passes, so nobody notices that the listed version is not tested.\n\n" +
 		"The rule knows these causes:\n\n" +

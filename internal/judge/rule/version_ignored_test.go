@@ -28,9 +28,9 @@ func setUpAgain(version string) []string {
 }
 
 func TestWhereAnIgnoredVersionIsReported(t *testing.T) {
-	const onAxis = "warning version-ignored node"
+	const onAxis = "error version-ignored node"
 	tryEdits(t, nodeMatrix, []matrixEdit{
-		{"one entry is lost", setUpAgain("22"), "warning version-ignored 20"},
+		{"one entry is lost", setUpAgain("22"), "error version-ignored 20"},
 		{"all are lost", setUpAgain("24"), onAxis},
 		{"all get one alias", setUpAgain("lts/*"), onAxis},
 		{"one value and an alias", append(setUpAgain("lts/*"), "[20, 22]", "[20]"), ""},
@@ -41,8 +41,8 @@ func TestWhereAnIgnoredVersionIsReported(t *testing.T) {
 		{"used for something else", []string{nodeInput, "node-version: 22", "npm test", "npm test -- --target ${{ matrix.node }}"}, ""},
 		{"a key that comes with it is used", []string{nodeInput, "node-version: 22", "npm test", "npm test -- ${{ matrix.target }}",
 			"node: [20, 22]", "include: [{node: 20, target: iron}, {node: 22, target: jod}]"}, ""},
-		{"misspelt input", []string{"node-version:", "node_version:"}, "warning version-ignored node_version -> node-version"},
-		{"empty entry", []string{"[20, 22]", "[20, '']"}, "warning version-ignored ''"},
+		{"misspelt input", []string{"node-version:", "node_version:"}, "error version-ignored node_version -> node-version"},
+		{"empty entry", []string{"[20, 22]", "[20, '']"}, "error version-ignored ''"},
 		{"an entry without the key", []string{"[20, 22]", "[20, 22]\n      os: [a]\n      include: [{os: b}]"}, "warning unset-key {os: b}"},
 	})
 }
@@ -53,7 +53,7 @@ func TestAnIgnoredVersionNamesBothVersionsAndTheCure(t *testing.T) {
 		t.Fatalf("got %v", sketch(findings))
 	}
 	f := findings[0]
-	if !strings.HasPrefix(f.Text(), "the job for Node.js 20 runs Node.js 22.") || !strings.Contains(f.Advice, "${{ matrix.node }}") || f.Severity != rule.Warning {
+	if !strings.HasPrefix(f.Text(), "the job for Node.js 20 runs Node.js 22.") || !strings.Contains(f.Advice, "${{ matrix.node }}") || f.Severity != rule.Error {
 		t.Errorf("got %s: %s", f.Severity, f.Text())
 	}
 	if len(f.Related) != 2 || f.Related[0].Span.Text() != "actions/setup-node@v5" || f.Related[1].Span.Text() != "npm test" {
