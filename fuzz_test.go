@@ -30,14 +30,14 @@ func checkInMemory(t *testing.T, files ...string) (before, after *result.Result)
 	before = checker.Check(t.Context(), must(checker.Plan([]*repo.Repo{r})))
 	var text strings.Builder
 	report.Formats["text"](&text, before, report.Options{})
-	report.Jobs(&text, before.Workflows, true)
+	report.Jobs(&text, before.Workflows, true, report.JobChoice{})
 	for line := range strings.Lines(text.String()) {
 		if strings.ContainsAny(line, "\x1b\r") || strings.Contains(line, "##[") || strings.HasPrefix(strings.TrimSpace(line), "::") {
 			t.Errorf("the report holds %q", line)
 		}
 	}
 	report.Formats["json"](io.Discard, before, report.Options{})
-	report.JobsJSON(io.Discard, before.Workflows, nil, true)
+	report.JobsJSON(io.Discard, before.Workflows, nil, true, report.JobChoice{})
 	report.Summary(before, report.Options{})
 	return before, must(checker.Fix(t.Context(), before))
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/suggest"
 	"github.com/matrixvet/matrixvet/internal/judge/compare"
-	"github.com/matrixvet/matrixvet/internal/plan"
+	"github.com/matrixvet/matrixvet/internal/judge/explain"
 	"github.com/matrixvet/matrixvet/internal/tell/report"
 	"github.com/matrixvet/matrixvet/internal/tell/safe"
 )
@@ -24,7 +24,7 @@ type jobsOptions struct {
 }
 
 func jobsFlags(f *pflag.FlagSet, o *options) {
-	f.StringArrayVar(&o.onlyJobs, "job", nil, "list only the job with this `ID`; may be repeated")
+	f.StringArrayVar(&o.onlyJobs, "job", nil, "list the jobs with this id, or explain the job of this `NAME`; may be repeated")
 	f.BoolVar(&o.explain, "explain", false, "show how each image was found and what could not be followed")
 }
 
@@ -51,6 +51,7 @@ Usage:
 			after: `
 Examples:
   matrixvet jobs --job test              list the jobs of one matrix
+  matrixvet jobs --job 'test (3.12)'     explain the job that GitHub shows as that
   matrixvet jobs --explain               show how each value becomes an image
   matrixvet jobs --against origin/main   show what this branch stops testing
 `,
@@ -69,38 +70,46 @@ func (r *run) jobs(ctx context.Context) error {
 			fmt.Fprintln(r.Stderr, safe.Text(fmt.Sprintf("matrixvet: not all listed: %s:%d: %v", e.At.File.Name, e.At.Line(), e.Limit)))
 		}
 	}
-	if err := r.knownJobs(slices.Concat(plans.now, plans.earlier)); err != nil {
+	choice, err := r.chosenJobs(plans)
+	if err != nil {
 		return err
 	}
 	var comparison *compare.Comparison
 	if r.against != "" {
-		comparison = compare.Workflows(plans.now, plans.earlier, r.onlyJobs...)
+		comparison = compare.Workflows(plans.now, plans.earlier, choice.AllIDs()...)
 	}
 	err = r.emit(func(w io.Writer) {
 		switch {
 		case r.format == "json":
-			report.JobsJSON(w, plans.now, comparison, r.explain, r.onlyJobs...)
+			report.JobsJSON(w, plans.now, comparison, r.explain, choice)
 		case comparison != nil:
 			report.Comparison(w, comparison)
 		default:
-			report.Jobs(w, plans.now, r.explain, r.onlyJobs...)
+			report.Jobs(w, plans.now, r.explain, choice)
 		}
 	})
 	return cmp.Or(err, broken)
 }
 
-// knownJobs fails for a --job that names no job.
-func (r *run) knownJobs(workflows []*plan.Workflow) error {
+// chosenJobs reads each --job as an id, or else as a name that GitHub shows.
+func (r *run) chosenJobs(p plans) (choice report.JobChoice, err error) {
 	var ids []string
-	for _, w := range workflows {
+	for _, w := range slices.Concat(p.now, p.earlier) {
 		for _, job := range w.Jobs {
 			ids = append(ids, job.ID)
 		}
 	}
 	for _, wanted := range r.onlyJobs {
-		if !slices.ContainsFunc(ids, func(id string) bool { return strings.EqualFold(id, wanted) }) {
-			return fmt.Errorf("no job has the id %q%s", wanted, cmp.Or(suggest.DidYouMean(wanted, ids), "; a job's id is its key under `jobs:`"))
+		if slices.ContainsFunc(ids, func(id string) bool { return strings.EqualFold(id, wanted) }) {
+			choice.IDs = append(choice.IDs, wanted)
+			continue
 		}
+		named := explain.Named(p.now, wanted)
+		if named == nil {
+			hint := suggest.DidYouMean(wanted, append(ids, explain.Names(p.now)...))
+			return choice, fmt.Errorf("no job has the id or name %q%s", wanted, cmp.Or(hint, "; `matrixvet jobs` lists them"))
+		}
+		choice.Named = append(choice.Named, named...)
 	}
-	return nil
+	return choice, nil
 }

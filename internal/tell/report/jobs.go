@@ -9,6 +9,7 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/ask/releases"
 	"github.com/matrixvet/matrixvet/internal/judge/compare"
+	"github.com/matrixvet/matrixvet/internal/judge/explain"
 	"github.com/matrixvet/matrixvet/internal/judge/result"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/plan"
@@ -94,19 +95,60 @@ func chosen(workflows []*plan.Workflow, only []string) (all []listing) {
 	return all
 }
 
-// Jobs prints a table for each matrix, and a total. With explain, it adds each image's
-// route and what was not followed. Given the ids of some jobs, it lists only those.
-func Jobs(w io.Writer, workflows []*plan.Workflow, explain bool, only ...string) {
-	all, gaps := chosen(workflows, only), gapsIn(workflows, only)
-	for _, l := range all {
-		fmt.Fprintln(w, safe.Line(fmt.Sprintf("%s: %s (%s)", l.file, l.ID, l.size())))
-		if len(l.legs) > 0 {
-			rows, hidden := l.rows()
-			if table(w, "  ", rows); hidden > 0 {
-				fmt.Fprintf(w, "  The table leaves out %s, which --format json shows.\n", rule.Count(hidden, "more column"))
-			}
+// JobChoice is what --job asks for. The zero value asks for all.
+type JobChoice struct {
+	// IDs are keys under `jobs`, and Named the jobs that were asked for by name.
+	IDs   []string
+	Named []explain.Job
+}
+
+// AllIDs returns the ids with those of the named jobs.
+func (c JobChoice) AllIDs() []string {
+	ids := slices.Clone(c.IDs)
+	for _, job := range c.Named {
+		ids = append(ids, job.Leg.Root().Job.ID)
+	}
+	return ids
+}
+
+// JobsOf returns the table of one job's legs, as plain text.
+func JobsOf(job *plan.Job) string {
+	var text strings.Builder
+	listing{job.Workflow.File.Name, job, tellingLegs(job, true)}.print(&text)
+	return text.String()
+}
+
+func (l listing) print(w io.Writer) {
+	fmt.Fprintln(w, safe.Line(fmt.Sprintf("%s: %s (%s)", l.file, l.ID, l.size())))
+	if len(l.legs) == 0 {
+		return
+	}
+	rows, hidden := l.rows()
+	table(w, "  ", rows)
+	if hidden > 0 {
+		fmt.Fprintf(w, "  The table leaves out %s, which --format json shows.\n", rule.Count(hidden, "more column"))
+	}
+}
+
+// Jobs prints a table for each matrix, and a total. With routes, it adds each image's
+// route and what was not followed.
+func Jobs(w io.Writer, workflows []*plan.Workflow, routes bool, choice JobChoice) {
+	for i, job := range choice.Named {
+		Explained(w, job)
+		if routes {
+			explainImages(w, listing{legs: []*plan.Leg{job.Leg}})
 		}
-		if explain {
+		if i+1 < len(choice.Named) || choice.IDs != nil {
+			fmt.Fprintln(w)
+		}
+	}
+	if choice.Named != nil && choice.IDs == nil {
+		return
+	}
+	all, gaps := chosen(workflows, choice.IDs), gapsIn(workflows, choice.IDs)
+	for _, l := range all {
+		l.print(w)
+		if routes {
 			explainImages(w, l)
 		}
 		fmt.Fprintln(w)
@@ -121,7 +163,7 @@ func Jobs(w io.Writer, workflows []*plan.Workflow, explain bool, only ...string)
 	}
 	switch {
 	case len(gaps) == 0:
-	case explain:
+	case routes:
 		explainGaps(w, gaps)
 		line += fmt.Sprintf(" %s not followed.", rule.Count(len(gaps), "place"))
 	default:
@@ -137,7 +179,9 @@ func total(all []listing) string {
 			single++
 			continue
 		}
-		if jobs, matrices = jobs+len(l.legs), matrices+1; l.dynamic() {
+		jobs += len(l.legs)
+		matrices++
+		if l.dynamic() {
 			dynamic++
 		}
 	}
@@ -160,7 +204,8 @@ func (l listing) rows() (rows [][]string, hidden int) {
 		cells[i] = map[string]string{}
 		for _, v := range compare.Values(leg.Matrix) {
 			key := strings.ToLower(v.Key)
-			if cells[i][key] = cmp.Or(shorten(v.Text, mostValue), `""`); !seen[key] {
+			cells[i][key] = cmp.Or(shorten(v.Text, mostValue), `""`)
+			if !seen[key] {
 				seen[key], keys = true, append(keys, v.Key)
 			}
 		}
@@ -211,7 +256,8 @@ func table(w io.Writer, indent string, rows [][]string) {
 	var widths []int
 	for _, row := range rows {
 		for i := range row {
-			if row[i] = safe.Line(row[i]); i == len(widths) {
+			row[i] = safe.Line(row[i])
+			if i == len(widths) {
 				widths = append(widths, 0)
 			}
 			widths[i] = max(widths[i], displayWidth(row[i]))

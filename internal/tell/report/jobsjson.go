@@ -12,9 +12,10 @@ import (
 )
 
 type jsonMatrices struct {
-	Version     int          `json:"version"`
-	Matrices    []jsonMatrix `json:"matrices"`
-	NotFollowed []gap        `json:"notFollowed"`
+	Version     int             `json:"version"`
+	Matrices    []jsonMatrix    `json:"matrices"`
+	NotFollowed []gap           `json:"notFollowed"`
+	Explained   []jsonExplained `json:"explained,omitzero"`
 	jsonComparison
 }
 
@@ -40,8 +41,12 @@ type jsonRoute struct {
 }
 
 // JobsJSON prints the matrices as JSON, with the comparison unless that is nil.
-func JobsJSON(w io.Writer, workflows []*plan.Workflow, c *compare.Comparison, explain bool, only ...string) {
-	doc := jsonMatrices{Version: jsonVersion, Matrices: []jsonMatrix{}, NotFollowed: orEmpty(gapsIn(workflows, only)), jsonComparison: comparisonJSON(c)}
+func JobsJSON(w io.Writer, workflows []*plan.Workflow, c *compare.Comparison, routes bool, choice JobChoice) {
+	only := choice.AllIDs()
+	doc := jsonMatrices{
+		Version: jsonVersion, Matrices: []jsonMatrix{}, NotFollowed: orEmpty(gapsIn(workflows, only)),
+		Explained: explainedJSON(choice.Named), jsonComparison: comparisonJSON(c),
+	}
 	for _, l := range chosen(workflows, only) {
 		m := jsonMatrix{l.file, l.ID, l.dynamic(), []jsonJob{}}
 		for _, leg := range l.legs {
@@ -53,7 +58,7 @@ func JobsJSON(w io.Writer, workflows []*plan.Workflow, c *compare.Comparison, ex
 			if values := displayed(leg.Matrix).JSON(""); values.Known() {
 				job.Values = json.RawMessage(values.String())
 			}
-			if explain {
+			if routes {
 				job.Routes = []jsonRoute{}
 				for _, image := range distinctImages(leg) {
 					job.Routes = append(job.Routes, jsonRoute{image.Ref.String(), route(image)})
