@@ -14,6 +14,7 @@ var Go = register(Language{
 	VersionFiles: []string{".go-version"},
 	ProjectFiles: []string{"go.mod", "go.work"},
 	Extensions:   []string{".go"},
+	Manifests:    []Manifest{{File: "go.mod", Pattern: `(?m)^\s*go[ \t]+(\d+\.\d+(?:\.\d+)?)`, Notation: Lowest}},
 
 	Programs: strings.Fields("go gotestsum ginkgo"),
 	Tests:    []string{"go test", "gotestsum", "ginkgo"},

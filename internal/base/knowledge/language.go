@@ -31,6 +31,8 @@ type Language struct {
 	VersionFiles, ProjectFiles []string
 	// Extensions are those of its source files.
 	Extensions []string
+	// Manifests are where a project promises versions.
+	Manifests []Manifest
 
 	// Programs run under its version.
 	Programs []string

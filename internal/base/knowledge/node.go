@@ -22,6 +22,7 @@ var Node = register(Language{
 	VersionFiles: []string{".nvmrc", ".node-version"},
 	ProjectFiles: []string{"package.json"},
 	Extensions:   []string{".js", ".cjs", ".mjs", ".ts"},
+	Manifests:    []Manifest{{File: "package.json", Key: "engines.node", Notation: NPMRange}},
 
 	Programs: strings.Fields("node npm npx yarn pnpm jest mocha vitest ava tap karma jasmine"),
 	Tests: slices.Concat(strings.Fields("jest mocha vitest ava tap karma jasmine"),

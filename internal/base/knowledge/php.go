@@ -15,6 +15,7 @@ var PHP = register(Language{
 	VersionFiles: []string{".php-version"},
 	ProjectFiles: []string{"composer.json"},
 	Extensions:   []string{".php"},
+	Manifests:    []Manifest{{File: "composer.json", Key: "require.php", Notation: ComposerRange}},
 
 	Programs: strings.Fields("php composer phpunit simple-phpunit paratest pest behat phpspec codecept tester"),
 	Tests:    append(strings.Fields("phpunit simple-phpunit paratest pest behat phpspec codecept tester"), "composer test"),

@@ -22,6 +22,13 @@ var Python = register(Language{
 	VersionFiles: []string{".python-version"},
 	ProjectFiles: []string{"pyproject.toml", "setup.py", "setup.cfg", "tox.ini"},
 	Extensions:   []string{".py"},
+	Manifests: []Manifest{
+		{File: "pyproject.toml", Key: "project.requires-python", Notation: PEP440},
+		{File: "pyproject.toml", Key: "tool.poetry.dependencies.python", Notation: PoetryRange},
+		{File: "setup.cfg", Pattern: `(?m)^python_requires *= *(.+)`, Notation: PEP440},
+		{File: "setup.py", Pattern: `python_requires *= *["']([^"'{%]+)["']`, Notation: PEP440},
+		{File: "{pyproject.toml,setup.cfg,setup.py}", Pattern: `Language :: Python :: (\d+\.\d+)`, Notation: OneSeries},
+	},
 
 	Programs: strings.Fields("python python3 pip pip3 pytest py.test coverage nose2"),
 	// A module that python -m runs counts as a program.

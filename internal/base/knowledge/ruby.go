@@ -16,6 +16,7 @@ var Ruby = register(Language{
 	VersionFiles: []string{".ruby-version"},
 	ProjectFiles: []string{"Gemfile", "*.gemspec"},
 	Extensions:   []string{".rb"},
+	Manifests:    []Manifest{{File: "*.gemspec", Pattern: `\.required_ruby_version\s*=\s*([^#\n]+)`, Notation: GemRequirement}},
 
 	Programs: strings.Fields("ruby bundle rake rspec gem"),
 	Tests:    []string{"rspec", "rake test", "rake spec"},

@@ -18,6 +18,10 @@ var Rust = register(Language{
 	VersionFiles: []string{"rust-toolchain", "rust-toolchain.toml"},
 	ProjectFiles: []string{"Cargo.toml"},
 	Extensions:   []string{".rs"},
+	Manifests: []Manifest{
+		{File: "Cargo.toml", Key: "package.rust-version", Notation: Lowest},
+		{File: "Cargo.toml", Key: "workspace.package.rust-version", Notation: Lowest},
+	},
 
 	Programs: strings.Fields("cargo rustc"),
 	// That a crate compiles is much of what a toolchain is tested for.
