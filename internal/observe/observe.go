@@ -6,6 +6,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/observe/images"
 	"github.com/matrixvet/matrixvet/internal/observe/tools"
+	"github.com/matrixvet/matrixvet/internal/observe/work"
 	"github.com/matrixvet/matrixvet/internal/observe/writes"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
 	"github.com/matrixvet/matrixvet/internal/simulate/models"
@@ -17,6 +18,7 @@ type Facts struct {
 	images.Result
 	Tools   tools.Facts
 	Writes  writes.Facts
+	Work    work.Facts
 	Uploads []Upload
 	Gaps    []Gap
 }
@@ -34,6 +36,7 @@ func Models() *models.Table {
 type Library struct {
 	images images.Library
 	tools  tools.Library
+	work   work.Library
 }
 
 // NewLibrary returns the library of a repository.
@@ -42,7 +45,9 @@ func NewLibrary(r *repo.Repo) *Library { return &Library{images: images.Library{
 // Job hands run a function that takes one job's events, and returns the job's facts.
 func (l *Library) Job(budget *limit.Budget, run func(observe func(world.Event))) (facts Facts) {
 	pulled, used, written := l.images.Observer(budget), l.tools.Observer(), writes.New()
+	done := l.work.Observer()
 	run(func(e world.Event) {
+		done.Observe(e)
 		pulled.Observe(e)
 		used.Observe(e)
 		written.Observe(e)
@@ -54,6 +59,7 @@ func (l *Library) Job(budget *limit.Budget, run func(observe func(world.Event)))
 		}
 	})
 	facts.Result, facts.Tools, facts.Writes = pulled.Facts(), used.Facts(), written.Facts()
+	facts.Work = done.Facts()
 	for _, gap := range facts.Unread {
 		facts.noteGap(gap)
 	}

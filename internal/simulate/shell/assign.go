@@ -49,6 +49,7 @@ func (sh *shell) assigned(a *syntax.Assign, old variable) variable {
 		text = sh.source(a).From(sh.source(a).Len())
 	} else if text = sh.word(a.Value); text.Key() != "" {
 		text = text.Through("variable", a.Name.Value, sh.script.SpanAt(int(a.Pos().Offset()), int(a.End().Offset())))
+		sh.announce(world.Assignment, value.Plain(a.Name.Value), text)
 	}
 	if a.Index != nil {
 		l := old.items(sh.Guard)

@@ -12,6 +12,7 @@ import (
 
 // undecided notes a test that could not be answered.
 func (sh *shell) undecided(operands ...value.Text) value.Truth {
+	sh.announce(world.Inquiry, operands...)
 	if value.Settle(operands...) {
 		sh.doubts++
 	}

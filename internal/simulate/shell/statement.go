@@ -272,6 +272,7 @@ func (sh *shell) dispatch(args []value.Text) world.Status {
 
 func (sh *shell) builtinOrProgram(args []value.Text) world.Status {
 	if status, ok := sh.builtin(args[0].String(), args[1:]); ok {
+		sh.announce(args[0].String(), args[1:]...)
 		return status
 	}
 	// A matrix value among the operands may decide the answer alone.
