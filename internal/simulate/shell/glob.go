@@ -168,6 +168,7 @@ func Glob(m *world.Machine, dir, pattern string, at *world.Site) (names []string
 			for _, entry := range m.MayHold(folder, at) {
 				matched := Match(part, entry)
 				if matched == value.Maybe {
+					notePatternSize(m, part, at)
 					return nil, false
 				}
 				if matched == value.Yes && (entry[0] != '.' || part[0] == '.') {

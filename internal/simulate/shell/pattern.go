@@ -6,6 +6,7 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 var globQuoter = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "(", `\(`, "#", `\#`, "%", `\%`)
@@ -23,6 +24,13 @@ func isSupported(pattern string) bool {
 		}
 	}
 	return len(pattern) <= limit.PatternSize.Max && !strings.Contains(pattern, value.Hole)
+}
+
+// notePatternSize says so where a pattern is too long to be matched.
+func notePatternSize(m *world.Machine, pattern string, at *world.Site) {
+	if len(pattern) > limit.PatternSize.Max && !isPlain(pattern) {
+		m.TooLarge("what a long pattern matches", limit.PatternSize, at)
+	}
 }
 
 // Match matches a shell pattern, in which * also matches a slash.

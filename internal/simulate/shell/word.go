@@ -88,7 +88,9 @@ func (sh *shell) pattern(word *syntax.Word, quote func(string) string) value.Tex
 			p[i].text = value.Plain(flat)
 		}
 	}
-	return sh.keep(p.joined())
+	pattern := sh.keep(p.joined())
+	notePatternSize(sh.Machine, pattern.String(), &sh.site)
+	return pattern
 }
 
 func (sh *shell) parts(p *pieces, parts []syntax.WordPart, inQuotes bool) {

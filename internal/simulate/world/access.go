@@ -21,17 +21,25 @@ const bytesPerCost = 64
 func (m *Machine) Stat(name string, at *Site) File {
 	s := search{guard: m.Guard.Noted(), keeps: true}
 	f := s.stat(m.Disk, name)
-	if !m.Spend(1+s.work/changesPerOperation, at) {
+	if !m.charge(&s, 1, at) {
 		return File{}
 	}
 	return f
+}
+
+// charge pays for a search and for some more work, and reports whether to go on.
+func (m *Machine) charge(s *search, more int, at *Site) bool {
+	if s.work > maxSearch {
+		m.Cut("a file that was copied or changed many times", limit.FileChanges, at)
+	}
+	return m.Spend(more+s.work/changesPerOperation, at)
 }
 
 // List returns the names in a folder now, as Disk.List does.
 func (m *Machine) List(dir string, at *Site) []string {
 	s := search{guard: m.Guard.Noted(), keeps: true}
 	names := s.list(m.Disk, dir)
-	m.Spend(4+s.work/changesPerOperation+len(names)/4, at)
+	m.charge(&s, 4+len(names)/4, at)
 	return names
 }
 
@@ -39,7 +47,7 @@ func (m *Machine) List(dir string, at *Site) []string {
 func (m *Machine) MayHold(dir string, at *Site) []string {
 	var s search
 	names, _ := s.candidates(m.Disk, dir)
-	m.Spend(4+s.work/changesPerOperation, at)
+	m.charge(&s, 4, at)
 	return names
 }
 
@@ -64,15 +72,17 @@ func (m *Machine) read(name string, at *Site) (value.Text, File) {
 	switch {
 	case errors.As(err, &needs):
 		m.Skip(&NotFollowed{Site: *at, What: "the file " + f.Name + " of an action", Reason: Remote, Needs: needs.URL, Err: needs.Err})
-	// Large data files are often copied or searched, and are simply unknown.
 	case errors.Is(err, limit.FileSize) && isScript(name, from.Text):
 		m.Exceeded(limit.FileSize, at)
+	case errors.Is(err, limit.FileSize):
+		m.TooLarge("the content of "+Shown(name), limit.FileSize, at)
 	}
 	if from != nil && !m.opened[from] {
 		if m.opened == nil {
 			m.opened = map[*source.File]bool{}
 		}
-		if m.opened[from] = true; !m.Budget.Again(from.Name) {
+		m.opened[from] = true
+		if !m.Budget.Again(from.Name) {
 			m.Spend(len(from.Saved)/64, at)
 		}
 	}
@@ -83,7 +93,8 @@ func (m *Machine) read(name string, at *Site) (value.Text, File) {
 func (m *Machine) Opened() []*source.File { return slices.Collect(maps.Keys(m.opened)) }
 
 func (m *Machine) change(c *change, event FileChanged, at *Site) {
-	if m.changes++; m.changes%limit.FileChanges.Max == 0 {
+	m.changes++
+	if m.changes%limit.FileChanges.Max == 0 {
 		m.Exceeded(limit.FileChanges, at)
 		m.Disk = Disk{}.with(&change{op: opLose, path: value.Hole})
 	}
@@ -106,7 +117,7 @@ func (m *Machine) write(name string, text value.Text, appending bool, at *Site) 
 	case m.writeToRunner(name, text, appending, at):
 		m.Emit(&FileChanged{Site: *at, Path: name, Content: text})
 	case strings.Contains(name, value.Hole):
-		m.blur(opReplace, name, altered, at)
+		m.changeUnknown(opReplace, name, altered, at)
 	default:
 		written := whole(m.Keep(text, at))
 		// Nothing in sight has made a lacking file, so it is presumed to start here.
@@ -161,7 +172,7 @@ func (m *Machine) transfer(how Change, from, to string, at *Site) {
 	event := FileChanged{Change: how, Path: to, From: from}
 	switch f := m.Stat(from, at); {
 	case strings.Contains(to, value.Hole):
-		m.blur(opReplace, to, altered, at)
+		m.changeUnknown(opReplace, to, altered, at)
 	case strings.HasPrefix(to, TempDir+"/github_"):
 		m.Write(to, f.Content(), at)
 	case f.Kind == Regular || f.Kind == Folder:
@@ -175,7 +186,7 @@ func (m *Machine) transfer(how Change, from, to string, at *Site) {
 // one of unknown files.
 func (m *Machine) Mount(dir string, tree Tree, presumed bool, at *Site) {
 	if strings.Contains(dir, value.Hole) {
-		m.blur(opReplace, dir, altered, at)
+		m.changeUnknown(opReplace, dir, altered, at)
 		return
 	}
 	m.change(&change{op: opMount, path: dir, presumed: presumed, details: &details{tree: tree}}, FileChanged{Change: Replaced, Path: dir}, at)
@@ -187,18 +198,19 @@ func (m *Machine) Replace(name string, at *Site) {
 	if isVague(name) {
 		m.ReplaceData(Workspace, at)
 	} else {
-		m.blur(opReplace, name, altered, at)
+		m.changeUnknown(opReplace, name, altered, at)
 	}
 }
 
 // ReplaceData is Replace for an archive of unknown content, which is presumed to
 // hold none of the scripts and makefiles that are there already.
-func (m *Machine) ReplaceData(name string, at *Site) { m.blur(opReplace, name, ifData, at) }
+func (m *Machine) ReplaceData(name string, at *Site) { m.changeUnknown(opReplace, name, ifData, at) }
 
 // Lose notes that nothing is known any more of what is at or below a path.
-func (m *Machine) Lose(name string, at *Site) { m.blur(opLose, name, altered, at) }
+func (m *Machine) Lose(name string, at *Site) { m.changeUnknown(opLose, name, altered, at) }
 
-func (m *Machine) blur(op operation, name string, left doubt, at *Site) {
+// changeUnknown notes a change whose result, or whose very path, is not known.
+func (m *Machine) changeUnknown(op operation, name string, left doubt, at *Site) {
 	if isVague(name) {
 		m.Disk = m.Disk.ran()
 		return

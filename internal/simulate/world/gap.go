@@ -88,12 +88,17 @@ func (m *Machine) Cut(what string, l *limit.Limit, at *Site) {
 	m.Skip(&NotFollowed{Site: *at, What: what, Reason: CutShort, Limit: l})
 }
 
+// TooLarge reports that some data is unknown because of its size.
+func (m *Machine) TooLarge(what string, l *limit.Limit, at *Site) {
+	m.Skip(&NotFollowed{Site: *at, What: what, Reason: LargeText, Limit: l})
+}
+
 // Sized returns a text that a program works on, or an unknown line in place of one that is too large.
 func (m *Machine) Sized(text value.Text, at *Site) value.Text {
 	if bytesPerCost*text.Cost() <= limit.TextSize.Max {
 		return text
 	}
-	m.Skip(&NotFollowed{Site: *at, What: "a large text", Reason: LargeText, Limit: limit.TextSize})
+	m.TooLarge("a large text", limit.TextSize, at)
 	return value.Concat(value.UnknownText(text), value.Plain("\n"))
 }
 

@@ -36,7 +36,7 @@ func (m *Machine) RanCode(dir string, args []value.Text, code string, at *Site) 
 	if !m.Spend(len(code)/256, at) || !SetsVariables(code) {
 		return
 	}
-	for _, match := range assignedName.FindAllStringSubmatch(code, 100) {
+	for _, match := range assignedName.FindAllStringSubmatch(code, -1) {
 		if name := match[1] + match[2]; m.Env.Has(name) && !RunnerEnv.Has(name) {
 			m.Export(name, value.UnknownText())
 		}
