@@ -1,6 +1,7 @@
 package value
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -38,28 +39,40 @@ func Either(base *Guard, alternatives []Alternative) Text {
 	if !slices.ContainsFunc(alternatives[1:], func(a Alternative) bool { return !first.Equal(a.Text) }) {
 		return first
 	}
-	choice := &Choice{base: base, alternatives: alternatives}
-	origin, useful, repeats := &Origin{}, false, false
-	for _, a := range alternatives {
-		choice.leaves++
-		for _, p := range a.Text.parts {
-			if p.origin != nil && p.origin.Choice != nil {
-				choice.leaves += p.origin.Choice.leaves - 1
+	origin, useful, leaves := &Origin{}, false, len(alternatives)
+	for i := range alternatives {
+		text := &alternatives[i].Text
+		useful = useful || text.flat != Hole
+		for _, p := range text.parts {
+			if p.origin == nil {
+				continue
+			}
+			origin.Varies = origin.Varies || p.origin.Varies
+			origin.Key = cmp.Or(origin.Key, p.origin.Key)
+			if p.origin.Choice != nil {
+				leaves += p.origin.Choice.leaves - 1
+				useful = true
 			}
 		}
-		for g := a.Guard; g.Depth() > base.Depth(); g = g.Outer {
-			repeats = repeats || g.Condition.Repeats
-		}
-		choice.guessed = choice.guessed || !a.Guard.VariesAbove(base)
-		origin.Varies = origin.Varies || a.Text.Varies()
-		if useful = useful || a.Text.flat != Hole || a.Text.HasChoice(); origin.Key == "" {
-			origin.Key = a.Text.Key()
-		}
 	}
-	if useful && !repeats && choice.leaves <= limit.Alternatives.Max {
-		origin.Choice = choice
+	if useful && leaves <= limit.Alternatives.Max {
+		origin.Choice = newChoice(base, alternatives, leaves)
 	}
 	return single(Hole, source.Span{}, origin)
+}
+
+// newChoice returns nil where an alternative is left by one round of a loop, which stands for many.
+func newChoice(base *Guard, alternatives []Alternative, leaves int) *Choice {
+	guessed := false
+	for _, a := range alternatives {
+		for g := a.Guard; g.Depth() > base.Depth(); g = g.Outer {
+			if g.Condition.Repeats {
+				return nil
+			}
+			guessed = guessed || !g.Condition.Varies
+		}
+	}
+	return &Choice{base, alternatives, leaves, guessed}
 }
 
 // Equal reports whether two texts can stand for one another, wherever they are written.

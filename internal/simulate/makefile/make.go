@@ -32,7 +32,8 @@ type run struct {
 	// base is the guard that make itself runs under.
 	base *value.Guard
 
-	made   world.Table[result]
+	// made lists, for each target, the guards under which it has been made.
+	made   map[string][]*attempt
 	status world.Status
 	// ran counts the recipes; misses, the tests of a value that may be another in a real run.
 	ran, misses int
@@ -58,6 +59,7 @@ func (r *request) has(flag string) bool { return strings.Contains(r.flags, flag)
 // Run is the model of make.
 func (in *Interpreter) Run(machine *world.Machine, c *world.Command) world.Status {
 	m := &run{Machine: machine, in: in, command: c, site: c.Site, base: machine.Guard, status: world.Succeeded}
+	m.made = map[string][]*attempt{}
 	if !m.readArguments() {
 		return m.giveUp("an option of make", world.Unsupported)
 	}
@@ -70,7 +72,7 @@ func (in *Interpreter) Run(machine *world.Machine, c *world.Command) world.Statu
 		return m.giveUp("the makefile in "+world.Shown(m.dir), world.UnknownCode)
 	}
 	if m.remakeIncludes() {
-		m.made = world.Table[result]{}
+		clear(m.made)
 		m.readAll()
 	}
 	if m.unsupported != "" {

@@ -46,3 +46,16 @@ func TestGeneratedMakefilesBesideMake(t *testing.T) {
 	needsGNUMake(t)
 	beside.Compare(t, beside.Cases(strings.Join(grammar.Texts("CASE", 150, 1), "====\n")), 0.92)
 }
+
+var conditionalRules = beside.Grammar{
+	"CASE": {"make\n-- Makefile --\nall:\n<<LINE>>\n<<LINE>>\n<<LINE>>\nall:\n\temit all $< / $^\n" +
+		"a: c\n\temit a\nb:\n\temit b $+\nc:\n\temit c\nd::\n\temit d\n"},
+	"LINE": {"<<RULE>>", "<<IF>>\n<<RULE>>\nendif", "<<IF>>\n<<LINE>>\nelse\n<<RULE>>\nendif"},
+	"IF":   {"ifeq ($(shell unknown 1),no)", "ifneq ($(shell unknown 2),no)"},
+	"RULE": {"all: a", "all: b", "all: c d", "all: | b", "b: c", "b: a", "d::\n\temit more"},
+}
+
+func TestUndecidedPrerequisitesBesideMake(t *testing.T) {
+	needsGNUMake(t)
+	beside.Compare(t, beside.Cases(strings.Join(conditionalRules.Texts("CASE", 60, 1), "====\n")), 0.8)
+}

@@ -87,7 +87,7 @@ func (m *run) under(g *value.Guard, do func()) {
 	case value.Yes:
 		do()
 	case value.Maybe:
-		m.split(m.openCondition([]*rule{{guard: g}}), func() { m.under(g, do) })
+		m.split(m.openCondition(g), func() { m.under(g, do) })
 	}
 }
 

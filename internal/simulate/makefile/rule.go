@@ -155,21 +155,14 @@ func (m *run) holds(g *value.Guard) value.Truth {
 	return value.Maybe
 }
 
-// openCondition returns the outermost condition that keeps one of the rules from being sure, or nil.
-func (m *run) openCondition(rules []*rule) (open *value.Condition) {
-	look := func(g *value.Guard) {
-		if open != nil || m.holds(g) != value.Maybe {
-			return
-		}
-		for ; g != nil; g = g.Outer {
-			if _, decided := m.Guard.Takes(g.Condition); !decided {
-				open = g.Condition
-			}
-		}
+// openCondition returns the outermost condition that keeps a guard from being decided, or nil.
+func (m *run) openCondition(g *value.Guard) (open *value.Condition) {
+	if m.holds(g) != value.Maybe {
+		return nil
 	}
-	for _, r := range rules {
-		if r.own == nil {
-			look(r.guard)
+	for ; g != nil; g = g.Outer {
+		if _, decided := m.Guard.Takes(g.Condition); !decided {
+			open = g.Condition
 		}
 	}
 	return open

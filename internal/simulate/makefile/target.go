@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -13,6 +14,12 @@ type result struct {
 	// fresh says whether it is newer than any file that was there before.
 	fresh   value.Truth
 	hasRule bool
+}
+
+// attempt is the making of a target in the runs in which a guard holds.
+type attempt struct {
+	guard *value.Guard
+	result
 }
 
 func (m *run) makeGoal(goal value.Text) {
@@ -48,21 +55,26 @@ func (m *run) make(goal value.Text, s *scope, from value.Text) result {
 		goal = goal.From(2)
 	}
 	name := goal.String()
-	if done := m.made.Get(name); done != nil {
-		return *done
+	earlier := m.made[name]
+	for _, done := range slices.Backward(earlier) {
+		if m.Guard.Implies(done.guard) {
+			return done.result
+		}
 	}
 	defer m.Ascend()
 	if !m.Descend(&m.site) || name == "" {
 		return result{hasRule: true}
 	}
-	rules, stem := m.rulesFor(goal)
-	if c := m.openCondition(rules); c != nil {
-		made := m.made
-		m.split(c, func() {
-			m.made = made
-			m.make(goal, s, from)
-		})
+	if len(earlier) >= limit.Alternatives.Max && m.Guard != m.base {
+		m.Cut("the make target "+goal.Display()+" under further conditions", limit.Alternatives, &m.site)
 		return result{hasRule: true}
+	}
+	rules, stem := m.rulesFor(goal)
+	if c := m.decidingCondition(earlier, rules); c != nil {
+		m.split(c, func() { m.make(goal, s, from) })
+		done := &attempt{m.Guard, result{hasRule: true}}
+		m.made[name] = append(slices.Clip(earlier), done)
+		return done.result
 	}
 	if !slices.ContainsFunc(rules, func(r *rule) bool { return r.own == nil }) {
 		if m.phony[name] {
@@ -75,18 +87,40 @@ func (m *run) make(goal value.Text, s *scope, from value.Text) result {
 		return result{fresh: value.No}
 	}
 	// While it is being made, it counts as done: make drops a prerequisite that closes a cycle.
-	done := &result{fresh: value.No, hasRule: true}
-	m.made = m.made.With(name, done)
+	done := &attempt{m.Guard, result{fresh: value.No, hasRule: true}}
+	m.made[name] = append(earlier, done)
 	outer := m.site
 	if at := from.At(); at.File != nil {
 		m.site.At = at
 	}
 	m.site.Stack = &world.Frame{Kind: "make", Name: name, At: m.site.At, Caller: outer.Stack}
-	if mode, ok := m.Enter(&outer, "make", name, nil); ok && mode.Stack != nil {
+	if _, ok := m.Enter(&outer, "make", name, nil); ok {
 		done.fresh = m.build(goal, stem, rules, s)
 	}
 	m.site = outer
-	return *done
+	return done.result
+}
+
+// decidingCondition returns an undecided condition on which it turns whether a target is already
+// made, or which recipe it has. One that only adds prerequisites is left open, since each
+// condition that is split on doubles the work.
+func (m *run) decidingCondition(earlier []*attempt, rules []*rule) *value.Condition {
+	if len(earlier) < limit.Alternatives.Max {
+		for _, done := range earlier {
+			if c := m.openCondition(done.guard); c != nil {
+				return c
+			}
+		}
+	}
+	for _, r := range rules {
+		if r.recipe == nil || r.doubleColon {
+			continue
+		}
+		if c := m.openCondition(r.guard); c != nil {
+			return c
+		}
+	}
+	return nil
 }
 
 // split follows both arms of a condition that was met while the makefiles were read.
@@ -113,7 +147,8 @@ func (m *run) rulesFor(goal value.Text) (rules []*rule, stem value.Text) {
 		if m.holds(r.guard) == value.No {
 			continue
 		}
-		if hasRecipe = hasRecipe || r.recipe != nil; r.pattern != "" && r.own == nil {
+		hasRecipe = hasRecipe || r.recipe != nil
+		if r.pattern != "" && r.own == nil {
 			static := *r
 			stem, _ = match(r.pattern, goal)
 			static.prerequisites, static.orderOnly = withStem(r.prerequisites, value.Text{}, stem), withStem(r.orderOnly, value.Text{}, stem)
@@ -145,7 +180,8 @@ func (m *run) build(goal, stem value.Text, rules []*rule, inherited *scope) (fre
 	}
 	fresh = value.No
 	for i := range plain {
-		fresh = fresh.Or(m.apply(t, plain[i:i+1]))
+		sure := m.holds(plain[i].guard)
+		m.under(plain[i].guard, func() { fresh = fresh.Or(sure.And(m.apply(t, plain[i:i+1]))) })
 	}
 	return fresh
 }
@@ -157,44 +193,18 @@ type target struct {
 	own, handed *scope
 }
 
-// apply merges some rules, of which the last with a recipe has the say.
+// apply makes the prerequisites of some rules, and runs their recipe if it is due.
 func (m *run) apply(t target, rules []*rule) value.Truth {
-	var recipe []recipeLines
-	var prerequisites, orderOnly []value.Text
-	for _, r := range rules {
-		normal := r.prerequisites
-		if orderOnly = append(orderOnly, r.orderOnly...); m.secondExpansion && len(normal) == 1 && strings.Contains(normal[0].String(), "$") {
-			before, after, _ := m.expand(normal[0], t.own.with("@", t.goal).with("*", t.stem)).Cut("|")
-			normal, orderOnly = m.words(before), append(orderOnly, after.Fields()...)
-		}
-		if r.recipe != nil {
-			recipe, prerequisites = r.recipe, slices.Concat(normal, prerequisites)
-		} else {
-			prerequisites = append(prerequisites, normal...)
-		}
-	}
-	m.spend(len(rules) + len(prerequisites))
+	recipe, needs := m.merge(t, rules)
 	// make looks at the target before it makes the prerequisites.
-	due := value.Yes
-	if !m.phony[t.goal.String()] && !m.has("B") && m.stat(t.goal).Exists() == value.Yes && (len(prerequisites) > 0 || !rules[0].doubleColon) {
-		due = value.No
-		if len(prerequisites) > 0 || m.vaguePhony || m.open {
-			due = value.Maybe
-		}
-	}
-	for i, prerequisite := range slices.Concat(prerequisites, orderOnly) {
-		m.unlessFailed(func() {
-			if made := m.make(prerequisite, t.handed, prerequisite); made.fresh == value.Yes && i < len(prerequisites) {
-				due = value.Yes
-			}
-		})
+	due := m.isDue(t.goal, slices.ContainsFunc(needs, need.isNormal), rules[0].doubleColon)
+	if m.makeAll(needs, t.handed) {
+		due = value.Yes
 	}
 	if m.status == world.Failed || recipe == nil || due == value.No {
 		return due
 	}
-	prerequisites = m.searched(prerequisites)
-	s := t.own.with("@", t.goal).with("*", t.stem).with("+", value.Join(prerequisites, " ")).with("|", value.Join(orderOnly, " ")).with("?", value.UnknownText())
-	s = s.with("<", value.Concat(prerequisites[:min(1, len(prerequisites))]...)).with("^", value.Join(distinct(prerequisites), " "))
+	s := m.automaticVariables(t, needs)
 	if due == value.Yes {
 		m.recipe(recipe, s, t.own)
 		return due
@@ -209,28 +219,29 @@ func (m *run) apply(t target, rules []*rule) value.Truth {
 	return due
 }
 
-// searched returns prerequisites as a recipe names them. One that VPATH may have found is unknown.
-func (m *run) searched(prerequisites []value.Text) []value.Text {
-	if !m.searches {
-		return prerequisites
+// isDue reports whether a target's recipe runs even if no prerequisite is made afresh.
+func (m *run) isDue(goal value.Text, hasPrerequisites, doubleColon bool) value.Truth {
+	switch {
+	case m.phony[goal.String()], m.has("B"), m.stat(goal).Exists() != value.Yes, doubleColon && !hasPrerequisites:
+		return value.Yes
+	case hasPrerequisites, m.vaguePhony, m.open:
+		return value.Maybe
 	}
-	found := slices.Clone(prerequisites)
-	for i, name := range found {
-		if !m.phony[name.String()] && m.stat(name).Exists() != value.Yes {
-			found[i] = value.UnknownText(name)
-		}
-	}
-	return found
+	return value.No
 }
 
-func distinct(words []value.Text) []value.Text {
-	if len(words) < 2 {
-		return words
+// makeAll makes prerequisites, and reports whether one of them is surely fresh.
+func (m *run) makeAll(needs []need, s *scope) (fresh bool) {
+	for _, n := range needs {
+		counts := n.isNormal() && m.holds(n.guard) == value.Yes
+		m.under(n.guard, func() {
+			for _, name := range n.names {
+				m.unlessFailed(func() {
+					made := m.make(name, s, name)
+					fresh = fresh || counts && made.fresh == value.Yes
+				})
+			}
+		})
 	}
-	seen := make(map[string]bool, len(words))
-	return slices.DeleteFunc(slices.Clone(words), func(t value.Text) bool {
-		repeated := seen[t.String()] && t.Known()
-		seen[t.String()] = true
-		return repeated
-	})
+	return fresh
 }

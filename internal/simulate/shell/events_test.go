@@ -3,6 +3,8 @@ package shell_test
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -49,6 +51,29 @@ func TestComparisonsOfMatrixValuesAreTold(t *testing.T) {
 		})
 		if !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, want %q", script, got, want)
+		}
+	}
+}
+
+func TestWorkGrowsSlowlyWithUndecidedTests(t *testing.T) {
+	for name, c := range map[string]struct{ script, makefile string }{
+		"early exits":            {"probe # && exit 0\nA#=1\n", ""},
+		"prerequisites":          {"", "ifeq ($(shell probe #),yes)\nall: t#\nt#: ; echo\nendif\n"},
+		"a shared prerequisite":  {"", "ifeq ($(shell probe #),yes)\nall: t#\nt#: shared\nendif\n"},
+		"double-colon recipes":   {"", "ifeq ($(shell probe #),yes)\nmore:: ; echo #\nendif\n"},
+		"a prerequisite a level": {"", "level#: level#+\nlevel#+: level@\nifeq ($(shell probe #),yes)\nlevel#: shared\nendif\n"},
+	} {
+		work := func(n int) int {
+			script, makefile := "", "all: more level0 ; echo $^\nshared: ; echo\n"
+			for i := range n {
+				numbered := strings.NewReplacer("#", strconv.Itoa(i), "@", strconv.Itoa(i+1))
+				script += numbered.Replace(c.script)
+				makefile += numbered.Replace(c.makefile)
+			}
+			return follow(script+"make", makefile, nil)
+		}
+		if few, many := work(6), work(60); many > 20*few {
+			t.Errorf("%s: 6 take %d operations, and 60 take %d", name, few, many)
 		}
 	}
 }

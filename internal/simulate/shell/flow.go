@@ -210,7 +210,9 @@ func eitherFunction(name string, tables []world.Table[function]) *function {
 func (sh *shell) process(run func() world.Status) world.Status {
 	from := sh.point()
 	all := func(*flow) bool { return true }
-	status := sh.gather(from, run(), all)
+	status := run()
+	sh.forgetStates(from)
+	status = sh.gather(from, status, all)
 	if trap := sh.vars.Get(exitTrap); trap != nil && trap.Text.Len() > 0 {
 		sh.vars, sh.last = sh.vars.With(exitTrap, nil), status
 		mode, fatal := sh.site.Mode, sh.exitIsFatal
@@ -225,6 +227,20 @@ func (sh *shell) process(run func() world.Status) world.Status {
 		return world.Presumed
 	}
 	return status
+}
+
+// forgetStates gives the ways that have left a shell the state of the running one, since none
+// outlives the shell and joining them is costly. An EXIT trap still reads them.
+func (sh *shell) forgetStates(from point) {
+	left := sh.left[from.left:]
+	trapped := func(w way) bool { return w.state.vars.Get(exitTrap) != nil }
+	if len(left) == 0 || sh.vars.Get(exitTrap) != nil || slices.ContainsFunc(left, trapped) {
+		return
+	}
+	for i := range left {
+		s := &left[i].state
+		s.vars, s.functions, s.env, s.args, s.dir = sh.vars, sh.functions, sh.env, sh.args, sh.dir
+	}
 }
 
 // stops reports whether a failure here ends the shell.

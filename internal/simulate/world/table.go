@@ -90,13 +90,15 @@ func differences[V any](a, b *entry[V], visit func(string)) {
 // Differing returns the names whose values are not the very same in all the tables.
 func Differing[V any](tables []Table[V]) (names []string) {
 	var seen map[string]bool
-	for _, t := range tables[1:] {
-		tables[0].Differences(t, func(name string) {
+	// Neighbouring ways of a branch share the most.
+	for i, t := range tables[1:] {
+		tables[i].Differences(t, func(name string) {
 			if seen == nil {
 				seen = map[string]bool{}
 			}
 			if !seen[name] {
-				seen[name], names = true, append(names, name)
+				seen[name] = true
+				names = append(names, name)
 			}
 		})
 	}
