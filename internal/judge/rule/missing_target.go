@@ -2,7 +2,6 @@ package rule
 
 import (
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -33,30 +32,28 @@ test:
 
 var missingTarget = &Rule{
 	ID: "missing-target", Severity: Warning,
-	Summary: "a matrix value that names a folder, script, Dockerfile or make target that is not there",
+	Summary: "a matrix value that names a folder, file or make target that is not there",
 	Doc: "When a folder or a file is renamed, the matrix entry that leads to it is easily forgotten. " +
-		"The rule follows each value to a working directory, a script, a makefile, a make target or a Dockerfile. " +
+		"The rule follows each value to a working directory, a script, a makefile, a make target, a Dockerfile, a Gemfile or a requirements file. " +
 		"It says nothing if an earlier step may have created the path, which any program that matrixvet does not know can do. " +
 		"A plain install or build, such as `npm ci` or `go build`, is presumed to create nothing beside the paths that the other values lead to.",
 	Wrong: missingTargetStart + "billing" + missingTargetRest,
 	Right: missingTargetStart + "payments" + missingTargetRest,
 	run: func(p *pass) {
 		// A reusable workflow checks out the repository of whoever calls it.
-		if p.Def == nil || slices.Equal(checks.Triggers(p.Def), []string{"workflow_call"}) || !p.hasSources() {
+		if p.Def == nil || slices.Equal(checks.Triggers(p.Def), []string{"workflow_call"}) {
 			return
 		}
 		for leg := range p.Legs() {
-			if missing := leg.Writes.Missing; missing != nil && !leg.Combination.Uncertain && (missing.Kind == "target" || missing.Others != nil || someLegFinds(leg)) &&
-				(!missing.AfterChores || hasCommittedSibling(leg, missing)) {
+			missing := leg.Writes.Missing
+			if missing == nil || leg.Combination.Uncertain || missing.AfterChores && !hasCommittedSibling(leg, missing) {
+				continue
+			}
+			if missing.Kind == "target" || missing.Others != nil || someLegFinds(leg) {
 				p.report(leg.Job, missingFinding(leg, missing), leg)
 			}
 		}
 	},
-}
-
-// hasSources reports whether more than the workflows is here to look at.
-func (p *pass) hasSources() bool {
-	return slices.ContainsFunc(p.Repo.List("."), func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") })
 }
 
 // someLegFinds reports whether another leg of the job misses nothing. If every one does, and
@@ -92,14 +89,15 @@ func missingFinding(leg *plan.Leg, missing *writes.Missing) Finding {
 		nearest = unlisted[i]
 	}
 	if nearest != "" {
-		if f.Advice = fmt.Sprintf("did you mean %s?", quote(nearest)); f.Span.Text() == missing.Entry && plainName.MatchString(nearest) {
+		f.Advice = fmt.Sprintf("did you mean %s?", quote(nearest))
+		if f.Span.Text() == missing.Entry && plainName.MatchString(nearest) {
 			f.Suggestion = nearest
 		}
 	} else if len(unlisted) > 0 {
 		for i, other := range unlisted {
 			unlisted[i] = quote(other)
 		}
-		f.Advice = "remove the entry, or replace it with one that exists and is not yet listed: " + either(unlisted)
+		f.Advice = "if it was renamed, write " + either(unlisted) + "; if it is gone, remove the entry"
 	}
 	return f
 }

@@ -12,8 +12,18 @@ import (
 var (
 	packageInstall = regexp.MustCompile(`^(npm (ci|install|i)|(yarn|pnpm) install|yarn)( -\S+)*$`)
 	installHook    = regexp.MustCompile(`"((pre|post)?(install|prepare)|prepublish|workspaces)"\s*:`)
-	choreAction    = regexp.MustCompile(`^(swatinem/rust-cache|ruby/setup-ruby|oven-sh/setup-bun|denoland/setup-deno|gradle/actions/setup-gradle|taiki-e/install-action)$`)
 )
+
+// choreActions install dependencies too, or restore what was compiled.
+const choreActions world.Names = `swatinem/rust-cache ruby/setup-ruby oven-sh/setup-bun denoland/setup-deno
+	gradle/actions/setup-gradle taiki-e/install-action`
+
+// installers set up a tool or a login, and put nothing in the workspace for a later step.
+const installers world.Names = `actions/setup-go actions/setup-node actions/setup-python actions/setup-java actions/setup-dotnet
+	actions/cache actions/cache/restore actions/cache/save astral-sh/setup-uv dtolnay/rust-toolchain pnpm/action-setup
+	docker/login-action docker/metadata-action docker/setup-buildx-action docker/setup-qemu-action docker/setup-docker-action
+	hashicorp/setup-terraform azure/setup-helm azure/setup-kubectl step-security/harden-runner
+	aws-actions/configure-aws-credentials aws-actions/amazon-ecr-login`
 
 // choreVerbs make a program install dependencies or compile, and write only to places of its own.
 var choreVerbs = map[string]world.Names{

@@ -51,6 +51,7 @@ func (o *Observer) Observe(event world.Event) {
 	case *world.JobStarted:
 		o.runner, o.aside = e.Runner, e.Aside
 	case *world.ActionUsed:
+		o.expectGemfileOf(e)
 		o.imageAction(e)
 		o.releaseAction(e)
 		o.cacheAction(e)
