@@ -5,6 +5,7 @@ package observe
 import (
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/observe/images"
+	"github.com/matrixvet/matrixvet/internal/observe/texts"
 	"github.com/matrixvet/matrixvet/internal/observe/tools"
 	"github.com/matrixvet/matrixvet/internal/observe/work"
 	"github.com/matrixvet/matrixvet/internal/observe/writes"
@@ -19,6 +20,7 @@ type Facts struct {
 	Tools   tools.Facts
 	Writes  writes.Facts
 	Work    work.Facts
+	Texts   texts.Facts
 	Uploads []Upload
 	Gaps    []Gap
 }
@@ -46,8 +48,10 @@ func NewLibrary(r *repo.Repo) *Library { return &Library{images: images.Library{
 func (l *Library) Job(budget *limit.Budget, run func(observe func(world.Event))) (facts Facts) {
 	pulled, used, written := l.images.Observer(budget), l.tools.Observer(), writes.New()
 	done := l.work.Observer()
+	var spelt texts.Observer
 	run(func(e world.Event) {
 		done.Observe(e)
+		spelt.Observe(e)
 		pulled.Observe(e)
 		used.Observe(e)
 		written.Observe(e)
@@ -60,6 +64,7 @@ func (l *Library) Job(budget *limit.Budget, run func(observe func(world.Event)))
 	})
 	facts.Result, facts.Tools, facts.Writes = pulled.Facts(), used.Facts(), written.Facts()
 	facts.Work = done.Facts()
+	facts.Texts = spelt.Facts()
 	for _, gap := range facts.Unread {
 		facts.noteGap(gap)
 	}

@@ -37,7 +37,8 @@ func (j *Job) mergesOfWords(axis *Axis, takesOneVersion bool) (merges []Merge) {
 // meansPhrase reports whether anything shows that an entry's two words belong together.
 func (j *Job) meansPhrase(merge Merge) bool {
 	first, second := merge.Parts[0].Text(), merge.Parts[1].Text()
-	isNumberedName := unicode.IsUpper(rune(first[0])) && !strings.ContainsAny(first, "0123456789") && unicode.IsDigit(rune(second[0]))
+	isNumberedName := strings.ContainsFunc(first, unicode.IsUpper) && !strings.ContainsFunc(first, unicode.IsDigit) &&
+		unicode.IsDigit(rune(second[0]))
 	setsStyle := func(other *source.Node) bool {
 		return other != merge.Node && (hasSeparator(other) || other.Text == first || other.Text == second)
 	}

@@ -59,3 +59,42 @@ test:
 		{"a command", append(list("npm test, true"), `./build "${{ matrix.kind }}"`, "${{ matrix.kind }}"), ""},
 	})
 }
+
+func TestWhatAScriptMakesOfAValue(t *testing.T) {
+	const install = "npm install lib@${{ matrix.lib }}"
+	script := func(written string) []string { return []string{install, written, "'5.0'", "5.0"} }
+	const quoted = "error lossy-number 5.0 -> '5.0'"
+	tryEdits(t, `
+test:
+  strategy:
+    matrix:
+      lib: ['5.0', '5.1']
+      variant: [DEFAULT, NO_THREADS]
+  steps:
+    - run: `+install+`
+    - run: if [ "${{ matrix.variant }}" = NO_THREADS ]; then ./test --single; else ./test; fi`, []matrixEdit{
+		{"an npm range", script(install), quoted},
+		{"a wildcard", script(`pip install "lib==${{ matrix.lib }}.*"`), quoted},
+		{"a shell test", script(`if [ ${{ matrix.lib }} = 5.0 ]; then ./old; fi`), quoted},
+		{"a caret range", script("npm install lib@^${{ matrix.lib }}"), ""},
+		{"an exact pin", script("pip install lib==${{ matrix.lib }}"), ""},
+		{"a branch that misspells a value", []string{"= NO_THREADS", "= NO_THREAD"}, "warning dead-condition NO_THREADS"},
+		{"braces with no dollar", []string{"./test;", "./test {{ matrix.lib }};"}, "warning unexpanded-reference {{ matrix.lib }} -> ${{ matrix.lib }}"},
+		{"a space after the dollar", []string{"./test;", "./test $ {{ matrix.lib }};"}, "warning unexpanded-reference $ {{ matrix.lib }} -> ${{ matrix.lib }}"},
+		{"another template's key", []string{"./test;", "./test {{ matrix.rows }};"}, ""},
+	})
+}
+
+func TestALostZeroWithoutAMatrix(t *testing.T) {
+	tryEdits(t, `
+test:
+  env: {WANTED: '3.10'}
+  steps:
+    - uses: actions/setup-python@v6
+      with: {python-version: '${{ env.WANTED }}'}
+    - run: pytest`, []matrixEdit{
+		{"in a variable", []string{"'3.10'", "3.10"}, "error lossy-number 3.10 -> '3.10'"},
+		{"in the input", []string{"'${{ env.WANTED }}'", "3.10"}, "error lossy-number 3.10 -> '3.10'"},
+		{"an action that puts it back", []string{"actions/setup-python@v6", "dtolnay/rust-toolchain@v1", "python-version: '${{ env.WANTED }}'", "toolchain: 1.80"}, ""},
+	})
+}

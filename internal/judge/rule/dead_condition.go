@@ -54,6 +54,9 @@ test:
 					p.reportDeadAlternatives(c)
 				}
 			}
+			if job.Settled() {
+				p.reportDeadBranches(job)
+			}
 		}
 	},
 }

@@ -4,5 +4,6 @@ package rule
 var matrixRules = []*Rule{
 	strayPunctuation, lossyNumber, duplicateValue, undefinedKey, unsetKey, unusedAxis, unusedKey, valueIgnored,
 	deadExclude, strayInclude, overwrittenInclude, deadCondition, constantCondition,
+	unexpandedReference,
 	runnerLabel, containerOS, artifactName, sharedConcurrency,
 }

@@ -44,7 +44,8 @@ test:
 			byKey := map[string][]*source.Node{}
 			var keys []string
 			scalarsByKey(job.Matrix.Node, "", func(key string, n *source.Node) {
-				if byKey[key] = append(byKey[key], n); len(byKey[key]) == 1 {
+				byKey[key] = append(byKey[key], n)
+				if len(byKey[key]) == 1 {
 					keys = append(keys, key)
 				}
 			})

@@ -20,7 +20,7 @@ var plainValue = regexp.MustCompile(`(?i)^(|default|none|no|off|false|host|nativ
 // that include gives to each of the others. It adds their legs to judged.
 func (p *pass) valuesWithoutInclude(job *plan.Job, judged map[*plan.Leg]bool) {
 	m := job.Matrix
-	columns := slices.DeleteFunc(columnsOf(m), func(c *column) bool { return len(c.Values) < 2 || !isUsed(job.Reads(), c.Key) })
+	columns := slices.DeleteFunc(columnsOf(m), func(c *column) bool { return !isUsed(job.Reads(), c.Key) })
 	for a, axis := range m.Axes {
 		if len(axis.Values) < 3 || axis.Node == nil {
 			continue
@@ -33,6 +33,9 @@ func (p *pass) valuesWithoutInclude(job *plan.Job, judged map[*plan.Leg]bool) {
 		}
 		for _, c := range columns {
 			bare, served := valuesWithout(c, legs)
+			if served > 0 && p.reportRepeatedDefault(job, axis, c.Key, bare, legs, judged) {
+				continue
+			}
 			if served < 2 || len(bare) == 0 || len(bare) > served || slices.ContainsFunc(c.entries, func(i int) bool { return !has(m.Include[i], axis.Key) }) || mayBeEmpty(job, c.Key, c.Values) {
 				continue
 			}
@@ -51,6 +54,39 @@ func (p *pass) valuesWithoutInclude(job *plan.Job, judged map[*plan.Leg]bool) {
 			}
 		}
 	}
+}
+
+// reportRepeatedDefault reports the values that go without a key and so do the same work as
+// the plain value, which is meant to. bare indexes the axis's values and their legs.
+func (p *pass) reportRepeatedDefault(job *plan.Job, axis *plan.Axis, key string, bare []int, legs [][]*plan.Leg, judged map[*plan.Leg]bool) (found bool) {
+	isPlain := func(i int) bool { return plainValue.MatchString(axis.Values[i].Text.String()) }
+	at := slices.IndexFunc(bare, isPlain)
+	if at < 0 {
+		return false
+	}
+	plain := bare[at]
+	areTwins := func(a, b *plan.Leg) bool {
+		own := a.AllWork()
+		return own.Busy && !own.Incomplete && own.Digest == b.AllWork().Digest
+	}
+	for _, i := range bare {
+		if isPlain(i) || !slices.EqualFunc(legs[i], legs[plain], areTwins) {
+			continue
+		}
+		v := axis.Values[i]
+		for _, leg := range legs[i] {
+			judged[leg] = true
+		}
+		found = true
+		p.report(job, Finding{
+			Span: v.Where().FirstLine(), Severity: Warning, Value: job.ID + " " + key + " " + canonical(v),
+			Message: fmt.Sprintf("no include sets %s for %s %s", key, axis.Key, value.Show(v)),
+			Effect:  fmt.Sprintf("its jobs do the same work as those for %s", quote(axis.Values[plain].Text.String())),
+			Advice:  fmt.Sprintf("add an include entry with %s and %s", axis.Key, key),
+			causes:  append(placesOf(v), strayEntriesFor(job, axis, v)...),
+		}, legs[i]...)
+	}
+	return found
 }
 
 // valuesWithout takes the legs of each axis value. It returns the values of which no

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
@@ -147,7 +148,7 @@ func (p *pass) unusedColumn(job *plan.Job, reads []plan.Read) {
 		}
 		twin[leg.Combination.Cells[0].Entry] = first[work]
 	}
-	if i := slices.IndexFunc(suspects, func(c *column) bool { return versionName.MatchString(c.Key) }); i > 0 {
+	if i := slices.IndexFunc(suspects, func(c *column) bool { return knowledge.NamesVersion(c.Key) }); i > 0 {
 		suspects[0], suspects[i] = suspects[i], suspects[0]
 	}
 	for _, c := range suspects {
