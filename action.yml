@@ -30,6 +30,8 @@ inputs:
   diff:
     description: If true, those fixes are printed to the log as a patch. The summary shows the patch in every case.
     default: "false"
+  config:
+    description: A config file to read in place of .github/matrixvet.yaml.
   offline:
     description: If true, nothing is asked of any host, and only what the files alone can show is checked.
     default: "false"
@@ -61,7 +63,7 @@ outputs:
   warnings:
     description: The number of warnings.
   unverified:
-    description: The number of images that could not be checked, because their registry gave no trustworthy answer.
+    description: The number of images and tool versions that could not be checked, because their host gave no trustworthy answer.
 runs:
   using: docker
   image: Dockerfile

@@ -153,7 +153,7 @@ func TestEveryFlagIsDocumentedAndAnInput(t *testing.T) {
 			t.Errorf("docs/command.md lacks --%s", name)
 		}
 		isInput := strings.Contains(readFile("action.yml"), "\n  "+name+":") && strings.Contains(readFile("docs/action.md"), "`"+name+"`")
-		if isInput == slices.Contains([]string{"explain", "stdin-filename", "version"}, name) {
+		if isInput == slices.Contains([]string{"color", "stdin-filename", "version"}, name) {
 			t.Errorf("--%s is an input: %v", name, isInput)
 		}
 	}

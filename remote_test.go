@@ -79,7 +79,8 @@ func TestRemoteActionIsFollowedThroughItsScriptsAndOtherActions(t *testing.T) {
 			t.Errorf("want %q in:\n%s", want, output)
 		}
 	}
-	want := map[string]int{"acme/ci/v2/outer/action.yml": 1}
+	// What is not found with the token is asked for once without it.
+	want := map[string]int{"acme/ci/v2/outer/action.yml": 2}
 	for name := range files {
 		want[name] = 1
 	}

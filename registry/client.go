@@ -97,19 +97,8 @@ func worthGet(e *Error, hub bool, err error) bool {
 	return strings.Contains(err.Error(), "response did not include")
 }
 
-// Platforms returns what an image is built for, such as "linux/arm64". It is
-// empty where the image does not say. Docker Hub counts this as a pull.
-func (c *Client) Platforms(ctx context.Context, ref Reference) ([]string, error) {
-	platforms, err := c.Variants(ctx, ref)
-	for i, platform := range platforms {
-		if strings.HasPrefix(platform, "linux/arm/") {
-			platforms[i] = "linux/arm"
-		}
-	}
-	return platforms, err
-}
-
-// Variants is Platforms with the versions of 32-bit ARM told apart, as in "linux/arm/v7".
+// Variants returns what an image is built for, such as "linux/arm64" or "linux/arm/v7".
+// It is empty where the image does not say. Docker Hub counts this as a pull.
 func (c *Client) Variants(ctx context.Context, ref Reference) ([]string, error) {
 	s, err := c.session(ctx, ref)
 	if err != nil {

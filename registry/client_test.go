@@ -190,21 +190,18 @@ func TestTagsArePagedAndBounded(t *testing.T) {
 	}
 }
 
-func TestOnlyVariantsTellsARMVersionsApart(t *testing.T) {
+func TestVariantsTellsARMVersionsApart(t *testing.T) {
 	client, fake := start(t, nil)
 	fake.Add("library/alpine:3=arm64/v8,arm/v6")
 	if got, err := client.Variants(t.Context(), ref("alpine:3")); err != nil || !slices.Equal(got, []string{"linux/arm64", "linux/arm/v6"}) {
 		t.Errorf("got %v, %v", got, err)
 	}
-	if got, err := client.Platforms(t.Context(), ref("alpine:3")); err != nil || !slices.Equal(got, []string{"linux/arm64", "linux/arm"}) {
-		t.Errorf("got %v, %v", got, err)
-	}
 }
 
-func TestPlatforms(t *testing.T) {
+func TestVariantsOfAnImageAndOfAnIndex(t *testing.T) {
 	client, _ := start(t, nil)
 	for image, want := range map[string][]string{"mysql:5.7": {"linux/amd64"}, "kindest/node:v1.33.1": {"linux/amd64", "linux/arm64"}} {
-		if got, err := client.Platforms(t.Context(), ref(image)); err != nil || !slices.Equal(got, want) {
+		if got, err := client.Variants(t.Context(), ref(image)); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%s: got %v, %v", image, got, err)
 		}
 	}

@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
+	"path"
+	"strings"
 	"sync"
 
 	"github.com/matrixvet/matrixvet/internal/ask/web"
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/simulate/job"
 )
 
@@ -35,7 +38,8 @@ func (f *Files) Fetch(ctx context.Context, client *web.Client, addresses []strin
 		if _, asked := f.answers[address]; asked {
 			continue
 		}
-		if f.answers[address] = (job.Fetched{Err: limit.RemoteFiles}); len(f.answers) <= limit.RemoteFiles.Max {
+		f.answers[address] = job.Fetched{Err: limit.RemoteFiles}
+		if len(f.answers) <= limit.RemoteFiles.Max {
 			slots <- struct{}{}
 			group.Go(func() {
 				fetched[i] = new(fetch(ctx, client, address))
@@ -61,9 +65,21 @@ func fetch(ctx context.Context, client *web.Client, address string) job.Fetched 
 		return job.Fetched{Err: fmt.Errorf("%s answered with status %d", web.Raw, answer.Status)}
 	case len(answer.Body) > limit.FileSize.Max:
 		return job.Fetched{Err: fmt.Errorf("it is %w", limit.FileSize)}
+	case !isWhatWasAsked(address, string(answer.Body)):
+		return job.Fetched{Err: fmt.Errorf("%s answered with a page that is not that file", web.Raw)}
 	default:
 		return job.Fetched{Content: string(answer.Body)}
 	}
+}
+
+// isWhatWasAsked tells an action's file from what a proxy serves in its place, such as a login page.
+func isWhatWasAsked(address, content string) bool {
+	name := path.Base(address)
+	if name != "action.yml" && name != "action.yaml" {
+		return !strings.HasPrefix(http.DetectContentType([]byte(content)), "text/html")
+	}
+	doc, err := source.Parse(source.NewFile(name, name, content))
+	return err == nil && doc.Root.Get("runs").Is(source.Mapping)
 }
 
 // Of returns the answers that there are for some addresses.

@@ -16,6 +16,7 @@ const listPatience = 5 * time.Second
 
 // followUp adds what the first answer calls for.
 func (v *Verifier) followUp(ctx context.Context, ref registry.Reference, wanted Want) Verdict {
+	defer v.open.Add(ref.Host)()
 	verdict := v.exists(ctx, ref)
 	if verdict.Status == Found && wanted&Platforms != 0 {
 		verdict.Platforms, verdict.PlatformErr = v.Client.Variants(ctx, ref)

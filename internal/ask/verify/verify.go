@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/matrixvet/matrixvet/internal/ask/web"
 	"github.com/matrixvet/matrixvet/internal/base/limit"
@@ -105,11 +104,10 @@ func (q Questions) Add(w *plan.Workflow, wanted Want) {
 type Verifier struct {
 	Client *registry.Client
 	*web.Clock
-	// Progress is told how many images are still open while the registry is slow.
-	Progress func(open, total int, spent time.Duration)
 
 	mutex    sync.Mutex
 	verdicts Verdicts
+	open     web.Open
 	digests  memo.Table[registry.Reference, string]
 	tags     memo.Table[string, []string]
 }
@@ -134,7 +132,6 @@ func (v *Verifier) Ask(ctx context.Context, questions Questions) Verdicts {
 		byHost[ref.Host], total = append(byHost[ref.Host], ref), total+1
 	}
 	v.Within(ctx, func(ctx context.Context) {
-		defer v.showProgress(total)()
 		// Each host has its own rounds, so a silent one holds up no other.
 		each(slices.Collect(maps.Values(byHost)), func(refs []registry.Reference) {
 			each(refs, func(ref registry.Reference) { v.record(ref, v.exists(ctx, ref)) })
@@ -174,37 +171,15 @@ func (v *Verifier) Digest(ctx context.Context, ref registry.Reference) (string, 
 	if ref.Digest != "" {
 		ref.Tag = ""
 	}
+	defer v.open.Add(ref.Host)()
 	return v.digests.Try(ref, func() (string, error) { return v.Client.Digest(ctx, ref) })
 }
 
 // Tags returns a repository's tags; with an error, those that were read.
 func (v *Verifier) Tags(ctx context.Context, ref registry.Reference) ([]string, error) {
+	defer v.open.Add(ref.Host)()
 	return v.tags.Try(ref.Name(), func() ([]string, error) { return v.Client.Tags(ctx, ref) })
 }
 
-// showProgress reports now and then, until the function that it returns is called.
-func (v *Verifier) showProgress(total int) (stop func()) {
-	if v.Progress == nil || total == 0 {
-		return func() {}
-	}
-	start, before := time.Now(), len(v.verdicts)
-	done, stopped := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(stopped)
-		for pause := 2 * time.Second; ; pause = 5 * time.Second {
-			select {
-			case <-done:
-				return
-			case <-time.After(pause):
-				v.mutex.Lock()
-				open := total - (len(v.verdicts) - before)
-				v.mutex.Unlock()
-				v.Progress(open, total, time.Since(start))
-			}
-		}
-	}()
-	return func() {
-		close(done)
-		<-stopped
-	}
-}
+// Waiting lists the registries that have yet to answer.
+func (v *Verifier) Waiting() []string { return v.open.Hosts() }

@@ -20,7 +20,8 @@ type Clock struct {
 // Within calls f with what is left of the time. Calls may overlap.
 func (c *Clock) Within(ctx context.Context, f func(context.Context)) {
 	c.mutex.Lock()
-	if c.open++; c.open == 1 {
+	c.open++
+	if c.open == 1 {
 		c.since = time.Now()
 	}
 	ctx, cancel := context.WithDeadline(ctx, c.since.Add(c.Timeout-c.spent))
@@ -31,7 +32,8 @@ func (c *Clock) Within(ctx context.Context, f func(context.Context)) {
 
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if c.open--; c.open == 0 {
+	c.open--
+	if c.open == 0 {
 		c.spent += time.Since(c.since)
 	}
 }

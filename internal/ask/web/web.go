@@ -36,7 +36,11 @@ type Client struct {
 	http    http.Client
 	slots   chan struct{}
 	answers memo.Table[Request, *Answer]
+	open    Open
 }
+
+// Waiting lists the hosts that have yet to answer.
+func (c *Client) Waiting() []string { return c.open.Hosts() }
 
 const maxInFlight = 16
 
@@ -70,7 +74,12 @@ func (c *Client) Get(ctx context.Context, r Request) (*Answer, error) {
 		if err != nil {
 			return nil, errors.New("the address is not valid")
 		}
+		defer c.open.Add(address.Host)()
 		answer, err := c.get(ctx, r, address)
+		// The raw host hides even a public file from a token that has expired or is not its own.
+		if err == nil && answer.Status == http.StatusNotFound && r.WithToken && address.Host == Raw {
+			answer, err = c.get(ctx, Request{URL: r.URL, Accept: r.Accept}, address)
+		}
 		if err != nil {
 			return nil, explain(address.Host, err)
 		}
@@ -114,9 +123,9 @@ func (c *Client) get(ctx context.Context, r Request, address *url.URL) (*Answer,
 
 var errElsewhere = errors.New("sent the request on to another host")
 
-// checkRedirect stays on the host that was named, and drops the token even there.
+// checkRedirect stays on the host that was named, so the token may go along.
+// GitHub answers for a renamed repository with such a redirect.
 func checkRedirect(next *http.Request, earlier []*http.Request) error {
-	next.Header.Del("Authorization")
 	switch first := earlier[0].URL; {
 	case next.URL.Host != first.Host || next.URL.Scheme != first.Scheme:
 		return errElsewhere

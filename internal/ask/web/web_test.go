@@ -67,10 +67,24 @@ func TestTheTokenGoesOnlyWhereItIsMeantTo(t *testing.T) {
 		{URL: "https://" + Raw + "/page", WithToken: true}:  "Bearer " + token,
 		{URL: "https://" + API + "/page"}:                   "",
 		{URL: "https://go.dev/page", WithToken: true}:       "",
-		{URL: "https://" + API + "/moved", WithToken: true}: "",
+		{URL: "https://" + API + "/moved", WithToken: true}: "Bearer " + token,
 	} {
 		if answer, err := c.Get(t.Context(), request); err != nil || string(answer.Body) != want {
 			t.Errorf("%+v: got %+v and %v", request, answer, err)
+		}
+	}
+}
+
+func TestOnlyTheRawHostIsAskedAgainWithoutTheToken(t *testing.T) {
+	c := served(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "" {
+			http.NotFound(w, r)
+		}
+	})
+	for host, want := range map[string]int{Raw: http.StatusOK, API: http.StatusNotFound} {
+		answer, err := c.Get(t.Context(), Request{URL: "https://" + host + "/page", WithToken: true})
+		if err != nil || answer.Status != want {
+			t.Errorf("%s: got %+v and %v", host, answer, err)
 		}
 	}
 }

@@ -24,6 +24,12 @@ type Checker struct {
 	Web      *web.Client
 	// Branch is the one whose required checks are asked for, if it names a repository.
 	Branch github.Branch
+	// OtherServer means that the workflows do not run on github.com, so it is not asked for what they use.
+	OtherServer bool
+	// ConfigFile, if set, takes the place of each repository's own.
+	ConfigFile *source.File
+	// ignored counts the workflows that the configs leave out.
+	ignored int
 	// configs is keyed by a repository's Dir, so every revision of it has one config.
 	configs map[string]*config.Config
 	// remote holds the files of other repositories, and fetching the time that is left for them.

@@ -28,7 +28,10 @@ func (c *Checker) Fix(ctx context.Context, found *result.Result) (*result.Result
 			break
 		}
 		for _, change := range changes {
-			total[change.File.Name] = source.Change{File: cmp.Or(total[change.File.Name].File, change.File), Saved: change.Saved, Edits: append(total[change.File.Name].Edits, change.Edits...)}
+			soFar := total[change.File.Name]
+			change.File = cmp.Or(soFar.File, change.File)
+			change.Edits = append(soFar.Edits, change.Edits...)
+			total[change.File.Name] = change
 		}
 		workflows, err := c.Replan(fixed.Workflows, changes)
 		if err != nil {
@@ -75,7 +78,8 @@ func (c *Checker) Replan(workflows []*plan.Workflow, changes []source.Change) ([
 			done[w.Repo] = true
 			edited := w.Repo.With(contents)
 			edited.Workflows = pathsIn(w.Repo, workflows)
-			edited.Whole = edited.Whole && len(edited.Workflows) == len(w.Repo.Workflows)
+			leftOut := func(name string) bool { return !slices.Contains(edited.Workflows, name) }
+			edited.Whole = edited.Whole && !slices.ContainsFunc(w.Repo.Workflows, leftOut)
 			own, err := c.Plan([]*repo.Repo{edited})
 			if err != nil {
 				return nil, err

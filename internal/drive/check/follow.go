@@ -12,7 +12,7 @@ import (
 // Follow fetches the other repositories' files that the workflows lead to, and
 // returns the workflows as they are with those in hand. Offline, it fetches nothing.
 func (c *Checker) Follow(ctx context.Context, workflows []*plan.Workflow) []*plan.Workflow {
-	if c.Verifier == nil || c.Web == nil {
+	if c.Verifier == nil || c.Web == nil || c.OtherServer {
 		return workflows
 	}
 	if c.fetching == nil {

@@ -19,6 +19,7 @@ import (
 // Any more findings go through the comments and configs with the rules' own.
 func (c *Checker) Judge(workflows []*plan.Workflow, answers ask.Answers, more ...*rule.Finding) *result.Result {
 	r := result.Of(workflows, answers)
+	r.Ignored = c.ignored
 	var comments silence.Comments
 	configs, byConfig := map[*source.File]*config.Config{}, map[*config.Config][]*plan.Workflow{}
 	for _, w := range workflows {

@@ -35,7 +35,10 @@ Usage:
 }
 
 // flagInputs are the inputs that are flags. A list has one value a line.
-var flagInputs = []string{"format", "output", "fail-on", "against", "fix", "diff", "offline", "mirror", "allow-host", "timeout", "repository", "branch"}
+var flagInputs = []string{
+	"format", "output", "fail-on", "against", "fix", "diff", "offline", "config",
+	"mirror", "allow-host", "timeout", "repository", "branch",
+}
 
 // actionOptions reads the inputs as the command line that they stand for.
 func actionOptions(a *actions.Action, j job) (*options, error) {
@@ -50,7 +53,8 @@ func actionOptions(a *actions.Action, j job) (*options, error) {
 	}
 	lines := func(input string, each func(line string)) {
 		for line := range strings.Lines(a.GetInput(input)) {
-			if line = strings.TrimSpace(line); line != "" {
+			line = strings.TrimSpace(line)
+			if line != "" {
 				each(line)
 			}
 		}
@@ -98,12 +102,15 @@ func (r *run) action(ctx context.Context) error {
 
 func (r *run) runAction(ctx context.Context, a *actions.Action) (err error) {
 	j := newJob(a, r.Getenv)
-	if r.options, err = actionOptions(a, j); err != nil {
+	r.options, err = actionOptions(a, j)
+	if err != nil {
 		return err
 	}
 	if j.Name == "pull_request_target" {
-		a.Warningf("On pull_request_target, actions/checkout takes the base branch by default, so matrixvet may not see this pull request's changes. Use pull_request: matrixvet needs no secret, and only reads.")
+		a.Warningf("On pull_request_target, actions/checkout takes the base branch by default, so matrixvet " +
+			"may not see this pull request's changes. Use pull_request: matrixvet needs no secret, and only reads.")
 	}
+	r.checker.OtherServer = !j.onGitHubCom
 	var notices []string
 	if j.onGitHubCom {
 		r.fillBranch(j)
@@ -111,7 +118,7 @@ func (r *run) runAction(ctx context.Context, a *actions.Action) (err error) {
 		if r.repository != "" {
 			notices = append(notices, "The checks that the branch requires were not read, because "+errOtherServer.Error()+".")
 		}
-		r.leaveGitHubCom()
+		r.repository, r.branch = "", ""
 	}
 	if r.command.name == "update" {
 		return r.updateAction(ctx, a)
@@ -154,8 +161,9 @@ func (r *run) tellRunner(a *actions.Action, found, summarized *result.Result, no
 
 func setOutputs(a *actions.Action, found *result.Result) error {
 	totals := found.Totals()
+	unverified := found.CountImages(verify.Unverified) + found.CountTools(verify.Unverified)
 	return errors.Join(
 		a.SetOutput("errors", strconv.Itoa(totals.Errors)),
 		a.SetOutput("warnings", strconv.Itoa(totals.Warnings)),
-		a.SetOutput("unverified", strconv.Itoa(found.CountImages(verify.Unverified))))
+		a.SetOutput("unverified", strconv.Itoa(unverified)))
 }

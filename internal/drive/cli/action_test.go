@@ -253,16 +253,11 @@ func TestOfflineAndOtherServersAskGitHubNothing(t *testing.T) {
 	}
 }
 
-func TestAFolderNamedBaseOrNoneIsStillAFolder(t *testing.T) {
-	for _, name := range []string{"base", "none"} {
-		p := droppingAVersion(t, texts{name + "/" + ciPath: goMatrix(""), name + "/" + oldPath: oldFault})
-		if p.exits(0, "INPUT_AGAINST="+name).compared(); len(p.github.Requests("/git/")) > 0 {
-			t.Errorf("%s was taken for the word", name)
-		}
-	}
-	droppingAVersion(t, texts{"base/kustomization.yaml": ""}).exits(0, "INPUT_AGAINST=base").compared()
-	// A pull request cannot excuse its own findings by adding such a folder.
-	droppingAVersion(t, texts{"base/" + oldPath: oldFault}).exits(1).compared()
+func TestAFolderNamedBaseNeedsADotBeforeIt(t *testing.T) {
+	p := droppingAVersion(t, texts{"base/" + ciPath: goMatrix("")})
+	p.exits(0, "INPUT_AGAINST=base").compared()
+	// The folder lacks the old fault, which the pull request's base has.
+	p.exits(1, "INPUT_AGAINST=./base").compared()
 }
 
 func TestTheBaseIsOnlyThatOfTheEventsRepository(t *testing.T) {

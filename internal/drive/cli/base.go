@@ -17,12 +17,8 @@ import (
 	"github.com/matrixvet/matrixvet/internal/read/repo"
 )
 
-// isBaseWord reports whether the input `against` is one of its two words. A checkout
-// in a folder of that name comes first, as it did before there were words.
-func isBaseWord(against string) bool {
-	_, isFolder := repo.CheckoutAt(against)
-	return (against == "base" || against == "none") && !isFolder
-}
+// isBaseWord reports whether the input `against` is one of its two words, and so names no folder.
+func isBaseWord(against string) bool { return against == "base" || against == "none" }
 
 // comparer returns the result to summarize. Only `against: base` changes the result that it is given.
 type comparer func(*result.Result) (*result.Result, error)
@@ -101,7 +97,8 @@ func (r *run) fetchBase(ctx context.Context, j job, now []*plan.Workflow) (*fetc
 			continue
 		}
 		root, inside, err := j.checkoutOf(w.Repo)
-		if checkout = cmp.Or(checkout, root); err != nil || root != checkout {
+		checkout = cmp.Or(checkout, root)
+		if err != nil || root != checkout {
 			return nil, errOtherCheckout
 		}
 		repos, folders = append(repos, w.Repo), append(folders, inside)

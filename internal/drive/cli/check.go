@@ -7,7 +7,6 @@ import (
 	"io"
 	"slices"
 
-	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/judge/result"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/plan"
@@ -24,7 +23,7 @@ func checkCommand() command {
 		run:     (*run).check,
 		help: page{
 			before: "matrixvet tells you when a workflow matrix will not run what you think it runs.\n",
-			flags:  "format output fail-on against fix diff offline mirror allow-host timeout repository branch stdin-filename version",
+			flags:  "format output color quiet config fail-on against fix diff offline mirror allow-host timeout repository branch stdin-filename version",
 			after: `
 Examples:
   matrixvet                            check this repository
@@ -56,7 +55,7 @@ func (r *run) check(ctx context.Context) error {
 		return err
 	}
 	report.Withheld(r.Stderr, found.Findings)
-	fmt.Fprintf(r.Stderr, "matrixvet: %s, %d with a safe fix\n", rule.Count(len(found.Findings), "finding"), found.Totals().Fixable)
+	r.note(fmt.Sprintf("%s, %d with a safe fix", rule.Count(len(found.Findings), "finding"), found.Totals().Fixable))
 	return r.verdict(found)
 }
 
@@ -88,7 +87,8 @@ func (r *run) resultOf(ctx context.Context, plans plans, wantPatch bool) (*resul
 		if err != nil {
 			return nil, err
 		}
-		if found.Fixes = fixed.Fixes; r.fix && ctx.Err() == nil {
+		found.Fixes = fixed.Fixes
+		if r.fix && ctx.Err() == nil {
 			if err := r.write(fixed.Fixes, "fixed"); err != nil {
 				return nil, err
 			}
@@ -105,16 +105,6 @@ func (r *run) resultOf(ctx context.Context, plans plans, wantPatch bool) (*resul
 	return found, nil
 }
 
-func (r *run) write(changes []source.Change, verb string) error {
-	for _, change := range changes {
-		if err := fix.Write(change); err != nil {
-			return err
-		}
-		fmt.Fprintln(r.Stderr, safe.Text("matrixvet: "+verb+" "+change.File.Name))
-	}
-	return nil
-}
-
 func (r *run) finish(found *result.Result) error {
 	if err := r.emit(func(w io.Writer) { report.Formats[r.format](w, found, r.reportOptions()) }); err != nil {
 		return err
@@ -125,7 +115,7 @@ func (r *run) finish(found *result.Result) error {
 // conclude is finish for a person, who sees the last line even where the report goes to a file.
 func (r *run) conclude(found *result.Result) error {
 	err := r.finish(found)
-	if r.output != "" && (err == nil || errors.Is(err, errFindings)) {
+	if r.output != "" && !r.quiet && (err == nil || errors.Is(err, errFindings)) {
 		fmt.Fprintln(r.Stderr, report.LastLine(found))
 	}
 	return err
@@ -144,7 +134,8 @@ func (r *run) unparsed(workflows []*plan.Workflow, verb string) (err error) {
 		if w.Err == nil {
 			continue
 		}
-		if fmt.Fprintln(r.Stderr, safe.Text("matrixvet: not "+verb+": "+w.Err.Error())); r.failsFrom() <= rule.Error {
+		fmt.Fprintln(r.Stderr, safe.Text("matrixvet: not "+verb+": "+w.Err.Error()))
+		if r.failsFrom() <= rule.Error {
 			err = errFindings
 		}
 	}

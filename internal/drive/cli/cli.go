@@ -10,20 +10,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
+	"sync"
 	"time"
 
-	"golang.org/x/term"
-
-	"github.com/matrixvet/matrixvet/internal/ask/github"
-	"github.com/matrixvet/matrixvet/internal/ask/verify"
-	"github.com/matrixvet/matrixvet/internal/ask/web"
-	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/drive/check"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
-	"github.com/matrixvet/matrixvet/internal/tell/report"
+	"github.com/matrixvet/matrixvet/internal/read/repo"
 	"github.com/matrixvet/matrixvet/internal/tell/safe"
-	"github.com/matrixvet/matrixvet/registry"
 )
 
 // Process is what a run may touch besides the repository and the registries.
@@ -32,6 +25,8 @@ type Process struct {
 	Stdout, Stderr io.Writer
 	Getenv         func(string) string
 	Version        string
+	// Now is nil for the real clock.
+	Now func() time.Time
 }
 
 // The exit codes.
@@ -51,15 +46,38 @@ type run struct {
 	// out takes the results.
 	out     *bufio.Writer
 	checker check.Checker
+	// repos are those that the paths name.
+	repos  []*repo.Repo
+	status status
+	// writing is held while a file is written, so that an interrupt leaves none in half.
+	writing sync.Mutex
 }
 
-// Run runs a command line, and returns the exit code.
+// An interrupt ends the questions to other hosts at once. This is time to print what was found without them.
+const graceAfterInterrupt = 400 * time.Millisecond
+
+// Run runs a command line, and returns the exit code. Once ctx ends, it returns soon, and
+// may leave work behind that writes to no file.
 func Run(ctx context.Context, args []string, p Process) int {
-	r := &run{Process: p, out: bufio.NewWriter(p.Stdout)}
-	err := r.start(ctx, args)
-	if flushErr := r.out.Flush(); flushErr != nil {
-		err = flushErr
+	r := &run{Process: p, status: status{out: p.Stderr}}
+	r.out = bufio.NewWriter(r.status.clearedBy(p.Stdout))
+	r.Stderr = r.status.clearedBy(p.Stderr)
+	done := make(chan error, 1)
+	go func() {
+		err := r.start(ctx, args)
+		done <- cmp.Or(r.out.Flush(), err)
+	}()
+	var err error
+	select {
+	case err = <-done:
+	case <-ctx.Done():
+		select {
+		case <-done:
+		case <-time.After(graceAfterInterrupt):
+			r.writing.Lock() // for good
+		}
 	}
+	r.status.end()
 	switch {
 	case ctx.Err() != nil:
 		err = errors.New("interrupted")
@@ -79,102 +97,39 @@ func (r *run) start(ctx context.Context, args []string) (err error) {
 			args = append([]string{"--help"}, args[1:]...)
 		}
 	}
-	if r.options, err = parse(args); err != nil {
-		return fmt.Errorf("%w\nSee matrixvet --help", err)
-	}
+	r.options, err = parse(args)
 	switch {
+	case err != nil:
+		return fmt.Errorf("%w\nSee matrixvet --help", err)
 	case r.help:
 		fmt.Fprint(r.out, r.command.helpText())
+		return nil
 	case r.version:
-		fmt.Fprintln(r.out, "matrixvet", r.Version)
+		return r.printVersion(ctx)
 	// The Action does not come here with a branch: it takes the repository from its event.
 	case r.branch != "" && r.repository == "":
 		return errors.New("--branch needs --repository, to say whose branch it is")
-	default:
-		return r.command.run(r, ctx)
 	}
-	return nil
-}
-
-// connect readies the checker for the outside, unless the run is offline.
-func (r *run) connect() {
-	r.checker.Branch = github.Branch{Repository: r.repository, Name: r.branch}
-	if r.offline {
-		return
+	r.checker.OtherServer = namesOtherServer(r.Getenv)
+	if !r.quiet {
+		r.status.begin(isTerminal(r.status.out) && r.Getenv("TERM") != "dumb")
 	}
-	r.checker.Web = web.New(web.Options{Mirrors: r.registry.Mirrors, Token: cmp.Or(r.token, r.Getenv("GH_TOKEN"), r.Getenv("GITHUB_TOKEN"))})
-	r.checker.Verifier = &verify.Verifier{Client: registry.New(r.registry), Clock: &web.Clock{Timeout: r.timeout}, Progress: func(open, total int, spent time.Duration) {
-		waiting := fmt.Sprintf("%d of %s", open, rule.Count(total, "image"))
-		if open == 0 {
-			waiting = "tag lists and digests"
-		}
-		fmt.Fprintf(r.Stderr, "matrixvet: waiting for the registry: %s, %v of %v\n", waiting, spent.Round(time.Second), r.timeout)
-	}}
+	return r.command.run(r, ctx)
 }
 
-func (r *run) onTerminal() bool {
-	file, ok := r.Stdout.(*os.File)
-	return ok && r.output == "" && term.IsTerminal(int(file.Fd()))
-}
-
-func (r *run) reportOptions() report.Options {
-	return report.Options{
-		Color:     r.onTerminal() && r.Getenv("NO_COLOR") == "" && r.Getenv("TERM") != "dumb",
-		Workspace: r.Getenv("GITHUB_WORKSPACE"),
-		Version:   r.Version,
+func (r *run) now() time.Time {
+	if r.Now == nil {
+		return time.Now()
 	}
+	return r.Now()
 }
 
-// guardOutput keeps a slip such as `--output ci.yml` from destroying what is being checked.
-func (r *run) guardOutput() error {
-	info, err := os.Stat(r.output)
-	switch {
-	case err != nil:
-		return nil
-	case r.checker.Reads(info):
-		return fmt.Errorf("--output would overwrite %s, which is being checked; name another file", r.output)
-	case isWorkflowName(r.output):
-		return fmt.Errorf("--output would overwrite the workflow %s; name another file", r.output)
+// note tells a person something about the run, unless it is quiet.
+func (r *run) note(text string) {
+	if !r.quiet {
+		fmt.Fprintln(r.Stderr, safe.Text("matrixvet: "+text))
 	}
-	return nil
-}
-
-// isWorkflowName also holds for a workflow that this run leaves out, or compares with.
-func isWorkflowName(name string) bool {
-	full, err := filepath.Abs(name)
-	return err == nil && source.IsYAMLName(name) && filepath.Base(filepath.Dir(full)) == "workflows"
 }
 
 // failsFrom returns the lowest severity that fails the run.
 func (r *run) failsFrom() rule.Severity { return cmp.Or(r.threshold, r.checker.FailOn()) }
-
-// emit sends a result to standard output, or to the file that --output names.
-func (r *run) emit(write func(io.Writer)) error {
-	if r.output == "" {
-		write(r.out)
-		return nil
-	}
-	if err := r.guardOutput(); err != nil {
-		return err
-	}
-	file, err := os.Create(r.output)
-	if err != nil {
-		return err
-	}
-	buffered := bufio.NewWriter(file)
-	write(buffered)
-	return errors.Join(buffered.Flush(), file.Close())
-}
-
-func (r *run) emitPatch(patch string) error {
-	return r.emit(func(w io.Writer) {
-		switch {
-		case r.output != "":
-			fmt.Fprint(w, patch)
-		case r.onTerminal():
-			fmt.Fprint(w, safe.Lines(patch))
-		default:
-			fmt.Fprint(w, safe.Verbatim(patch))
-		}
-	})
-}

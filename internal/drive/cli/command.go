@@ -20,6 +20,8 @@ func commands() []command {
 		imagesCommand(),
 		updateCommand(),
 		rulesCommand(),
+		completionCommand(),
+		versionCommand(),
 		actionCommand(),
 	}
 }
@@ -74,8 +76,16 @@ func commandNames() (names []string) {
 	return names
 }
 
-func (c command) offeredFormats() []string {
-	if c.formats == nil {
+// choices lists the values of a flag that takes one of a few.
+func (c command) choices(flag string) []string {
+	switch {
+	case flag == "fail-on":
+		return []string{"error", "warning", "never"}
+	case flag == "color":
+		return []string{"auto", "always", "never"}
+	case flag != "format":
+		return nil
+	case c.formats == nil:
 		return slices.Sorted(maps.Keys(report.Formats))
 	}
 	return c.formats

@@ -31,17 +31,19 @@ func newJob(a *actions.Action, getenv func(string) string) job {
 
 // realPath returns a folder's absolute path with no link in it, or "".
 func realPath(folder string) string {
-	full, err := filepath.Abs(folder)
-	if err == nil {
-		full, _ = filepath.EvalSymlinks(full)
+	if !filepath.IsAbs(folder) {
+		cwd, err := os.Getwd()
+		if err != nil {
+			return ""
+		}
+		// Joining would take "link/.." for nothing.
+		folder = cwd + string(filepath.Separator) + folder
 	}
+	full, _ := filepath.EvalSymlinks(folder)
 	return full
 }
 
-var (
-	errOtherCheckout = errors.New("the paths to check are not known to be in a checkout of this repository")
-	errOtherServer   = errors.New("this server is not github.com, and matrixvet asks no other")
-)
+var errOtherCheckout = errors.New("the paths to check are not known to be in a checkout of this repository")
 
 // checkoutOf returns the checkout of the event's repository that holds r, and r's path in it.
 func (j job) checkoutOf(r *repo.Repo) (root, inside string, err error) {
@@ -72,18 +74,6 @@ func (j job) isCheckedOutIn(root string) bool {
 	}
 	found, _ := fs.Glob(os.DirFS(filepath.Dir(root)), path.Join("*", j.Workflow))
 	return len(found) == 1 && found[0] == path.Join(filepath.Base(root), j.Workflow)
-}
-
-// leaveGitHubCom keeps another server's token and names from github.com, whatever gave them.
-func (r *run) leaveGitHubCom() {
-	getenv := r.Getenv
-	r.token, r.repository, r.branch = "", "", ""
-	r.Getenv = func(name string) string {
-		if name == "GH_TOKEN" || name == "GITHUB_TOKEN" {
-			return ""
-		}
-		return getenv(name)
-	}
 }
 
 // fillBranch takes from the event the repository and branch that were not given. It does not

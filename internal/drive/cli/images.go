@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/ask/verify"
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/source"
+	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/plan"
 )
 
@@ -18,7 +20,7 @@ func imagesCommand() command {
 		usage:   "[flags] REF...",
 		summary: "check that some container images exist",
 		run:     (*run).images,
-		refuses: []string{"fix", "diff", "against", "stdin-filename"},
+		refuses: []string{"fix", "diff", "against", "config", "stdin-filename"},
 		help: page{
 			before: `matrixvet images asks the registries whether some container images exist.
 
@@ -26,9 +28,9 @@ Usage:
   matrixvet images [flags] REF...
 
 REF is an image as you would give it to docker pull. With -, one is read from each
-line of standard input.
+line of standard input. The exit code is 2 if a registry gives no clear answer.
 `,
-			flags: "format output fail-on offline mirror allow-host timeout",
+			flags: "format output color quiet fail-on offline mirror allow-host timeout",
 			after: `
 Examples:
   matrixvet images kindest/node:v1.33.12 postgres:17
@@ -55,5 +57,13 @@ func (r *run) images(ctx context.Context) error {
 	}
 	r.connect()
 	list := plan.OfReferences(source.NewFile(name, name, strings.Join(lines, "\n")))
-	return r.conclude(r.checker.Survey(ctx, []*plan.Workflow{list}))
+	found := r.checker.Survey(ctx, []*plan.Workflow{list})
+	err := r.conclude(found)
+	// An image that is known to be wrong settles the outcome, whatever became of the others.
+	settled := errors.Is(err, errFindings) && found.CountImages(verify.Missing, verify.Invalid) > 0
+	unanswered := found.CountImages(verify.Unverified)
+	if unanswered > 0 && !settled && (err == nil || errors.Is(err, errFindings)) {
+		return fmt.Errorf("%s could not be verified", rule.Count(unanswered, "image"))
+	}
+	return err
 }

@@ -26,6 +26,8 @@ type options struct {
 
 	format, failOn, against, output, stdinName string
 	offline, fix, diff, help, version          bool
+	quiet, completeWords                       bool
+	color, config                              string
 	repository, branch                         string
 	timeout                                    time.Duration
 	mirrors, allowHosts                        []string
@@ -52,6 +54,9 @@ func (o *options) flags() *pflag.FlagSet {
 	f.SetOutput(io.Discard)
 	f.StringVar(&o.format, "format", "text", "print the report as `FORMAT`: text, json, github or sarif")
 	f.StringVar(&o.output, "output", "", "write the report to `FILE`")
+	f.StringVar(&o.color, "color", "auto", "use colours `WHEN`: auto, always or never")
+	f.BoolVarP(&o.quiet, "quiet", "q", false, "print the findings, and no totals, hints or progress")
+	f.StringVar(&o.config, "config", "", "read the settings from `FILE` and not from .github/matrixvet.yaml")
 	f.StringVar(&o.failOn, "fail-on", "", "fail on findings of this `LEVEL` or worse: error (the default), warning or never")
 	f.StringVar(&o.against, "against", "", "compare with `BASE`, a git revision or a folder; only new findings fail")
 	f.BoolVar(&o.fix, "fix", false, "make the fixes that have one right answer")
@@ -86,18 +91,23 @@ func parse(args []string) (*options, error) {
 		}
 		return nil, err
 	}
-	o.args = flags.Args()
-	if len(o.args) > 0 && flags.ArgsLenAtDash() != 0 && o.args[0] != "" {
-		if named, ok := commandNamed(o.args[0]); ok {
-			o.command, o.args = named, o.args[1:]
-		}
-	}
+	o.takeCommand(flags)
 	if o.help || o.version {
 		return o, nil
 	}
 	var misplaced error
 	flags.Visit(func(f *pflag.Flag) { misplaced = cmp.Or(misplaced, o.command.refuse(f.Name)) })
 	return o, errors.Join(misplaced, o.validate())
+}
+
+// takeCommand splits the words that are no flags into the command and its arguments.
+func (o *options) takeCommand(flags *pflag.FlagSet) {
+	o.args = flags.Args()
+	if len(o.args) > 0 && flags.ArgsLenAtDash() != 0 && o.args[0] != "" {
+		if named, ok := commandNamed(o.args[0]); ok {
+			o.command, o.args = named, o.args[1:]
+		}
+	}
 }
 
 // refuse fails for a flag that the command does not take.
@@ -131,7 +141,11 @@ func oneOf(flag, given string, allowed []string) error {
 
 func (o *options) validate() error {
 	o.threshold = config.Thresholds[o.failOn]
-	errs := []error{oneOf("--format", o.format, o.command.offeredFormats()), oneOf("--fail-on", cmp.Or(o.failOn, "error"), []string{"error", "warning", "never"})}
+	errs := []error{
+		oneOf("--format", o.format, o.command.choices("format")),
+		oneOf("--fail-on", cmp.Or(o.failOn, "error"), o.command.choices("fail-on")),
+		oneOf("--color", o.color, o.command.choices("color")),
+	}
 	refuse := func(wrong bool, message string) {
 		if wrong {
 			errs = append(errs, errors.New(message))

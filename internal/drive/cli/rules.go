@@ -37,7 +37,8 @@ Examples:
 func (r *run) rules(context.Context) error {
 	var named []*rule.Rule
 	for _, id := range r.args {
-		if named = append(named, rule.ByID(id)); rule.ByID(id) == nil {
+		named = append(named, rule.ByID(id))
+		if rule.ByID(id) == nil {
 			return fmt.Errorf("unknown rule %q%s", id, suggest.DidYouMean(id, rule.IDs()))
 		}
 	}

@@ -14,7 +14,7 @@ import (
 const configFile = "-- .github/matrixvet.yaml --\n"
 
 func load(t *testing.T, text string) *config.Config {
-	c, err := config.Load(checktest.Repo(configFile + text))
+	c, err := config.Load(checktest.Repo(configFile+text), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -63,7 +63,7 @@ func TestAFaultyFileIsRefusedWithItsPlace(t *testing.T) {
 		"version: 1\nignore: {paths: ['[a']}":     `"[a" is not a valid pattern`,
 		"version: 1\n-- .github/matrixvet.yml --": "keep one",
 	} {
-		if _, err := config.Load(checktest.Repo(configFile + text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := config.Load(checktest.Repo(configFile+text), nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %s", text, err, want)
 		}
 	}

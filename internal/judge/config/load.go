@@ -22,8 +22,11 @@ var names = []string{".github/matrixvet.yaml", ".github/matrixvet.yml"}
 
 var severities = map[string]rule.Severity{"off": Off, "notice": rule.Notice, "warning": rule.Warning, "error": rule.Error}
 
-// Load reads a repository's config, if it has one.
-func Load(r *repo.Repo) (*Config, error) {
+// Load reads the file that is given, or else the repository's own config if it has one.
+func Load(r *repo.Repo, given *source.File) (*Config, error) {
+	if given != nil {
+		return parse(r, given)
+	}
 	i := slices.IndexFunc(names, r.Exists)
 	if i < 0 {
 		return &Config{Repo: r}, nil
@@ -35,6 +38,10 @@ func Load(r *repo.Repo) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
+	return parse(r, file)
+}
+
+func parse(r *repo.Repo, file *source.File) (*Config, error) {
 	doc, broken := r.Parse(file)
 	if broken != nil {
 		return nil, broken
@@ -85,14 +92,16 @@ func (p *parser) root(n *source.Node) {
 	if version != nil && version.Text != strconv.Itoa(Version) {
 		p.fail(version, "version %s is not known to this matrixvet, which reads version %d; upgrade matrixvet", version.Text, Version)
 	}
-	if p.mapping(n, "key", []string{"version", "fail-on", "remote", "rules", "overrides", "ignore"}); version == nil {
+	p.mapping(n, "key", []string{"version", "fail-on", "remote", "rules", "overrides", "ignore"})
+	if version == nil {
 		p.fail(n, "the file needs the line `version: %d`", Version)
 	}
 	if level := n.Get("fail-on"); level != nil {
 		p.FailOn = p.level(level, "fail-on level", Thresholds)
 	}
 	if remote := n.Get("remote"); remote != nil {
-		if p.noRemote = strings.EqualFold(remote.Text, "false"); !remote.Is(source.Bool) {
+		p.noRemote = strings.EqualFold(remote.Text, "false")
+		if !remote.Is(source.Bool) {
 			p.fail(remote, "remote must be true or false")
 		}
 	}
@@ -100,7 +109,8 @@ func (p *parser) root(n *source.Node) {
 	for _, entry := range p.list(n.Get("overrides"), "entry") {
 		p.mapping(entry, "key", []string{"paths", "rules"})
 		o := override{p.patterns(entry.Get("paths")), p.settings(entry.Get("rules"))}
-		if p.overrides = append(p.overrides, o); len(o.paths) == 0 || len(o.rules) == 0 {
+		p.overrides = append(p.overrides, o)
+		if len(o.paths) == 0 || len(o.rules) == 0 {
 			p.fail(entry, "each entry of overrides needs both `paths` and `rules`")
 		}
 	}

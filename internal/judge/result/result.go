@@ -24,6 +24,8 @@ type Result struct {
 	Images []Image
 	// Tools lists each tool version once for each platform, sorted.
 	Tools []Tool
+	// Ignored counts the workflows that the config leaves out.
+	Ignored int
 	// Gaps lists what was not followed.
 	Gaps []*plan.Gap
 	// Comparison is nil unless there is an earlier revision to compare the jobs with.

@@ -41,6 +41,10 @@ func (e *NoWorkflowError) Error() string {
 func (s *Set) Add(name string) error {
 	full := s.absolute(name)
 	info, err := os.Stat(full)
+	if err != nil && source.IsYAMLName(name) {
+		// A broken link is for the check to report.
+		info, err = os.Lstat(full)
+	}
 	if err != nil {
 		return fmt.Errorf("cannot read %s: %w", name, cause(err))
 	}
@@ -51,10 +55,12 @@ func (s *Set) Add(name string) error {
 	if filepath.Base(full) == ".github" {
 		full = filepath.Dir(full)
 	}
-	folder, found := filepath.Join(full, WorkflowDir), false
-	if isDir(folder) {
-		found = s.addFolder(folder)
-	} else if found = s.addFolder(full); !found && full == s.cwd {
+	folder := filepath.Join(full, WorkflowDir)
+	if !isDir(folder) {
+		folder = full
+	}
+	found := s.addFolder(folder)
+	if !found && folder == s.cwd {
 		if root := enclosingRoot(full); root != "" {
 			found = s.addFolder(filepath.Join(root, WorkflowDir))
 		}

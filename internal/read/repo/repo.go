@@ -135,6 +135,13 @@ func (r *Repo) resolveValid(name string, links int) entry {
 // Exists reports whether the path names a file or folder.
 func (r *Repo) Exists(name string) bool { return r.resolve(name, 0).err == nil }
 
+// IsLink reports whether the path's last name is a symbolic link.
+func (r *Repo) IsLink(name string) bool {
+	return slices.ContainsFunc(r.List(path.Dir(name)), func(e fs.DirEntry) bool {
+		return e.Name() == path.Base(name) && e.Type()&fs.ModeSymlink != 0
+	})
+}
+
 // Mode returns the type of what a path names. Only fs.ErrNotExist means that nothing is there.
 func (r *Repo) Mode(name string) (fs.FileMode, error) {
 	e := r.resolve(name, 0)

@@ -18,17 +18,23 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 )
 
-// Earlier returns the same workflows as they are in a folder, or else at a git
-// revision. Its files have the same names as r's.
-func (r *Repo) Earlier(ctx context.Context, against string) (*Repo, error) {
+// Earlier returns the same workflows as they are in a folder, or else where HEAD branched from a git
+// revision. Its files have the same names as r's. Where git knows no such point, as in a
+// shallow clone, they are those of the revision itself and atFork is false.
+func (r *Repo) Earlier(ctx context.Context, against string) (earlier *Repo, atFork bool, err error) {
 	if root, found := CheckoutAt(against); found {
-		return r.In(os.DirFS(root)), nil
+		return r.In(os.DirFS(root)), true, nil
 	}
-	fsys, err := readTree(ctx, r.Dir, against)
+	revision := against
+	fork, forkErr := git(ctx, r.Dir, []string{"merge-base", "--end-of-options", against, "HEAD"})
+	if forkErr == nil {
+		revision = string(bytes.TrimSpace(fork))
+	}
+	fsys, err := readTree(ctx, r.Dir, revision)
 	if err != nil {
-		return nil, fmt.Errorf("%q is neither a folder with a .github nor a revision that git can read: %w", against, err)
+		return nil, false, fmt.Errorf("%q is neither a folder with a .github nor a revision that git can read: %w", against, err)
 	}
-	return r.In(fsys), nil
+	return r.In(fsys), forkErr == nil, nil
 }
 
 // CheckoutAt returns the root of the repository that a folder holds. A revision such as
@@ -136,7 +142,8 @@ func (t *tree) ReadLink(name string) (string, error) {
 
 // git runs plumbing only, which starts no hook or filter and fetches nothing.
 func git(ctx context.Context, dir string, args []string) ([]byte, error) {
-	command := exec.CommandContext(ctx, "git", append([]string{"-C", dir, "-c", "core.fsmonitor=false", "-c", "protocol.allow=never", "-c", "safe.bareRepository=explicit"}, args...)...)
+	inert := []string{"-c", "core.fsmonitor=false", "-c", "protocol.allow=never", "-c", "safe.bareRepository=explicit"}
+	command := exec.CommandContext(ctx, "git", slices.Concat([]string{"-C", dir}, inert, args)...)
 	command.Env = append(os.Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
 	out, err := command.Output()
 	var failed *exec.ExitError

@@ -27,7 +27,7 @@ func TestAFailedWriteLeavesTheFileWhole(t *testing.T) {
 	if err := os.WriteFile(name, []byte("edited meanwhile"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	err := Write(source.Change{source.NewFile("ci.yml", name, "as it was read"), "fixed", nil})
+	err := Write(source.Change{File: source.NewFile("ci.yml", name, "as it was read"), Saved: "fixed"})
 	content, _ := os.ReadFile(name)
 	entries, _ := os.ReadDir(dir)
 	if err == nil || !strings.Contains(err.Error(), "is unchanged") || string(content) != "edited meanwhile" || len(entries) != 1 {

@@ -37,5 +37,7 @@ func annotations(w io.Writer, r *result.Result, o Options) {
 	if r.Comparison != nil {
 		Comparison(w, r.Comparison)
 	}
-	fmt.Fprintln(w, tally(r))
+	if !o.Quiet {
+		fmt.Fprintln(w, tally(r))
+	}
 }

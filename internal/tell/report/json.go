@@ -62,6 +62,7 @@ type jsonSummary struct {
 	Notices     int `json:"notices"`
 	Silenced    int `json:"silenced"`
 	NotFollowed int `json:"notFollowed"`
+	Ignored     int `json:"ignored"`
 }
 
 func jsonReport(w io.Writer, r *result.Result, _ Options) {
@@ -69,7 +70,7 @@ func jsonReport(w io.Writer, r *result.Result, _ Options) {
 	doc := jsonDocument{
 		Version: jsonVersion, Findings: findingsJSON(r.Findings, r.Compared, t.Files > 0), Silenced: findingsJSON(r.Silenced, false, false),
 		Images: []jsonImage{}, Tools: []jsonTool{}, jsonComparison: comparisonJSON(r.Comparison),
-		Summary: jsonSummary{t.Files, t.Matrices, t.Jobs, t.Errors, t.Warnings, t.Notices, len(r.Silenced), len(r.Gaps)},
+		Summary: jsonSummary{t.Files, t.Matrices, t.Jobs, t.Errors, t.Warnings, t.Notices, len(r.Silenced), len(r.Gaps), r.Ignored},
 	}
 	for _, image := range r.Images {
 		doc.Images = append(doc.Images, jsonImage(image))

@@ -17,6 +17,8 @@ import (
 // Options are what the formats need to know of their surroundings.
 type Options struct {
 	Color bool
+	// Quiet leaves out the totals and hints that follow the findings.
+	Quiet bool
 	// Workspace is the folder that annotations and SARIF are relative to, if one is set.
 	Workspace string
 	Version   string

@@ -1,9 +1,6 @@
 package report
 
 import (
-	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"io"
 	"net/url"
 	"slices"
@@ -16,8 +13,6 @@ import (
 
 var sarifLevels = map[rule.Severity]string{rule.Error: "error", rule.Warning: "warning", rule.Notice: "note"}
 
-var sarifSilencers = map[rule.Silencer]string{rule.ByComment: "inSource", rule.ByConfig: "external"}
-
 // In a message, brackets make a link and braces a placeholder.
 var sarifEscapes = strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 
@@ -27,18 +22,11 @@ func sarif(w io.Writer, r *result.Result, o Options) {
 	for _, own := range rule.All {
 		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, o.sarifRule(own))
 	}
-	repeats := map[string]int{}
-	for _, f := range slices.Concat(r.Findings, r.Silenced) {
+	// Code scanning shows every result, even one marked as suppressed, so silenced findings are left out.
+	// So are fingerprints: upload-sarif computes its own, and warns of any that differ.
+	for _, f := range r.Findings {
 		entry := o.sarifResult(f)
-		// No line number goes in, so an alert survives edits above it.
-		hash := fmt.Sprintf("%.8x", sha256.Sum256([]byte(f.Rule.ID+"\x00"+o.workspacePath(f.Span.File)+"\x00"+f.Value)))
-		repeats[hash]++
-		entry.PartialFingerprints.LineHash = fmt.Sprintf("%s:%d", hash, repeats[hash])
-		if f.Silenced != nil {
-			entry.Suppressions = []sarifSuppression{{sarifSilencers[f.Silenced.By], f.Silenced.Reason}}
-			// Code scanning ignores suppressions, and would fail a pull request for a silenced error.
-			entry.Level = sarifLevels[rule.Notice]
-		} else if r.Compared {
+		if r.Compared {
 			entry.BaselineState = map[bool]string{true: "unchanged", false: "new"}[f.Old]
 		}
 		run.Results = append(run.Results, entry)
@@ -64,16 +52,21 @@ func (o Options) sarifResult(f *rule.Finding) sarifResult {
 	if len(f.Jobs) > 0 {
 		text += "\nJobs: " + rule.List(f.Jobs)
 	}
-	result := sarifResult{
-		RuleID: f.Rule.ID, RuleIndex: slices.Index(rule.All, f.Rule), Level: sarifLevels[f.Severity],
-		Message: sarifText{Text: sarifEscapes.Replace(text)}, Locations: []sarifLocation{o.sarifLocation(f.Span)},
+	at := f.Span
+	if !isOwn(at) {
+		text += "\nIt is at " + place(at, nil) + "."
+		at = f.Workflow.Line(1)
 	}
-	result.Properties.Jobs = f.Jobs
+	entry := sarifResult{
+		RuleID: f.Rule.ID, RuleIndex: slices.Index(rule.All, f.Rule), Level: sarifLevels[f.Severity],
+		Message: sarifText{Text: sarifEscapes.Replace(text)}, Locations: []sarifLocation{o.sarifLocation(at)},
+	}
+	entry.Properties.Jobs = f.Jobs
 	for i, related := range f.Related {
-		if related.Span.File != nil {
+		if isOwn(related.Span) {
 			location := o.sarifLocation(related.Span)
 			location.ID, location.Message = i+1, &sarifText{Text: related.Label + " here"}
-			result.RelatedLocations = append(result.RelatedLocations, location)
+			entry.RelatedLocations = append(entry.RelatedLocations, location)
 		}
 	}
 	// A viewer applies a fix at a click, so a mere suggestion stays in the message.
@@ -86,15 +79,18 @@ func (o Options) sarifResult(f *rule.Finding) sarifResult {
 		}
 		changes[i].Replacements = append(changes[i].Replacements, sarifReplacement{at.Region, sarifText{Text: edit.New}})
 	}
-	if changes != nil && f.Silenced == nil {
-		result.Fixes = []sarifFix{{sarifText{Text: sarifEscapes.Replace(f.Advice)}, changes}}
+	if changes != nil {
+		entry.Fixes = []sarifFix{{sarifText{Text: sarifEscapes.Replace(f.Advice)}, changes}}
 	}
-	return result
+	return entry
 }
+
+// isOwn reports whether a span is in the user's repository. Code scanning rejects a file with any other location.
+func isOwn(span source.Span) bool { return span.File != nil && span.File.URL == "" }
 
 func (o Options) sarifLocation(span source.Span) (location sarifLocation) {
 	start, end := positions(span)
-	location.PhysicalLocation.ArtifactLocation.URI = cmp.Or(span.File.URL, (&url.URL{Path: o.workspacePath(span.File)}).String())
+	location.PhysicalLocation.ArtifactLocation.URI = (&url.URL{Path: o.workspacePath(span.File)}).String()
 	location.PhysicalLocation.Region = sarifRegion{start.Line, start.Column, end.Line, end.Column}
 	return location
 }

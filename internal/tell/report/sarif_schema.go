@@ -38,26 +38,17 @@ type sarifRule struct {
 }
 
 type sarifResult struct {
-	RuleID              string          `json:"ruleId"`
-	RuleIndex           int             `json:"ruleIndex"`
-	Level               string          `json:"level"`
-	Message             sarifText       `json:"message"`
-	Locations           []sarifLocation `json:"locations"`
-	RelatedLocations    []sarifLocation `json:"relatedLocations,omitempty"`
-	PartialFingerprints struct {
-		LineHash string `json:"primaryLocationLineHash"`
-	} `json:"partialFingerprints"`
-	BaselineState string             `json:"baselineState,omitempty"`
-	Fixes         []sarifFix         `json:"fixes,omitempty"`
-	Suppressions  []sarifSuppression `json:"suppressions,omitempty"`
-	Properties    struct {
+	RuleID           string          `json:"ruleId"`
+	RuleIndex        int             `json:"ruleIndex"`
+	Level            string          `json:"level"`
+	Message          sarifText       `json:"message"`
+	Locations        []sarifLocation `json:"locations"`
+	RelatedLocations []sarifLocation `json:"relatedLocations,omitempty"`
+	BaselineState    string          `json:"baselineState,omitempty"`
+	Fixes            []sarifFix      `json:"fixes,omitempty"`
+	Properties       struct {
 		Jobs []string `json:"jobs"`
 	} `json:"properties,omitzero"`
-}
-
-type sarifSuppression struct {
-	Kind          string `json:"kind"`
-	Justification string `json:"justification,omitempty"`
 }
 
 type sarifLocation struct {

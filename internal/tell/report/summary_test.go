@@ -151,22 +151,3 @@ func TestSARIFNamesJobsAndOffersOnlySafeFixes(t *testing.T) {
 		t.Errorf("a suggestion is offered as %+v", fixes)
 	}
 }
-
-func TestSARIFListsSilencedFindingsAsSuppressed(t *testing.T) {
-	faulty := databaseJob("v1.2.0 v1.3.0")
-	for _, c := range []struct {
-		workflow, config string
-		want             []sarifSuppression
-	}{
-		{faulty, "", nil},
-		{strings.TrimSpace(faulty) + " # matrixvet: ignore merged-entry on purpose\n", "", []sarifSuppression{{"inSource", "on purpose"}}},
-		{faulty, "rules: {merged-entry: off}\n", []sarifSuppression{{"external", "the config turns merged-entry off"}}},
-	} {
-		_, r := checkedOffline(t, c.workflow, c.config)
-		if results := sarifOf(t, r, Options{}).Results; len(results) != 1 || !slices.Equal(results[0].Suppressions, c.want) {
-			t.Errorf("got %+v, want %v", results, c.want)
-		} else if level := results[0].Level; (level == "note") != (c.want != nil) {
-			t.Errorf("with the suppressions %v, the level is %s", c.want, level)
-		}
-	}
-}

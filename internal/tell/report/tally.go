@@ -45,16 +45,19 @@ func tally(r *result.Result) string {
 	if len(r.Silenced) > 0 {
 		asides = append(asides, fmt.Sprintf("%d silenced", len(r.Silenced)))
 	}
+	if r.Ignored > 0 {
+		asides = append(asides, rule.Count(r.Ignored, "workflow")+" ignored")
+	}
 	if asides != nil {
 		line += " (" + strings.Join(asides, ", ") + ")"
 	}
-	if proved := coverage(r, t); proved != "" {
+	if proved := reach(r, t); proved != "" {
 		line += ". " + proved
 	}
 	return line + "."
 }
 
-func coverage(r *result.Result, t result.Totals) string {
+func reach(r *result.Result, t result.Totals) string {
 	var clauses []string
 	clause := func(verdict string, all ...amount) {
 		if listed := amounts(all...); listed != "" {

@@ -40,6 +40,9 @@ func text(w io.Writer, r *result.Result, o Options) {
 		Comparison(w, r.Comparison)
 		fmt.Fprintln(w)
 	}
+	if o.Quiet {
+		return
+	}
 	t := r.Totals()
 	if t.Files == 0 {
 		for _, image := range r.Images {
