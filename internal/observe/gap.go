@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -38,30 +39,42 @@ func (f *Facts) noteGap(e *world.NotFollowed) {
 		return
 	}
 	if i < 0 {
-		i, f.Gaps = len(f.Gaps), append(f.Gaps, Gap{What: e.What, At: e.At, Reason: e.Reason, Limit: e.Limit, Needs: e.Needs, Err: e.Err})
+		i = len(f.Gaps)
+		f.Gaps = append(f.Gaps, Gap{What: e.What, At: e.At, Reason: e.Reason, Limit: e.Limit, Needs: e.Needs, Err: e.Err})
 	}
-	gap, given := &f.Gaps[i], []string{""}
-	take := func(name string, text value.Text) {
+	gap, variables := &f.Gaps[i], jobVariables(e)
+	for _, text := range slices.AppendSeq(slices.Clip(e.Inputs), maps.Values(variables)) {
 		for part := range text.Parts() {
 			if part.Key != "" && !slices.Contains(gap.Keys, part.Key) {
 				gap.Keys = append(gap.Keys, part.Key)
 			}
 		}
-		if e.Action != nil {
-			given = append(given, name+"="+text.String())
-		}
 	}
-	for _, input := range e.Inputs {
-		take("", input)
+	slices.Sort(gap.Keys)
+	if e.Action != nil && e.Reason == world.Remote {
+		gap.Given += given(e.Inputs, variables)
 	}
-	inputs := len(given)
+}
+
+// jobVariables returns the variables that the job has added to the runner's.
+func jobVariables(e *world.NotFollowed) map[string]value.Text {
+	variables := map[string]value.Text{}
 	e.Env.Changes(world.RunnerEnv, func(name string) {
 		if text, set := e.Getenv(name); set && !world.RunnerEnv.Has(name) && !world.IsHidden(name) {
-			take(name, text)
+			variables[name] = text
 		}
 	})
-	slices.Sort(gap.Keys)
-	if slices.Sort(given[inputs:]); e.Action != nil && e.Reason == world.Remote {
-		gap.Given += strings.Join(append(given[:inputs], slices.Compact(given[inputs:])...), "\x00") + "\x00"
+	return variables
+}
+
+// given writes down what an action gets. The result is never empty.
+func given(inputs []value.Text, variables map[string]value.Text) string {
+	var lines []string
+	for _, input := range inputs {
+		lines = append(lines, input.String())
 	}
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		lines = append(lines, name+"="+variables[name].String())
+	}
+	return strings.Join(lines, "\x00") + "\x00"
 }

@@ -34,7 +34,7 @@ func keepGaps(legs []*Leg) {
 		for leg := range root.All() {
 			leg.Gaps = slices.DeleteFunc(leg.Gaps, func(gap observe.Gap) bool {
 				switch gap.Reason {
-				case world.Unparsed, world.CutShort, world.PastLimit:
+				case world.Unparsed, world.CutShort, world.PastLimit, world.LargeText:
 					return false
 				case world.Remote:
 					return gap.Given != "" && !differs[gap.At]
@@ -64,7 +64,8 @@ func (w *Workflow) Gaps() (gaps []*Gap) {
 			gap := index[place{own.At, own.Reason}]
 			if gap == nil {
 				gap = &Gap{Gap: own}
-				index[place{own.At, own.Reason}], gaps = gap, append(gaps, gap)
+				index[place{own.At, own.Reason}] = gap
+				gaps = append(gaps, gap)
 			}
 			gap.Keys = slices.Compact(slices.Sorted(slices.Values(slices.Concat(gap.Keys, own.Keys))))
 			if len(gap.Legs) == 0 || gap.Legs[len(gap.Legs)-1] != leg {

@@ -8,7 +8,7 @@ import (
 )
 
 var digestMismatch = &Rule{
-	ID: "digest-mismatch", Severity: Warning, Online: true,
+	ID: "digest-mismatch", Severity: Error, Online: true,
 	Summary: "a digest that belongs to another version than the tag beside it",
 	Doc: "A digest is the `sha256:` checksum that pins an image. Given `tag@digest`, Docker pulls by the digest and ignores the tag. So if you copy an entry and change only the tag, the new job still runs the old version.\n\n" +
 		"The rule reports a digest that the registry has under another minor version. Even with no network, it reports a digest that one workflow uses for two minor versions. A digest that only differs from the tag's present one is fine, because tags get pushed again.",
@@ -43,13 +43,15 @@ e2e:
 			if confirmed, ok := version.Parse(p.verdicts.Of(image).Owner); ok {
 				candidate = pin{image, confirmed, true}
 			}
-			if owner, seen := owners[key]; !seen || !owner.confirmed && (candidate.confirmed || tag.Compare(owner.tag) < 0) {
+			owner, seen := owners[key]
+			if !seen || !owner.confirmed && (candidate.confirmed || tag.Compare(owner.tag) < 0) {
 				owners[key] = candidate
 			}
 		}
 		for _, pin := range pins {
 			ref := pin.image.Reference
-			if owner := owners[ref.Name()+ref.Digest]; pin.tag.Distance(owner.tag) > 0 && p.verdicts.Of(pin.image).Owner != ref.Tag {
+			owner := owners[ref.Name()+ref.Digest]
+			if pin.tag.Distance(owner.tag) > 0 && p.verdicts.Of(pin.image).Owner != ref.Tag {
 				p.report(pin.image.Leg.Job, pin.mismatch(owner), pin.image.Leg)
 			}
 		}
@@ -66,7 +68,7 @@ func (p pin) mismatch(owner pin) Finding {
 	start, end := p.image.DigestRange()
 	name := p.image.Reference.Name()
 	f := imageFinding(p.image, start, end)
-	f.Severity, f.Advice = Warning, fmt.Sprintf("pin the digest of %s:%s", name, p.tag.Text)
+	f.Advice = fmt.Sprintf("pin the digest of %s:%s", name, p.tag.Text)
 	if owner.confirmed {
 		f.Message = fmt.Sprintf("the digest beside %s:%s belongs to %s", name, p.tag.Text, owner.tag.Text)
 		f.Effect = fmt.Sprintf("Docker pulls by digest, so the job runs %s and %s is not tested", owner.tag.Text, p.tag.Text)

@@ -32,8 +32,10 @@ test:
 				continue
 			}
 			f := imageFinding(image, 0, image.Ref.Len())
-			f.Message, f.Effect = fmt.Sprintf("%s is not a valid image: %v", quote(image.Ref.String()), image.Invalid), pullFails(image)
-			if at, mended, ok := mend(image); !adviseUndoubled(&f, image) && ok {
+			f.Message = fmt.Sprintf("%s is not a valid image: %v", quote(image.Ref.String()), image.Invalid)
+			f.Effect = pullFails(image)
+			doubled := adviseUndoubled(&f, image)
+			if at, mended, ok := mend(image); ok && !doubled {
 				f.Span, f.Suggestion, f.Advice = at.At, mended, "write "+mended
 			}
 			p.report(image.Leg.Job, f, image.Leg)
@@ -55,7 +57,8 @@ func mend(image *plan.Image) (at value.Part, mended string, ok bool) {
 		written := flat[part.Start:part.End]
 		for _, change := range mendings {
 			mended := change(written)
-			if _, err := registry.ParseReference(flat[:part.Start] + mended + flat[part.End:]); err == nil && mended != "" && written == part.At.Text() {
+			_, err := registry.ParseReference(flat[:part.Start] + mended + flat[part.End:])
+			if err == nil && mended != "" && written == part.At.Text() {
 				return part, mended, true
 			}
 		}

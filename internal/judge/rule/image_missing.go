@@ -59,7 +59,8 @@ func (p *pass) missing(image *plan.Image, verdict verify.Verdict) Finding {
 		f.Severity, f.Effect = Warning, "the pull fails, unless an earlier step builds the image"
 		f.Related = append(f.Related, Related{"may be built", image.MayBeBuilt})
 	}
-	if adviseUndoubled(&f, image) {
+	doubled := adviseUndoubled(&f, image)
+	if doubled {
 		return f
 	}
 	if verdict.Nearest == "" {
@@ -76,7 +77,8 @@ func (p *pass) missing(image *plan.Image, verdict verify.Verdict) Finding {
 	if f.Suggestion != verdict.Nearest {
 		f.Advice = fmt.Sprintf("write %s to get %s, %s", f.Suggestion, verdict.Nearest, why(ref.Tag, verdict))
 	}
-	traced := image.Route != images.Inferred && !image.Doubt && image.MayBeBuilt.File == nil || image.Route == images.Declared && f.Severity != Warning
+	traced := image.Route != images.Inferred && !image.Doubt && image.MayBeBuilt.File == nil ||
+		image.Route == images.Declared && f.Severity != Warning
 	compared, isCompared := retag.Compared(image.Leg, image.Ref.Key(), edits)
 	switch {
 	case isCompared:
@@ -125,8 +127,10 @@ func (p *pass) clashes(image *plan.Image, f Finding, tag string) bool {
 		for _, other := range leg.AllImages() {
 			verdict := p.verdicts.Of(other)
 			shares := slices.ContainsFunc(placesOf(value.OfText(other.Ref)), f.Span.Overlaps)
-			repeats := other.Reference.Name() == image.Reference.Name() && (other.Reference.Tag == tag || verdict.Nearest == tag) && other.Ref.Key() == image.Ref.Key() && other.Ref.Key() != ""
-			if shares && verdict.Status != verify.Missing && other.Reference != image.Reference || repeats && other.Reference != image.Reference {
+			sameKey := other.Ref.Key() == image.Ref.Key() && other.Ref.Key() != ""
+			sameTag := other.Reference.Tag == tag || verdict.Nearest == tag
+			repeats := sameKey && sameTag && other.Reference.Name() == image.Reference.Name()
+			if other.Reference != image.Reference && (repeats || shares && verdict.Status != verify.Missing) {
 				return true
 			}
 		}

@@ -50,8 +50,9 @@ test:
 			}
 			f := imageFinding(image, 0, image.Ref.Len())
 			label := image.Leg.Labels[len(image.Leg.Labels)-1]
-			f.Message = fmt.Sprintf("%s has no build for linux/arm64, only for %s", image.Reference, List(slices.Compact(slices.Clone(platforms))))
-			f.Effect, f.Advice = fmt.Sprintf("on %s it cannot start", label), "exclude that combination, or use a tag with an arm64 build"
+			f.Message = fmt.Sprintf("%s has no build for linux/arm64, only for %s", image.Reference, listOnce(platforms))
+			f.Effect = fmt.Sprintf("on %s it cannot start", label)
+			f.Advice = "exclude that combination, or use a tag with an arm64 build"
 			explainBuild(&f, image, platforms)
 			if at := label.At(); at.File != nil {
 				f.Related = append(f.Related, Related{"the runner is chosen", at})
@@ -60,6 +61,8 @@ test:
 		}
 	},
 }
+
+func listOnce(platforms []string) string { return List(slices.Compact(slices.Clone(platforms))) }
 
 // serves reports whether Docker takes an image's platform for the one that is wanted.
 // It falls back to an older processor of the same family.
@@ -78,7 +81,7 @@ func serves(own, wanted string) bool {
 // lacksPlatform is the finding for a platform that a build or a Compose service names.
 func lacksPlatform(image *plan.Image, wanted builds.Platform, platforms []string) Finding {
 	f := imageFinding(image, 0, image.Ref.Len())
-	f.Message = fmt.Sprintf("%s has no build for %s, only for %s", image.Reference, wanted.Name, List(slices.Compact(slices.Clone(platforms))))
+	f.Message = fmt.Sprintf("%s has no build for %s, only for %s", image.Reference, wanted.Name, listOnce(platforms))
 	f.Effect, f.Advice = pullFails(image), "leave out that platform, or use an image that is built for it"
 	switch part, found := plan.Blame(wanted.Written, 0, wanted.Written.Len()); {
 	case found && image.Ref.Key() == "" && part.Key != "":

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/observe/images"
 	"github.com/matrixvet/matrixvet/internal/plan"
 )
@@ -54,9 +55,6 @@ e2e:
 	},
 }
 
-// otherTools take a Kubernetes version and pull no kindest/node image.
-var otherTools = []string{"minikube", "envtest", "k3s", "k3d", "k0s", "microk8s", "kubeconform", "kubeval", "kube-version", "eksctl", "gcloud", "kops", "talos", "kwok"}
-
 func untraced(job *plan.Job, key *versionKey) bool {
 	if len(job.ImageComments()) > 0 {
 		return false
@@ -66,8 +64,7 @@ func untraced(job *plan.Job, key *versionKey) bool {
 		clusters := clustersOf(top)
 		traced := false
 		for leg := range top.All() {
-			traced = traced || slices.ContainsFunc(leg.Pulls, func(p images.Pull) bool { return strings.Contains(p.Ref.String(), "node") }) ||
-				buildsNode(leg)
+			traced = traced || slices.ContainsFunc(leg.Pulls, pullsNode) || buildsNode(leg)
 		}
 		started = started || traced || len(clusters) > 0
 		lost = lost || !traced && slices.ContainsFunc(clusters, func(c images.Cluster) bool { return !c.Image.Known() })
@@ -76,10 +73,15 @@ func untraced(job *plan.Job, key *versionKey) bool {
 		return lost
 	}
 	feeds := feedsOf(job, key)
-	about := strings.ToLower(key.path + job.Node.Span.Text())
-	for _, feed := range feeds[:min(len(feeds), 100)] {
-		about += strings.ToLower(feed.Tool + feed.Value)
-	}
 	return slices.ContainsFunc(feeds, func(f images.Feed) bool { return f.Unreadable }) &&
-		!slices.ContainsFunc(otherTools, func(tool string) bool { return strings.Contains(about, tool) })
+		!namesOtherTool(key.path) && !namesOtherTool(job.Node.Span.Text()) &&
+		!slices.ContainsFunc(feeds, func(f images.Feed) bool { return namesOtherTool(f.Tool + " " + f.Value) })
 }
+
+// namesOtherTool reports whether a text names a tool that takes a Kubernetes version and pulls no node image.
+func namesOtherTool(text string) bool {
+	const helmOption = "--kube-version"
+	return knowledge.HasWord(text, knowledge.OtherClusterTools...) || strings.Contains(text, helmOption)
+}
+
+func pullsNode(p images.Pull) bool { return knowledge.HasWord(p.Ref.String(), "node") }

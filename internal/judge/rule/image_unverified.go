@@ -14,7 +14,7 @@ var imageUnverified = &Rule{
 	Summary: "an image that could not be checked, and why",
 	Doc: "The registry refused the request, limited the rate, failed or did not answer in time. The image may well exist, so matrixvet does not call it missing. It does not call it fine either. You get one finding for each image name, however many tags it has.\n\n" +
 		"Docker Hub gives the same answer for a private repository and for one that does not exist. If the name is close to a well-known one, the finding says so.\n\n" +
-		"It is only a notice if the job logs in to that registry. It is also a notice if access was refused and an earlier step may have built the image. A name in a Dockerfile or a Compose file gets a notice too, if no matrix value is part of that name.",
+		"It is only a notice if the job logs in to that registry, as the runner does for a container or a service on ghcr.io. It is also a notice if access was refused and an earlier step may have built the image. A name in a Dockerfile or a Compose file gets a notice too, if no matrix value is part of that name.",
 	Wrong: `
 e2e:
   container: kindset/node:v1.33.12`,
@@ -57,7 +57,8 @@ func unverified(image *plan.Image, verdict verify.Verdict) Finding {
 	name := image.Reference.Name()
 	f := imageFinding(image, 0, image.Ref.Len())
 	f.Severity, f.Value, f.once = Warning, name, name
-	f.Message, f.Effect = fmt.Sprintf("could not check %s (%v)", name, verdict.Err), "matrixvet cannot say whether the images with this name exist"
+	f.Message = fmt.Sprintf("could not check %s (%v)", name, verdict.Err)
+	f.Effect = "matrixvet cannot say whether the images with this name exist"
 	if verdict.Denied() {
 		f.Advice = "check the name; if the repository is private, give matrixvet credentials or ignore the image"
 	}
@@ -72,7 +73,7 @@ func unverified(image *plan.Image, verdict verify.Verdict) Finding {
 	} else if image.Picked && image.Ref.Key() == "" {
 		f.Severity = Notice
 	}
-	if image.LogsIn() && f.Suggestion == "" {
+	if (image.LogsIn() || image.Authenticated) && f.Suggestion == "" {
 		f.Severity, f.Effect = Notice, "the job logs in to that registry, so it may have access that matrixvet lacks"
 	}
 	return f

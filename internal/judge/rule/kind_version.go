@@ -11,9 +11,9 @@ import (
 )
 
 var kindVersion = &Rule{
-	ID: "kind-version", Severity: Warning,
+	ID: "kind-version", Severity: Error,
 	Summary: "a version of kind that is too old for its node image",
-	Doc: "kind runs a Kubernetes cluster from a node image, and a newer image sometimes needs a newer kind. The rule applies only if the job pins kind's version. A job does that with an action's `version` input, with an exact release of that action, or with a download address.\n\n" +
+	Doc: "kind runs a Kubernetes cluster from a node image, and a newer image sometimes needs a newer kind. The rule applies only if the job pins kind's version. A job does that with an action's `version` input, with an exact release of that action (also in the comment after a commit), or with a download address.\n\n" +
 		"These are the needs that it knows:\n\n" +
 		"| node image | needs kind | for |\n" +
 		"| --- | --- | --- |\n" +
@@ -21,7 +21,7 @@ var kindVersion = &Rule{
 		"| 1.29.14, 1.30.10, 1.31.6, 1.32.1 and later patches; 1.33 and later | 0.27 | `kind load` |\n" +
 		"| 1.33.12, 1.34.8, 1.35.5 and later patches; 1.36 and later | 0.32 | `kind load` |\n" +
 		"| 1.37 and later | 0.32 | creating the cluster |\n\n" +
-		"Whether `kind load` works depends on when the image was built. The patch numbers in those rows are inferred from the images that came with each release of kind.",
+		"Whether `kind load` works depends on when the image was built. The patch numbers in those rows are inferred from the images that came with each release of kind, so those findings are warnings.",
 	Wrong: `
 e2e:
   steps:
@@ -87,12 +87,14 @@ func tooOld(cluster images.Cluster) (Finding, bool) {
 			Message: fmt.Sprintf("kind %s is too old for %s:%s", kind.Text, ref.Name(), ref.Tag),
 		}
 		if b.onLoad {
+			f.Severity = Warning
 			f.Effect, f.Related = "`kind load` fails", []Related{{"images are loaded", cluster.Load}}
 		}
 		if edit, _, ok := plan.Replacement(cluster.Kind, 0, cluster.Kind.Len(), needed); ok {
 			f.Span, f.Suggestion = edit.Span, edit.New
 		} else if strings.Contains(part.At.Text(), "@") {
-			f.Message, f.Advice = f.Message+", and this release of the action installs it by default", "set the action's version input to "+needed+" or later"
+			f.Message += ", and this release of the action installs it by default"
+			f.Advice = "set the action's version input to " + needed + " or later"
 		}
 		return f, true
 	}

@@ -36,12 +36,12 @@ func (r *reading) buildPush(a *world.ActionUsed) {
 		r.skip("the Dockerfile of version 1 of docker/build-push-action", world.Unsupported)
 		return
 	}
-	var given arguments
-	given.add("--build-arg", records(r.input(a, "build-args"))...)
-	given.add("--build-context", records(r.input(a, "build-contexts"))...)
-	given.add("--platform", records(r.input(a, "platforms"))...)
-	given.add("--target", r.input(a, "target"))
-	given.add("--call", r.input(a, "call"))
+	var given world.Options
+	addOption(&given, "--build-arg", records(r.input(a, "build-args"))...)
+	addOption(&given, "--build-context", records(r.input(a, "build-contexts"))...)
+	addOption(&given, "--platform", records(r.input(a, "platforms"))...)
+	addOption(&given, "--target", r.input(a, "target"))
+	addOption(&given, "--call", r.input(a, "call"))
 	context, file := r.input(a, "context"), r.input(a, "file")
 	b := &build{choosers: []value.Text{context, file}}
 	if !r.takeOptions(b, given) {
@@ -65,14 +65,23 @@ func (r *reading) buildPush(a *world.ActionUsed) {
 	r.build(b)
 }
 
+// addOption passes an action's input on as the action does.
+func addOption(options *world.Options, name string, values ...value.Text) {
+	for _, v := range values {
+		options.Given = append(options.Given, world.Option{Name: name, Value: v})
+	}
+}
+
 // records splits one of that action's lists. An item is a line, or several in double quotes.
 func records(list value.Text) (all []value.Text) {
 	for list.Len() > 0 {
 		item, rest, _ := list.Cut("\n")
 		if quoted := quotedRecord.FindStringSubmatchIndex(list.String()); quoted != nil {
-			item, rest = list.Slice(quoted[2], quoted[3]).Replace(`""`, value.Plain(`"`), -1), list.From(quoted[1])
+			item = list.Slice(quoted[2], quoted[3]).Replace(`""`, value.Plain(`"`), -1)
+			rest = list.From(quoted[1])
 		}
-		if list, item = rest, item.TrimSpace(); item.Len() > 0 {
+		list, item = rest, item.TrimSpace()
+		if item.Len() > 0 {
 			all = append(all, item)
 		}
 	}
@@ -92,12 +101,12 @@ func (r *reading) buildahBuild(a *world.ActionUsed) {
 	if files == nil {
 		return
 	}
-	given := buildArguments(r.input(a, "extra-args").Fields())
-	if given.unclear() || given.Operands != nil {
+	given := buildSyntax.Parse(r.input(a, "extra-args").Fields())
+	if given.Unclear() || given.Operands != nil {
 		r.skip("a build whose options are not all known", world.UnknownCode)
 		return
 	}
-	given.add("--file", files...)
+	addOption(&given, "--file", files...)
 	context := r.input(a, "context")
 	b := &build{podman: true, choosers: []value.Text{context, files[0]}}
 	b.platforms = append(either("platforms", "platform", ","), either("archs", "arch", ",")...)

@@ -60,7 +60,7 @@ func (r *reading) build(b *build) {
 	if b.target.Len() > 0 && (target > 0 || b.target.Known()) {
 		target = d.stageNamed(b.target.String(), len(d.stages))
 	}
-	if target < 0 || slices.ContainsFunc(b.contexts, func(pair value.Text) bool { name, _, _ := pair.Cut("="); return !name.Known() }) {
+	if target < 0 || slices.ContainsFunc(b.contexts, hasUnknownName) {
 		r.skip("the stages of "+b.file.name, world.UnknownCode)
 		return
 	}
@@ -83,12 +83,20 @@ func (r *reading) build(b *build) {
 	r.findLost(b, d, needed)
 }
 
+func hasUnknownName(pair value.Text) bool {
+	name, _, _ := pair.Cut("=")
+	return !name.Known()
+}
+
 // stageNamed returns the last of the first n stages that has a name, or -1.
 func (d *dockerfile) stageNamed(name string, n int) int {
 	name = strings.ToLower(name)
-	for n--; n >= 0 && (name == "" || d.stages[n].name != name); n-- {
+	for i, s := range slices.Backward(d.stages[:n]) {
+		if name != "" && s.name == name {
+			return i
+		}
 	}
-	return n
+	return -1
 }
 
 // walk visits the stages that a build needs on one platform.

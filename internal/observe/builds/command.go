@@ -20,9 +20,8 @@ const (
 		--ssh --storage-driver --tag --target --timestamp --ulimit --unsetenv --userns --variant --volume`
 )
 
-func buildArguments(args []value.Text) arguments {
-	return arguments{world.ParseOptions(args, buildValued)}
-}
+// The value of an option that is new to us shows as an operand too many, so such a build is not followed.
+var buildSyntax = world.Syntax{Valued: buildValued, ShortEquals: true}
 
 // commandReader returns what follows a command, or nil for one that is no build.
 func commandReader(c *world.Command) func(*reading) {
@@ -33,48 +32,58 @@ func commandReader(c *world.Command) func(*reading) {
 	case "docker-compose", "podman-compose":
 		verb, args = "compose", c.Args[1:]
 	case "docker", "podman", "buildah", "nerdctl", "docker-buildx":
-		verb, args = subcommand(c.Args[1:])
+		_, verb, args = Subcommand(c.Args[1:])
 	default:
 		return nil
 	}
 	podman := program == "buildah" || strings.HasPrefix(program, "podman")
 	switch verb {
 	case "build", "b", "bud", "build-using-dockerfile":
-		return func(r *reading) { r.inputs = c.Args[1:]; r.buildCommand(c, buildArguments(args), podman) }
+		return func(r *reading) {
+			r.inputs = c.Args[1:]
+			r.buildCommand(c, buildSyntax.Parse(args), podman)
+		}
 	case "compose":
-		return func(r *reading) { r.inputs = c.Args[1:]; r.composeCommand(c, args, podman) }
+		return func(r *reading) {
+			r.inputs = c.Args[1:]
+			r.composeCommand(c, args, podman)
+		}
 	}
 	return nil
 }
 
-// subcommand returns the verb of a command such as `docker -D buildx build`, and what follows it.
-func subcommand(args []value.Text) (string, []value.Text) {
+// Subcommand splits the arguments of a command such as `docker --context x image pull y`.
+func Subcommand(args []value.Text) (group, verb string, rest []value.Text) {
 	for {
-		if args = world.ParseLeadingOptions(args, engineValued).Operands; len(args) == 0 {
-			return "", nil
+		args = world.ParseLeadingOptions(args, engineValued).Operands
+		if len(args) == 0 {
+			return group, "", nil
 		}
-		if verb := args[0].String(); !world.Names("image buildx builder").Has(verb) {
-			return verb, args[1:]
+		word := args[0].String()
+		if !world.Names("image container buildx builder manifest").Has(word) {
+			return group, word, args[1:]
 		}
-		args = args[1:]
+		group, args = word, args[1:]
 	}
 }
 
-func (r *reading) buildCommand(c *world.Command, a arguments, podman bool) {
+func (r *reading) buildCommand(c *world.Command, a world.Options, podman bool) {
 	if podman && a.Operands == nil {
 		a.Operands = []value.Text{value.Plain(".")}
 	}
 	b := &build{podman: podman}
 	switch {
-	case a.on("-h --help"):
+	case a.On("-h --help"):
 		return
-	case a.unclear() || len(a.Operands) != 1:
+	case a.Unclear() || len(a.Operands) != 1:
 		r.skip("a build whose options are not all known", world.UnknownCode)
 		return
-	case !r.takeOptions(b, a):
+	}
+	followed := r.takeOptions(b, a)
+	if !followed {
 		return
 	}
-	context, file := a.Operands[0], a.last("-f --file")
+	context, file := a.Operands[0], a.Last("-f --file")
 	b.choosers = []value.Text{context, file}
 	switch {
 	case file.String() == "-" || context.String() == "-" && file.Len() == 0:
@@ -93,26 +102,26 @@ func (r *reading) buildCommand(c *world.Command, a arguments, podman bool) {
 }
 
 // takeOptions reads the options that do not say where the files are. It reports whether the build is to be followed.
-func (r *reading) takeOptions(b *build, a arguments) bool {
-	if a.on("--check") || !slices.Contains([]string{"", "build"}, a.last("--call").String()) {
+func (r *reading) takeOptions(b *build, a world.Options) bool {
+	if a.On("--check") || !slices.Contains([]string{"", "build"}, a.Last("--call").String()) {
 		return false
 	}
-	if b.podman && (len(a.all("-f --file")) > 1 || a.Has("--from --build-arg-file")) {
+	if b.podman && (len(a.All("-f --file")) > 1 || a.Has("--from --build-arg-file")) {
 		r.skip("a build with --from, --build-arg-file or several Containerfiles", world.Unsupported)
 		return false
 	}
-	for _, given := range a.all("--build-arg") {
+	for _, given := range a.All("--build-arg") {
 		r.pass(b, given, r.Env)
 	}
-	b.contexts = append(b.contexts, a.all("--build-context")...)
-	if target := a.last("--target"); target.Len() > 0 {
+	b.contexts = append(b.contexts, a.All("--build-context")...)
+	if target := a.Last("--target"); target.Len() > 0 {
 		b.target = target
 	}
-	b.offline = a.on("--pull-never") || a.last("--pull").String() == "never"
-	for _, list := range a.all("--platform") {
+	b.offline = a.On("--pull-never") || a.Last("--pull").String() == "never"
+	for _, list := range a.All("--platform") {
 		b.platforms = append(b.platforms, items(list, ",")...)
 	}
-	switch arch := a.last("--arch"); {
+	switch arch := a.Last("--arch"); {
 	case a.Has("--all-platforms --os --variant"):
 		b.platforms = []value.Text{value.UnknownText()}
 	case arch.Len() > 0:

@@ -10,8 +10,9 @@ import (
 
 // The options that take a value: those before the verb, and those of the verbs that pull or build.
 const (
-	composeValued world.Names = "-f -p --ansi --env-file --file --insecure-registry --parallel --profile --progress --project-directory --project-name --workdir"
-	verbValued    world.Names = `--attach --build-arg --builder --cap-add --cap-drop --entrypoint --env --env-from-file --exit-code-from --label
+	composeValued world.Names = `-f -p --ansi --env-file --file --insecure-registry --parallel --profile
+		--progress --project-directory --project-name --workdir`
+	verbValued world.Names = `--attach --build-arg --builder --cap-add --cap-drop --entrypoint --env --env-from-file --exit-code-from --label
 		--memory --name --no-attach --policy --progress --provenance --publish --sbom --scale --ssh --timeout --user --volume --wait-timeout --workdir`
 )
 
@@ -21,7 +22,7 @@ var ownValued = map[string]world.Names{"up": "--pull -t", "run": "--pull -e -l -
 // request is a Compose command that pulls or builds.
 type request struct {
 	*project
-	arguments
+	world.Options
 	verb   string
 	podman bool
 	// choosers are the texts that picked the files and the services.
@@ -29,7 +30,7 @@ type request struct {
 }
 
 func (r *reading) composeCommand(c *world.Command, args []value.Text, podman bool) {
-	global := arguments{world.ParseLeadingOptions(args, composeValued)}
+	global := world.Syntax{Valued: composeValued, ShortEquals: true, Leading: true}.Parse(args)
 	if len(global.Operands) == 0 {
 		return
 	}
@@ -38,20 +39,23 @@ func (r *reading) composeCommand(c *world.Command, args []value.Text, podman boo
 	if !pulls && global.Operands[0].Known() {
 		return
 	}
-	own := arguments{world.ParseOptions(global.Operands[1:], verbValued+" "+valued)}
+	own := world.Syntax{Valued: verbValued + " " + valued, ShortEquals: true, Leading: verb == "run"}.Parse(global.Operands[1:])
 	if verb == "run" {
-		own.Options = world.ParseLeadingOptions(global.Operands[1:], verbValued+" "+valued)
 		own.Operands = own.Operands[:min(1, len(own.Operands))]
 	}
 	switch {
-	case global.on("--dry-run -h --help") || own.on("--dry-run -h --help --print --check"):
-	case !pulls || global.unclear() || own.unclear() || slices.ContainsFunc(own.Operands, func(name value.Text) bool { return !name.Known() }):
+	case global.On("--dry-run -h --help") || own.On("--dry-run -h --help --print --check"):
+	case !pulls || global.Unclear() || own.Unclear() || slices.ContainsFunc(own.Operands, isUnknown):
 		r.skip("a Compose command whose options are not all known", world.UnknownCode)
 	case verb != "run" || len(own.Operands) > 0:
-		if p := r.loadProject(c, global); !p.refused {
-			choosers := slices.Concat(own.Operands, global.all("-f --file --profile"), []value.Text{r.option(p.env, "COMPOSE_FILE"), r.option(p.env, "COMPOSE_PROFILES")})
-			(&request{p, own, verb, podman, choosers}).follow(global.all("--profile"))
+		p := r.loadProject(c, global)
+		if p.refused {
+			return
 		}
+		variables := []value.Text{r.option(p.env, "COMPOSE_FILE"), r.option(p.env, "COMPOSE_PROFILES")}
+		choosers := slices.Concat(own.Operands, global.All("-f --file --profile"), variables)
+		q := &request{project: p, Options: own, verb: verb, podman: podman, choosers: choosers}
+		q.follow(global.All("--profile"))
 	}
 }
 
@@ -70,7 +74,8 @@ func (q *request) follow(profiles []value.Text) {
 		case service.get("build") != nil:
 			q.buildService(name, service)
 		case ref.Len() > 0 && !buildable[shortName(ref.String())] && q.pulls(service) && isAsWritten(ref, q.podman):
-			q.pull(Pull{Ref: ref, At: image.written().At(), Picked: slices.ContainsFunc(q.choosers, hasKey)}, platformOf(q.platform(service)))
+			pull := Pull{Ref: ref, At: image.written().At(), Picked: slices.ContainsFunc(q.choosers, hasKey)}
+			q.pull(pull, platformOf(q.platform(service)))
 		}
 	}
 }
@@ -81,7 +86,8 @@ func (q *request) selected(profiles []value.Text) (names []string) {
 		profiles = items(q.option(q.env, "COMPOSE_PROFILES"), ",")
 	}
 	for _, name := range q.Operands {
-		names, profiles = append(names, name.String()), append(profiles, q.services[name.String()].get("profiles").texts()...)
+		names = append(names, name.String())
+		profiles = append(profiles, q.services[name.String()].get("profiles").texts()...)
 		if q.services[name.String()] == nil {
 			q.skip("the Compose service "+name.String(), world.UnknownCode)
 			return nil
@@ -89,18 +95,20 @@ func (q *request) selected(profiles []value.Text) (names []string) {
 	}
 	active := map[string]bool{}
 	for _, profile := range profiles {
-		if active[profile.String()] = profile.Known(); !profile.Known() {
+		active[profile.String()] = profile.Known()
+		if !profile.Known() {
 			q.skip("the services of a Compose profile that is not known", world.UnknownCode)
 		}
 	}
 	enabled := func(name string) bool {
 		own := q.services[name].get("profiles").texts()
-		return q.services[name] != nil && (own == nil || active["*"] || slices.ContainsFunc(own, func(p value.Text) bool { return active[p.String()] }))
+		isActive := func(profile value.Text) bool { return active[profile.String()] }
+		return q.services[name] != nil && (own == nil || active["*"] || slices.ContainsFunc(own, isActive))
 	}
 	if names == nil {
 		names = slices.DeleteFunc(slices.Clone(q.names), func(name string) bool { return !enabled(name) })
 	}
-	withNeeds := q.on("--include-deps --with-dependencies") || q.verb != "pull" && q.verb != "build" && !q.on("--no-deps")
+	withNeeds := q.On("--include-deps --with-dependencies") || q.verb != "pull" && q.verb != "build" && !q.On("--no-deps")
 	for i := 0; i < len(names) && withNeeds; i++ {
 		for _, other := range needs(q.services[names[i]]) {
 			if q.spend(1+len(names)/32) && !slices.Contains(names, other) && enabled(other) {
@@ -131,7 +139,7 @@ func needs(service layers) (names []string) {
 
 // policy returns when a service's image is pulled.
 func (q *request) policy(service layers) string {
-	if given := q.last("--pull --policy"); given.Len() > 0 && q.verb != "build" && given.String() != "policy" {
+	if given := q.Last("--pull --policy"); given.Len() > 0 && q.verb != "build" && given.String() != "policy" {
 		return given.String()
 	}
 	return service.text("pull_policy").String()
@@ -140,7 +148,7 @@ func (q *request) policy(service layers) string {
 // pulls reports whether the command needs a service's image from a registry.
 func (q *request) pulls(service layers) bool {
 	policy := q.policy(service)
-	return q.verb != "build" && !q.on("--ignore-pull-failures") && service.get("provider") == nil &&
+	return q.verb != "build" && !q.On("--ignore-pull-failures") && service.get("provider") == nil &&
 		policy != "never" && policy != "build" && !strings.Contains(policy, value.Hole)
 }
 
@@ -152,7 +160,7 @@ func (q *request) platform(service layers) value.Text {
 }
 
 func (q *request) buildService(name string, service layers) {
-	if q.verb == "pull" || q.on("--no-build") {
+	if q.verb == "pull" || q.On("--no-build") {
 		return
 	}
 	section, image := service.get("build"), service.text("image")
@@ -161,15 +169,18 @@ func (q *request) buildService(name string, service layers) {
 		q.found.Built = append(q.found.Built, image)
 	} else {
 		// The name starts with the project's, and older releases join the two with an underscore.
-		q.found.Built = append(q.found.Built, value.Concat(value.UnknownText(), value.Plain("-"+name)), value.Concat(value.UnknownText(), value.Plain("_"+name)))
+		for _, joint := range []string{"-", "_"} {
+			q.found.Built = append(q.found.Built, value.Concat(value.UnknownText(), value.Plain(joint+name)))
+		}
 	}
 	b := &build{podman: q.podman, target: section.text("target"), contexts: section.get("additional_contexts").pairs()}
-	if b.optional = q.verb != "build" && !q.on("--build") && q.policy(service) != "build"; b.optional {
+	b.optional = q.verb != "build" && !q.On("--build") && q.policy(service) != "build"
+	if b.optional {
 		// The matrix value may pick an image that is ready.
 		b.choosers = []value.Text{image}
 	}
 	b.choosers = append(b.choosers, q.choosers...)
-	for _, argument := range append(section.get("args").pairs(), q.all("--build-arg")...) {
+	for _, argument := range append(section.get("args").pairs(), q.All("--build-arg")...) {
 		q.pass(b, argument, section.top().in.env)
 	}
 	b.platforms = section.get("platforms").texts()

@@ -60,7 +60,8 @@ func parseDockerfile(text value.Text) *dockerfile {
 	}
 	for len(lines) > 0 && !d.refused {
 		var line value.Text
-		if line, lines = d.joined(lines); line.Len() > 0 {
+		line, lines = d.joined(lines)
+		if line.Len() > 0 {
 			lines = d.instruction(line, lines)
 		}
 	}
@@ -187,7 +188,8 @@ func (d *dockerfile) heredocs(s *stage, all, rest []value.Text) []value.Text {
 		if end == "" && indent == "" && i+1 < len(all) {
 			end = all[i+1].String()
 		}
-		if end = strings.NewReplacer(`"`, "", "'", "", `\`, "").Replace(end); end == "" {
+		end = strings.NewReplacer(`"`, "", "'", "", `\`, "").Replace(end)
+		if end == "" {
 			continue
 		}
 		length := slices.IndexFunc(rest, func(line value.Text) bool { return strings.TrimLeft(line.String(), indent) == end })

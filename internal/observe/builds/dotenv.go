@@ -25,8 +25,9 @@ func (r *reading) withEnvFiles(outer world.Env, paths []string) world.Env {
 		whole := true
 		for rest := file.text.TrimSpace(); rest.Len() > 0 && r.spend(1); rest = rest.TrimSpace() {
 			var understood bool
-			if env, rest, understood = r.envLine(outer, env, rest); !understood {
-				env, whole = r.blurredBeyond(outer, env), false
+			env, rest, understood = r.envLine(outer, env, rest)
+			if !understood {
+				env, whole = r.unknownBeyond(outer, env), false
 			}
 		}
 		if !whole {
@@ -63,14 +64,14 @@ func (r *reading) envLine(outer, env world.Env, text value.Text) (_ world.Env, r
 	return env.Set(name.String(), given.Through("env file", name.String(), name.At())), rest, true
 }
 
-// blurredBeyond returns an environment after a line that may have set any variable that outer lacks.
-func (r *reading) blurredBeyond(outer, env world.Env) world.Env {
-	blurred := outer
+// unknownBeyond returns an environment after a line that may have set any variable that outer lacks.
+func (r *reading) unknownBeyond(outer, env world.Env) world.Env {
+	unknown := outer
 	env.Changes(outer, func(name string) {
 		if v := env.Variable(name); r.spend(1) && v != nil && !outer.Has(name) {
-			blurred = blurred.Set(name, value.UnknownText(v.Text))
+			unknown = unknown.Set(name, value.UnknownText(v.Text))
 		}
 	})
-	blurred.Open = true
-	return blurred
+	unknown.Open = true
+	return unknown
 }

@@ -145,7 +145,10 @@ func (ls layers) pairs() (all []value.Text) {
 			name := layer{pair.Key, l.in}.written()
 			switch {
 			case pair.Value.Tag == "!reset":
-				all = slices.DeleteFunc(all, func(t value.Text) bool { own, _, _ := t.Cut("="); return own.String() == name.String() })
+				all = slices.DeleteFunc(all, func(t value.Text) bool {
+					own, _, _ := t.Cut("=")
+					return own.String() == name.String()
+				})
 			case pair.Value.Is(source.Null):
 				all = append(all, name)
 			default:

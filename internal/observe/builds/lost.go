@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/suggest"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
@@ -45,7 +46,8 @@ func (r *reading) findLost(b *build, d *dockerfile, needed []bool) {
 	for _, argument := range lost {
 		arrives := func(t value.Text) bool { return Carries(t, argument.Value.Key()) }
 		// A FROM that cannot see the value is at fault even where the value has another use.
-		if argument.Build = sum.Sum64(); argument.Loss == DeclaredLate || !slices.ContainsFunc(effective, arrives) {
+		if argument.Loss == DeclaredLate || !slices.ContainsFunc(effective, arrives) {
+			argument.Build = sum.Sum64()
 			r.found.Lost = append(r.found.Lost, argument)
 		}
 	}
@@ -61,7 +63,7 @@ func Carries(t value.Text, key string) bool {
 func (d *dockerfile) mayInheritArguments() bool {
 	unknown := func(arg declaration) bool { return !arg.name.Known() }
 	for _, s := range d.stages {
-		if strings.Contains(strings.ToLower(s.base.String()), "onbuild") || slices.ContainsFunc(s.args, unknown) {
+		if knowledge.HasWord(s.base.String(), "onbuild") || slices.ContainsFunc(s.args, unknown) {
 			return true
 		}
 	}
@@ -142,8 +144,9 @@ func sameSubject(a, b string) bool {
 func reads(line, name string) bool {
 	for {
 		_, after, found := strings.Cut(line, "$")
-		if line = after; !found || variableName.FindString(strings.TrimPrefix(after, "{")) == name {
+		if !found || variableName.FindString(strings.TrimPrefix(after, "{")) == name {
 			return found
 		}
+		line = after
 	}
 }

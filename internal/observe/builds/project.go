@@ -27,7 +27,7 @@ var (
 )
 
 // loadProject reads the files that a Compose command's own options lead to.
-func (r *reading) loadProject(c *world.Command, a arguments) *project {
+func (r *reading) loadProject(c *world.Command, a world.Options) *project {
 	p := &project{reading: r, env: r.Env.Set("PWD", value.Plain(c.Dir)), services: map[string]layers{}}
 	paths := func(names []value.Text) (all []string) {
 		for _, name := range names {
@@ -35,12 +35,12 @@ func (r *reading) loadProject(c *world.Command, a arguments) *project {
 		}
 		return all
 	}
-	files, envFiles, stdin := paths(a.all("-f --file")), paths(a.all("--env-file")), c.Path("-")
+	files, envFiles, stdin := paths(a.All("-f --file")), paths(a.All("--env-file")), c.Path("-")
 	if envFiles == nil {
 		envFiles = paths(items(r.option(r.Env, "COMPOSE_ENV_FILES"), ","))
 	}
 	projectDir := func() string {
-		if given := a.last("--project-directory --workdir"); given.Len() > 0 {
+		if given := a.Last("--project-directory --workdir"); given.Len() > 0 {
 			return c.Path(given.String())
 		}
 		if i := slices.IndexFunc(files, func(file string) bool { return file != stdin }); i >= 0 {
@@ -49,13 +49,15 @@ func (r *reading) loadProject(c *world.Command, a arguments) *project {
 		return c.Dir
 	}
 	// The first .env may name the files, and the folder of those may have a second one.
-	firstDir, defaults := projectDir(), envFiles == nil && !slices.Contains([]string{"1", "true"}, r.option(r.Env, "COMPOSE_DISABLE_ENV_FILE").String())
+	firstDir := projectDir()
+	defaults := envFiles == nil && !world.Names("1 true").Has(r.option(r.Env, "COMPOSE_DISABLE_ENV_FILE").String())
 	if defaults {
 		envFiles = r.dotEnv(firstDir)
 	}
 	p.env = r.withEnvFiles(p.env, envFiles)
 	if files == nil {
-		files = paths(items(r.option(p.env, "COMPOSE_FILE"), cmp.Or(r.option(p.env, "COMPOSE_PATH_SEPARATOR").String(), ":")))
+		separator := cmp.Or(r.option(p.env, "COMPOSE_PATH_SEPARATOR").String(), ":")
+		files = paths(items(r.option(p.env, "COMPOSE_FILE"), separator))
 	}
 	if files == nil {
 		files = r.defaultComposeFiles(firstDir)
@@ -64,7 +66,7 @@ func (r *reading) loadProject(c *world.Command, a arguments) *project {
 	if defaults && dir != firstDir {
 		p.env = r.withEnvFiles(p.env, r.dotEnv(dir))
 	}
-	if name := a.last("-p --project-name"); name.Len() > 0 {
+	if name := a.Last("-p --project-name"); name.Len() > 0 {
 		p.env = p.env.Set("COMPOSE_PROJECT_NAME", name)
 	} else if !p.env.Has("COMPOSE_PROJECT_NAME") {
 		p.env = p.env.Set("COMPOSE_PROJECT_NAME", value.UnknownText())
@@ -115,11 +117,15 @@ func (p *project) parse(file input, dir string, env world.Env) layers {
 		return nil
 	}
 	// An unknown that starts a line may be any number of entries.
-	if !file.text.Known() && slices.ContainsFunc(file.text.Lines(), func(line value.Text) bool { return strings.HasPrefix(line.TrimSpace().String(), value.Hole) }) {
+	startsUnknown := func(line value.Text) bool { return strings.HasPrefix(line.TrimSpace().String(), value.Hole) }
+	if !file.text.Known() && slices.ContainsFunc(file.text.Lines(), startsUnknown) {
 		p.refuse(file.name, world.UnknownCode)
 		return nil
 	}
 	parsed := parsedOnce(&p.documents, file.text, parseYAML)
+	if parsed.err != nil && parsed.err.Limit != nil {
+		p.found.Unread = append(p.found.Unread, Unread{What: file.name, Reason: world.PastLimit, Limit: parsed.err.Limit})
+	}
 	if parsed.err != nil {
 		p.refuse(file.name, world.Unparsed)
 		return nil

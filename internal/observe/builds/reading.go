@@ -1,6 +1,7 @@
 package builds
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -37,7 +38,10 @@ func (r *reading) result() Result {
 }
 
 func (r *reading) skip(what string, why world.Reason) {
-	r.found.Unread = append(r.found.Unread, Unread{What: what, Reason: why, Inputs: r.inputs})
+	// A file that is too large has its reason already.
+	if !slices.ContainsFunc(r.found.Unread, func(u Unread) bool { return u.What == what && u.Limit != nil }) {
+		r.found.Unread = append(r.found.Unread, Unread{What: what, Reason: why, Inputs: r.inputs})
+	}
 }
 
 // pull records an image, once for all the platforms on which one line pulls it.
@@ -45,17 +49,21 @@ func (r *reading) pull(own Pull, on platform) {
 	if own.At.File == nil {
 		own.At = r.At
 	}
-	if own.AnyPlatform = on.unknown; on.name != "" {
+	own.AnyPlatform = on.unknown
+	if on.name != "" {
 		own.Platforms = []Platform{{on.name, on.written}}
 	}
 	r.spend(len(r.found.Pulls) / 16)
 	for i, p := range r.found.Pulls {
-		if p.At == own.At && p.Ref.Same(own.Ref) && p.Role == own.Role && p.AnyPlatform == own.AnyPlatform && (p.Platforms == nil) == (own.Platforms == nil) {
-			if r.spend(len(p.Platforms)/16) && !slices.ContainsFunc(p.Platforms, func(other Platform) bool { return other.Name == on.name }) {
-				r.found.Pulls[i].Platforms = append(p.Platforms, own.Platforms...)
-			}
-			return
+		sameUse := p.At == own.At && p.Ref.Same(own.Ref) && p.Role == own.Role
+		if !sameUse || p.AnyPlatform != own.AnyPlatform || (p.Platforms == nil) != (own.Platforms == nil) {
+			continue
 		}
+		affordable := r.spend(len(p.Platforms) / 16)
+		if affordable && !slices.ContainsFunc(p.Platforms, func(other Platform) bool { return other.Name == on.name }) {
+			r.found.Pulls[i].Platforms = append(p.Platforms, own.Platforms...)
+		}
+		return
 	}
 	r.found.Pulls = append(r.found.Pulls, own)
 }
@@ -80,7 +88,17 @@ type input struct {
 // open returns a file. Its text is unknown where the file is not there.
 func (r *reading) open(disk world.Disk, kind, path string) input {
 	r.spend(100)
-	return input{"the " + kind + " " + world.Shown(path), clean(disk.Stat(path, r.Guard).Content().Under(r.Guard))}
+	name, file := "the "+kind+" "+world.Shown(path), disk.Stat(path, r.Guard)
+	text := file.Content()
+	if !text.Known() && file.Kind == world.Regular && file.Tree != nil && isTooLarge(file) {
+		r.found.Unread = append(r.found.Unread, Unread{What: name, Reason: world.PastLimit, Limit: limit.FileSize})
+	}
+	return input{name, clean(text.Under(r.Guard))}
+}
+
+func isTooLarge(file world.File) bool {
+	saved, err := file.Tree.Open(file.Name)
+	return errors.Is(err, limit.FileSize) || err == nil && len(saved.Saved) > limit.FileSize.Max
 }
 
 // clean does to a text that a step wrote what source.NewFile does to a saved one.
@@ -117,7 +135,8 @@ func isRemote(place string) bool {
 // items splits a list, and drops the white space around its items and those that are empty.
 func items(list value.Text, separator string) (all []value.Text) {
 	for _, item := range list.Split(separator) {
-		if item = item.TrimSpace(); item.Len() > 0 {
+		item = item.TrimSpace()
+		if item.Len() > 0 {
 			all = append(all, item)
 		}
 	}
@@ -125,3 +144,5 @@ func items(list value.Text, separator string) (all []value.Text) {
 }
 
 func hasKey(t value.Text) bool { return t.Key() != "" }
+
+func isUnknown(t value.Text) bool { return !t.Known() }

@@ -181,7 +181,8 @@ func (s *substitution) choose(v *world.Variable, op string, word value.Text) val
 
 // edited gives ${X#pattern}, ${X%pattern} and ${X/pattern/with}, and their doubled forms.
 func edited(text value.Text, op string, pattern, with value.Text) value.Text {
-	if !text.Known() || !pattern.Known() || pattern.Len() == 0 || max(pattern.Len(), text.Len()) > limit.PatternSize.Max || strings.Contains(with.String(), "$") {
+	tooLong := max(pattern.Len(), text.Len()) > limit.PatternSize.Max
+	if !text.Known() || !pattern.Known() || pattern.Len() == 0 || tooLong || strings.Contains(with.String(), "$") {
 		return value.UnknownText(text, pattern, with)
 	}
 	flat := text.String()

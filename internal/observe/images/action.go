@@ -3,6 +3,7 @@ package images
 import (
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/models"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -51,9 +52,10 @@ func (o *Observer) runAction(a *world.ActionUsed) {
 		o.login(a.Input("registry").String())
 	}
 	options := a.Input("options").Fields()
-	if policy, _ := option(options, "--pull"); policy.String() != "never" {
-		_, chosen := option(options, "--platform")
-		o.pull(Pull{Ref: a.Input("image").TrimSpace(), Route: Pulled, At: a.At, AnyPlatform: chosen || hasUnknownOptions(append([]value.Text{{}}, options...))}, &a.Site)
+	if policy, _ := world.FindOption(options, "--pull"); policy.String() != "never" {
+		_, chosen := world.FindOption(options, "--platform")
+		anyPlatform := chosen || hasUnknownOptions(append([]value.Text{{}}, options...))
+		o.pull(Pull{Ref: a.Input("image").TrimSpace(), Route: Pulled, At: a.At, AnyPlatform: anyPlatform}, &a.Site)
 	}
 }
 
@@ -129,21 +131,21 @@ func (o *Observer) loginAction(a *world.ActionUsed) {
 }
 
 func (o *Observer) unreadableAction(a *world.ActionUsed) {
-	o.lost = o.lost || a.Owner != "actions"
+	o.ranUnreadable = o.ranUnreadable || a.Owner != "actions"
 	base := a.Name[strings.IndexByte(a.Name, '/')+1:]
-	if containsAny(base, buildWords...) && !strings.Contains(base, "setup") {
+	if mayBuildImage(base) && !knowledge.HasWord(base, "setup") {
 		o.MayBuild = a.At
 	}
-	if strings.Contains(base, "login") {
+	if knowledge.HasWord(base, "login") {
 		o.login(value.Hole)
 	}
 	if a.With.Kind != value.Object {
 		return
 	}
 	for _, input := range a.With.Fields {
-		if text := input.Value.Text; !containsAny(strings.ToLower(input.Key), "name", "key", "title", "message", "body", "text") {
+		if text := input.Value.Text; !knowledge.HasWord(input.Key, knowledge.LabelWords...) {
 			o.feedUnreadable(a.Name, text)
-			o.hand(text, &a.Site, strings.Contains(base, "build"))
+			o.hand(text, &a.Site, namesBuild(base))
 		}
 	}
 }

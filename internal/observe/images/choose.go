@@ -46,7 +46,8 @@ type Made struct {
 
 // Add takes in one more job.
 func (m *Made) Add(r *Result) {
-	if m.Built = append(m.Built, r.Built...); r.MayBuild.File != nil {
+	m.Built = append(m.Built, r.Built...)
+	if r.MayBuild.File != nil {
 		m.MayBuild = r.MayBuild
 	}
 }
@@ -58,7 +59,7 @@ func (r *Result) Choose(varies Varying, earlier func() Made) (chosen []Image) {
 	for _, pull := range r.Pulls {
 		image, text := Of(pull), pull.Ref.String()
 		reached := pull.Route != Pulled || pull.Ref.Key() != "" || pull.Picked || varies[pull.At] || image.IsNode()
-		if !reached || isLocal(text) || slices.ContainsFunc(r.Built, image.matches) || slices.ContainsFunc(earlier().Built, image.matches) {
+		if !reached || isLocal(text) || image.isAmong(r.Built) || image.isAmong(earlier().Built) {
 			continue
 		}
 		// Nobody pushes to these; a job can only make one for itself.
@@ -69,7 +70,7 @@ func (r *Result) Choose(varies Varying, earlier func() Made) (chosen []Image) {
 		if i, seen := index[text]; !seen {
 			index[text] = len(chosen)
 			chosen = append(chosen, image)
-		} else if old := &chosen[i]; old.Ref.At() != pull.Ref.At() || old.tail() != image.tail() || old.Role != pull.Role || !slices.EqualFunc(old.Platforms, pull.Platforms, samePlatform) {
+		} else if old := &chosen[i]; !old.sameUse(&image) {
 			// Written twice, so each place needs its own fix.
 			chosen = append(chosen, image)
 		} else if old.Route == Inferred || (old.Tolerated || old.Doubt) && !pull.Tolerated && !pull.Doubt {
@@ -79,7 +80,14 @@ func (r *Result) Choose(varies Varying, earlier func() Made) (chosen []Image) {
 	return chosen
 }
 
-func samePlatform(a, b builds.Platform) bool { return a.Name == b.Name }
+// sameUse reports whether two pulls of one image are written in one place, and ask the same of it.
+func (i *Image) sameUse(other *Image) bool {
+	samePlatform := func(a, b builds.Platform) bool { return a.Name == b.Name }
+	return i.Ref.At() == other.Ref.At() && i.tail() == other.tail() && i.Role == other.Role &&
+		slices.EqualFunc(i.Platforms, other.Platforms, samePlatform)
+}
+
+func (i *Image) isAmong(built []string) bool { return slices.ContainsFunc(built, i.matches) }
 
 // tail returns where the end of the reference is written.
 func (i *Image) tail() source.Span { return i.Ref.SpanAt(i.Ref.Len()-1, i.Ref.Len()) }
@@ -97,7 +105,10 @@ func (i *Image) matches(built string) bool {
 		ref, err := registry.ParseReference(built)
 		return err == nil && ref == i.Reference
 	}
-	return (!i.IsNode() || strings.Contains(built, "node")) && (world.MayBe(built, i.Ref.String()) || world.MayBe(built, i.Reference.String()))
+	if i.IsNode() && !strings.Contains(built, "node") {
+		return false
+	}
+	return world.MayBe(built, i.Ref.String()) || world.MayBe(built, i.Reference.String())
 }
 
 // isLocal reports whether an image is on a registry that only the job can reach.
@@ -105,6 +116,8 @@ func isLocal(ref string) bool {
 	host, _, hasHost := strings.Cut(ref, "/")
 	name, _, hasPort := strings.Cut(host, ":")
 	_, err := netip.ParseAddr(name)
-	return hasHost && (err == nil || name == "localhost" || strings.HasPrefix(name, "[") || hasPort && !strings.Contains(name, ".") ||
-		strings.HasSuffix(name, ".localhost") || strings.HasSuffix(name, ".local") || name == "host.docker.internal")
+	isAddress := err == nil || strings.HasPrefix(name, "[")
+	isLocalName := name == "localhost" || name == "host.docker.internal" || hasPort && !strings.Contains(name, ".") ||
+		strings.HasSuffix(name, ".localhost") || strings.HasSuffix(name, ".local")
+	return hasHost && (isAddress || isLocalName)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -12,7 +13,8 @@ var clusterTools = []struct {
 	name  string
 	verbs []string
 }{
-	{"kind", []string{"create cluster", "build node-image", "load docker-image", "get clusters", "get kubeconfig", "delete cluster", "export logs"}},
+	{"kind", []string{"create cluster", "build node-image", "load docker-image",
+		"get clusters", "get kubeconfig", "delete cluster", "export logs"}},
 	{"k3d", []string{"cluster create"}},
 }
 
@@ -22,7 +24,7 @@ func clusterCommand(c *world.Command) *world.Command {
 	for i := range min(len(c.Args), 8) {
 		name, _, _ := strings.Cut(c.Arg(i)[strings.LastIndexByte(c.Arg(i), '/')+1:], "@")
 		for _, tool := range clusterTools {
-			mayBe := strings.HasPrefix(name, tool.name) || strings.Contains(name, value.Hole)
+			mayBe := knowledge.HasWord(name, tool.name) || strings.Contains(name, value.Hole)
 			runByGo := name == tool.name && c.Name() == "go" && i > 1 && c.Arg(1) != "install" && c.Arg(1) != "get"
 			if runByGo || mayBe && slices.Contains(tool.verbs, c.Arg(i+1)+" "+c.Arg(i+2)) {
 				return c.With(append([]value.Text{value.Plain(value.Hole + "/" + tool.name)}, c.Args[i+1:]...))

@@ -3,44 +3,31 @@ package images
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"golang.org/x/mod/modfile"
+
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-// language says which files a test runner may run.
-type language struct {
-	extensions []string
-	// programs run its code.
-	programs []string
-}
-
-var (
-	golang    = &language{[]string{".go"}, []string{"go", "ginkgo", "gotestsum", "mage"}}
-	languages = []*language{
-		golang,
-		{[]string{".py"}, []string{"python", "python3", "pytest", "tox", "nox", "uv", "poetry", "hatch", "pdm", "coverage"}},
-		{[]string{".js", ".mjs", ".ts"}, []string{"node", "npm", "npx", "yarn", "pnpm", "bun"}},
-		{[]string{".rs"}, []string{"cargo"}},
-		{[]string{".rb"}, []string{"ruby", "rake", "bundle", "rspec"}},
-		{[]string{".java", ".kt"}, []string{"mvn", "mvnw", "gradle", "gradlew"}},
-	}
-)
+// preparingVerbs, among a program's first arguments, say that it runs none of the project's code.
+const preparingVerbs world.Names = "install ci sync pip mod vet fmt build generate env list get"
 
 // languageOf returns the language of the repository's code that a command runs, or nil.
-func languageOf(c *world.Command) *language {
+func languageOf(c *world.Command) *knowledge.Language {
 	name, _, _ := strings.Cut(c.Name(), "-")
 	for _, arg := range c.Args[1:min(4, len(c.Args))] {
-		if slices.Contains([]string{"install", "ci", "sync", "pip", "mod", "vet", "fmt", "build", "generate", "env", "list", "get"}, arg.String()) {
+		if preparingVerbs.Has(arg.String()) {
 			return nil
 		}
 	}
-	for _, l := range languages {
-		if slices.Contains(l.programs, name) || slices.Contains(l.extensions, path.Ext(c.Name())) {
+	for _, l := range knowledge.Languages {
+		runs := slices.Contains(l.Programs, name) || slices.Contains(knowledge.CodeRunners[l], name)
+		if runs || slices.Contains(l.Extensions, path.Ext(c.Name())) {
 			return l
 		}
 	}
@@ -49,7 +36,7 @@ func languageOf(c *world.Command) *language {
 
 type codeFolder struct {
 	dir      string
-	language *language
+	language *knowledge.Language
 }
 
 // folderCode is what one folder's files say.
@@ -60,20 +47,12 @@ type folderCode struct {
 	size             int
 }
 
-// template is a node image that code builds from an environment variable.
-type template struct {
-	prefix    value.Text
-	variables []string
-}
-
-// Code that starts a cluster lives under names like these. Reading only there
+// isTestPath reports whether code that starts a cluster may live at a path. Reading only there
 // keeps a large repository cheap.
-var testWords = []string{"test", "e2e", "integration", "acceptance", "conformance", "hack", "kind", "cluster", "framework", "script", "fixture", "spec"}
-
-func isTestPath(name string) bool { return containsAny(strings.ToLower(name), testWords...) }
+func isTestPath(name string) bool { return knowledge.HasWord(name, knowledge.ClusterCodeWords...) }
 
 // infer looks for a template in the code that a command runs.
-func (o *Observer) infer(l *language, versions map[string]value.Text, c *world.Command) {
+func (o *Observer) infer(l *knowledge.Language, versions map[string]value.Text, c *world.Command) {
 	seen := map[string]bool{}
 	var visit func(dir string, depth int)
 	visit = func(dir string, depth int) {
@@ -104,7 +83,8 @@ func (o *Observer) infer(l *language, versions map[string]value.Text, c *world.C
 			}
 		}
 		for _, folder := range code.folders {
-			if next := path.Join(dir, folder); depth > 0 && isTestPath(next) || depth > 0 && l != golang && strings.Count(next, "/") < 2 {
+			next := path.Join(dir, folder)
+			if depth > 0 && (isTestPath(next) || l != knowledge.Go && strings.Count(next, "/") < 2) {
 				visit(next, depth-1)
 			}
 		}
@@ -116,7 +96,7 @@ func (o *Observer) infer(l *language, versions map[string]value.Text, c *world.C
 }
 
 // codeRoots returns the folders that a command runs code from, and how deep.
-func (o *Observer) codeRoots(l *language, c *world.Command) map[string]int {
+func (o *Observer) codeRoots(l *knowledge.Language, c *world.Command) map[string]int {
 	const deep = 6
 	roots := map[string]int{}
 	add := func(name string, depth int) {
@@ -124,7 +104,7 @@ func (o *Observer) codeRoots(l *language, c *world.Command) map[string]int {
 			roots[dir] = depth
 		}
 	}
-	if l != golang {
+	if l != knowledge.Go {
 		add(".", deep)
 		return roots
 	}
@@ -137,7 +117,7 @@ func (o *Observer) codeRoots(l *language, c *world.Command) map[string]int {
 				name = path.Join(strings.TrimSuffix(c.Dir, "/"+from), own)
 			}
 		}
-		if name == value.Hole || strings.HasPrefix(name, "./") || name == "." || !strings.HasPrefix(name, "-") && isTestPath(name) && name != "test" && c.Stat(c.Path(strings.TrimSuffix(name, "..."))).Exists() == value.Yes {
+		if namesPackage(c, name) {
 			named = true
 			if dir, all := strings.CutSuffix(name, "..."); all || recursive {
 				add(dir, deep)
@@ -149,9 +129,21 @@ func (o *Observer) codeRoots(l *language, c *world.Command) map[string]int {
 		}
 	}
 	if !named && (c.Name() != "go" || c.Arg(1) == "test") {
-		add(".", map[bool]int{true: deep}[recursive])
+		add(".", 0)
+		if recursive {
+			add(".", deep)
+		}
 	}
 	return roots
+}
+
+// namesPackage reports whether an argument of a Go tool may be a package or a file to run.
+func namesPackage(c *world.Command, arg string) bool {
+	if arg == value.Hole || arg == "." || strings.HasPrefix(arg, "./") {
+		return true
+	}
+	mayBePath := !strings.HasPrefix(arg, "-") && isTestPath(arg) && arg != "test"
+	return mayBePath && c.Stat(c.Path(strings.TrimSuffix(arg, "..."))).Exists() == value.Yes
 }
 
 // inRepository converts the path of a folder on the runner to one in the repository.
@@ -168,9 +160,8 @@ func (o *Observer) ownPackage(from, imported string) string {
 			if err != nil {
 				return ""
 			}
-			_, rest, _ := strings.Cut("\n"+file.Text, "\nmodule ")
-			module, _, _ := strings.Cut(rest, "\n")
-			if inside, ok := strings.CutPrefix(imported, strings.TrimSpace(module)+"/"); ok && isTestPath(inside) {
+			module := modfile.ModulePath([]byte(file.Text))
+			if inside, ok := strings.CutPrefix(imported, module+"/"); ok && isTestPath(inside) {
 				return path.Join(dir, inside)
 			}
 			return ""
@@ -181,17 +172,19 @@ func (o *Observer) ownPackage(from, imported string) string {
 	}
 }
 
-func (o *Observer) readFolder(dir string, l *language) (code folderCode) {
+const foreignFolders world.Names = "vendor node_modules testdata third_party"
+
+func (o *Observer) readFolder(dir string, l *knowledge.Language) (code folderCode) {
 	const maxFiles = 200
 	var files []*source.File
 	for _, entry := range o.Repo.List(dir) {
 		name := path.Join(dir, entry.Name())
 		switch {
 		case entry.IsDir():
-			if !strings.HasPrefix(entry.Name(), ".") && !slices.Contains([]string{"vendor", "node_modules", "testdata", "third_party"}, entry.Name()) {
+			if !strings.HasPrefix(entry.Name(), ".") && !foreignFolders.Has(entry.Name()) {
 				code.folders = append(code.folders, entry.Name())
 			}
-		case slices.Contains(l.extensions, path.Ext(name)) && (isTestPath(name) || dir == ".") && len(files) < maxFiles:
+		case slices.Contains(l.Extensions, path.Ext(name)) && (isTestPath(name) || dir == ".") && len(files) < maxFiles:
 			if file, err := o.Repo.Peek(name); err == nil {
 				files, code.size = append(files, file), code.size+len(file.Text)
 			}
@@ -199,64 +192,15 @@ func (o *Observer) readFolder(dir string, l *language) (code folderCode) {
 	}
 	for _, file := range files {
 		code.templates = append(code.templates, templatesIn(file, files)...)
-		if _, block, ok := strings.Cut(file.Text, "\nimport ("); ok && l == golang {
+		if _, block, ok := strings.Cut(file.Text, "\nimport ("); ok && l == knowledge.Go {
 			block, _, _ = strings.Cut(block, ")")
 			for word := range strings.FieldsSeq(block) {
-				if name := strings.Trim(word, `"`); isTestPath(name) && strings.Contains(name, ".") && !slices.Contains(code.imports, name) {
+				name := strings.Trim(word, `"`)
+				if isTestPath(name) && strings.Contains(name, ".") && !slices.Contains(code.imports, name) {
 					code.imports = append(code.imports, strings.Clone(name))
 				}
 			}
 		}
 	}
 	return code
-}
-
-var (
-	// The prefix, then a concatenation, a format's argument or an interpolation.
-	templatePattern = regexp.MustCompile(`["'\x60]((?:docker\.io/)?` + NodeRepository + `:v?)(?:["'\x60]\s*\+\s*([^,;\n+]+)[,;\n]|(?:%[sv]|\{\})["'\x60]\s*(?:,|%|\.format\()\s*([^,\n]+)|[$#]?\{([^}\n]+)\}["'\x60])`)
-	variablePattern = regexp.MustCompile(`(?:["']|\benv\.)([A-Z][A-Z0-9_]*)\b`)
-	namePattern     = regexp.MustCompile(`^\*?(?:\w+\.)*(\w+)[\s)}]*$`)
-)
-
-// templatesIn finds a file's templates, and the variables that may fill each.
-func templatesIn(file *source.File, neighbours []*source.File) []template {
-	if !strings.Contains(file.Text, NodeRepository+":") {
-		return nil
-	}
-	var templates []template
-	for _, match := range templatePattern.FindAllStringSubmatchIndex(file.Text, 8) {
-		prefix := value.OfFile(file).Slice(match[2], match[3])
-		if before := strings.TrimSpace(prefix.At().Before()); strings.HasPrefix(before, "//") || strings.HasPrefix(before, "#") {
-			continue
-		}
-		filler := file.Text[max(match[4], match[6], match[8]):max(match[5], match[7], match[9])]
-		variables := variablesIn(filler)
-		if name := namePattern.FindStringSubmatch(filler); name != nil {
-			for _, f := range append([]*source.File{file}, neighbours...) {
-				if variables == nil {
-					variables = variablesAssignedTo(name[1], f.Text)
-				}
-			}
-		}
-		templates = append(templates, template{prefix, variables})
-	}
-	return templates
-}
-
-func variablesIn(code string) (names []string) {
-	for _, match := range variablePattern.FindAllStringSubmatch(code, -1) {
-		names = append(names, match[1])
-	}
-	return names
-}
-
-// variablesAssignedTo finds the environment variables on lines that assign a name.
-func variablesAssignedTo(name, code string) (variables []string) {
-	assigns := regexp.MustCompile(`\b` + name + `\b[^=("']*[:=]`)
-	for line := range strings.Lines(code) {
-		if strings.Contains(line, name) && assigns.MatchString(line) && strings.Contains(strings.ToLower(line), "env") {
-			variables = append(variables, variablesIn(line)...)
-		}
-	}
-	return variables
 }

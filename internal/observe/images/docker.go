@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/observe/builds"
 	"github.com/matrixvet/matrixvet/internal/simulate/models"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -24,7 +26,7 @@ func asking(m *world.Machine, c *world.Command) world.Status {
 }
 
 func dockerModel(m *world.Machine, c *world.Command) world.Status {
-	switch _, verb, _ := dockerVerb(c); {
+	switch _, verb, _ := builds.Subcommand(c.Args[1:]); {
 	case verb == "inspect" || verb == "imagetools" && c.Arg(3) == "inspect":
 		return asking(m, c)
 	case verb == "run" || verb == "exec" || verb == "cp":
@@ -33,21 +35,9 @@ func dockerModel(m *world.Machine, c *world.Command) world.Status {
 	return models.Reader(m, c)
 }
 
-// dockerVerb splits a command such as `docker --context x image pull y`.
-func dockerVerb(c *world.Command) (group, verb string, rest []value.Text) {
-	rest = world.ParseLeadingOptions(c.Args[1:], "-c -H -l --config --context --host --log-level --namespace -n --storage-driver --root").Operands
-	if len(rest) > 1 && world.Names("image container buildx builder manifest").Has(rest[0].String()) {
-		group, rest = rest[0].String(), rest[1:]
-	}
-	if len(rest) == 0 {
-		return group, "", nil
-	}
-	return group, rest[0].String(), rest[1:]
-}
-
 // docker follows docker and the programs that copy its command line.
 func (o *Observer) docker(c *world.Command) {
-	switch group, verb, rest := dockerVerb(c); {
+	switch group, verb, rest := builds.Subcommand(c.Args[1:]); {
 	case verb == "inspect" && group == "manifest", verb == "imagetools" && c.Arg(3) == "inspect":
 		o.probe(c)
 	case verb == "build" || verb == "bud" || verb == "imagetools":
@@ -70,10 +60,10 @@ func (o *Observer) docker(c *world.Command) {
 }
 
 func (o *Observer) dockerBuild(c *world.Command, args []value.Text) {
-	for i, arg := range args {
-		if tag, ok := option(args[i:min(i+2, len(args))], "-t", "--tag"); ok {
-			o.built(tag, &c.Site)
-		}
+	for _, tag := range (world.Syntax{Valued: "-t,--tag", WholeWords: true}).Parse(args).All("-t") {
+		o.built(tag, &c.Site)
+	}
+	for _, arg := range args {
 		o.feed("docker build", arg)
 		if strings.Contains(arg.String(), "name=") {
 			o.MayBuild = c.At
@@ -84,42 +74,30 @@ func (o *Observer) dockerBuild(c *world.Command, args []value.Text) {
 	}
 }
 
-// The options of run, create and pull. After any other, we cannot tell which
-// argument is the image.
-var (
-	dockerSwitches = strings.Fields(`--rm --detach --interactive --tty --privileged --init --read-only --publish-all --quiet
-		--all-tags --no-healthcheck --oom-kill-disable --sig-proxy --disable-content-trust --use-api-socket --replace`)
-	dockerValued = strings.Fields(`--add-host --cap-add --cap-drop --cgroupns --cidfile --cpus --cpuset-cpus --device --dns --entrypoint --env
-		--env-file --expose --gpus --group-add --health-cmd --health-interval --health-retries --health-start-period --health-timeout
-		--hostname --ip --ipc --label --link --log-driver --log-opt --memory --memory-swap --mount --name --net --network --network-alias
-		--pid --platform --publish --pull --restart --runtime --security-opt --shm-size --stop-signal --stop-timeout --sysctl --tmpfs
-		--ulimit --user --userns --uts --volume --volumes-from --workdir`)
-)
+// runSyntax has the options of run, create and pull. After any other, we cannot tell which argument is the image.
+var runSyntax = world.Syntax{
+	Leading: true, ShortEquals: true,
+	Switches: `-d -i -t -P -q --rm --detach --interactive --tty --privileged --init --read-only --publish-all --quiet
+		--all-tags --no-healthcheck --oom-kill-disable --sig-proxy --disable-content-trust --use-api-socket --replace`,
+	Valued: `-a -c -e -h -l -m -p -u -v -w --add-host --cap-add --cap-drop --cgroupns --cidfile --cpus --cpuset-cpus
+		--device --dns --entrypoint --env --env-file --expose --gpus --group-add --health-cmd --health-interval
+		--health-retries --health-start-period --health-timeout --hostname --ip --ipc --label --link --log-driver --log-opt
+		--memory --memory-swap --mount --name --net --network --network-alias --pid --platform --publish --pull --restart
+		--runtime --security-opt --shm-size --stop-signal --stop-timeout --sysctl --tmpfs --ulimit --user --userns --uts
+		--volume --volumes-from --workdir`,
+}
 
-// dockerImage returns the index of the image among the arguments, or -1.
-func dockerImage(args []value.Text) int {
-	for i := 0; i < len(args); i++ {
-		switch arg := args[i].String(); {
-		case !strings.HasPrefix(arg, "-"):
-			return i
-		case slices.Contains(dockerValued, arg):
-			i++
-		case slices.Contains(dockerSwitches, arg), strings.HasPrefix(arg, "--") && strings.Contains(arg, "="):
-		default:
-			letters := strings.TrimLeft(arg[1:], "ditPq")
-			if letters != "" && !strings.Contains("evpuwhlmac", letters[:1]) {
-				return -1
-			}
-			if len(letters) == 1 {
-				i++
-			}
-		}
-	}
-	return -1
+// mayTakeNextWord reports whether an option of docker run is new to us, and has no value attached.
+func mayTakeNextWord(option world.Option) bool {
+	return option.Value.Len() == 0 && !runSyntax.Switches.Has(option.Name) && !runSyntax.Valued.Has(option.Name)
 }
 
 func (o *Observer) dockerRun(c *world.Command, args []value.Text, onlyPull bool) {
-	i := dockerImage(args)
+	options := runSyntax.Parse(args)
+	i := len(args) - len(options.Operands)
+	if len(options.Operands) == 0 || slices.ContainsFunc(options.Given, mayTakeNextWord) {
+		i = -1
+	}
 	for j, arg := range args {
 		if j != i {
 			o.feed("docker run", arg)
@@ -129,31 +107,31 @@ func (o *Observer) dockerRun(c *world.Command, args []value.Text, onlyPull bool)
 		for _, arg := range args {
 			o.hand(arg, &c.Site, false)
 		}
+		unknown := value.UnknownText(options.Operands...)
+		if i >= 0 {
+			unknown = args[i]
+		}
+		o.noteUnknown(Pull{Route: Pulled, At: c.At}, unknown, &c.Site)
 		return
 	}
 	image := args[i]
-	o.Emulates = o.Emulates || containsAny(image.String(), "qemu", "binfmt")
+	o.Emulates = o.Emulates || knowledge.HasWord(image.String(), knowledge.Emulators...)
 	// An option's value that expanded to nothing has shifted the arguments.
-	shifted := !onlyPull && !strings.Contains(image.String(), ":") && image.Key() == "" || strings.HasPrefix(image.String(), "/") && image.Key() == ""
-	if policy, _ := option(args[:i], "--pull"); policy.String() == "never" || shifted {
+	unlikeImage := !onlyPull && !strings.Contains(image.String(), ":") || strings.HasPrefix(image.String(), "/")
+	if options.Last("--pull").String() == "never" || unlikeImage && image.Key() == "" {
 		return
 	}
-	_, chosen := option(args[:i], "--platform")
-	preset := c.Env.Has("DOCKER_DEFAULT_PLATFORM")
+	anyPlatform := options.Has("--platform") || c.Env.Has("DOCKER_DEFAULT_PLATFORM")
 	site := c.Site
 	// The failure of `docker run` is most often that of the program inside.
 	site.Handled = site.Handled && onlyPull
-	o.pull(Pull{Ref: image, Route: Pulled, At: c.At, AnyPlatform: chosen || preset}, &site)
+	o.pull(Pull{Ref: image, Route: Pulled, At: c.At, AnyPlatform: anyPlatform}, &site)
 }
 
 func (o *Observer) dockerLogin(args []value.Text) {
 	host := ""
-	for i := 0; i < len(args); i++ {
-		if arg := args[i].String(); slices.Contains([]string{"-u", "-p", "--username", "--password"}, arg) {
-			i++
-		} else if !strings.HasPrefix(arg, "-") {
-			host = arg
-		}
+	if operands := world.ParseOptions(args, "-u -p --username --password").Operands; len(operands) > 0 {
+		host = operands[len(operands)-1].String()
 	}
 	o.login(host)
 }
@@ -163,7 +141,10 @@ func (o *Observer) dockerLogin(args []value.Text) {
 func (o *Observer) probe(c *world.Command) {
 	for _, arg := range c.Args[1:] {
 		if flat := arg.String(); strings.ContainsAny(flat, ":/") && !strings.HasPrefix(flat, "-") {
-			o.built(arg.Replace("docker://", value.Text{}, 1).Replace("docker-daemon:", value.Text{}, 1).Replace("containers-storage:", value.Text{}, 1), &c.Site)
+			for _, transport := range []string{"docker://", "docker-daemon:", "containers-storage:"} {
+				arg = arg.Replace(transport, value.Text{}, 1)
+			}
+			o.built(arg, &c.Site)
 		}
 	}
 }

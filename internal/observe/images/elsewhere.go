@@ -10,8 +10,8 @@ import (
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-// elsewhere holds the other places to which the value of a lost build argument may go.
-type elsewhere struct {
+// otherUses holds the other places to which the value of a lost build argument may go.
+type otherUses struct {
 	// shaping lists the events that may put files into a build's context.
 	shaping      []world.Event
 	usedInBuilds []value.Text
@@ -40,9 +40,10 @@ func (o *Observer) markOtherUses() {
 	for i := range o.Lost {
 		lost := &o.Lost[i]
 		carries := func(t value.Text) bool { return !o.budget.Spend(1) || builds.Carries(t, lost.Value.Key()) }
+		takesIn := func(e world.Event) bool { return slices.ContainsFunc(givenTo(e), carries) }
 		lost.UsedElsewhere = slices.ContainsFunc(o.usedInBuilds, carries) ||
 			slices.ContainsFunc(o.Pulls, func(p Pull) bool { return p.InFile && carries(p.Ref) }) ||
-			slices.ContainsFunc(o.shaping[:lost.after], func(e world.Event) bool { return slices.ContainsFunc(givenTo(e), carries) })
+			slices.ContainsFunc(o.shaping[:lost.after], takesIn)
 	}
 }
 

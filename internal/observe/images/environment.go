@@ -20,7 +20,7 @@ type unreadCommand struct {
 // searchEnvironments looks for versions and node images in the environments of the
 // programs that could not be followed.
 func (o *Observer) searchEnvironments() {
-	env, telling, wanted := world.RunnerEnv, map[string]value.Text{}, o.needsFallbacks()
+	env, candidates, wanted := world.RunnerEnv, map[string]value.Text{}, o.needsFallbacks()
 	if !wanted && !o.watching {
 		return
 	}
@@ -28,17 +28,21 @@ func (o *Observer) searchEnvironments() {
 		work := 1
 		c.Env.Changes(env, func(name string) {
 			text, _ := c.Getenv(name)
-			if work++; !world.IsHidden(name) && (o.watching && text.Key() != "" || isVersion(name, text) || strings.Contains(text.String(), NodeRepository)) {
-				telling[name] = text
+			work++
+			mayChoose := o.watching && text.Key() != "" || isVersion(name, text) || strings.Contains(text.String(), NodeRepository)
+			if mayChoose && !world.IsHidden(name) {
+				candidates[name] = text
 			} else {
-				delete(telling, name)
+				delete(candidates, name)
 			}
 		})
-		if env = c.Env; !o.spend(work+len(telling), &c.Site) {
+		env = c.Env
+		if !o.spend(work+len(candidates), &c.Site) {
 			return
 		}
-		if o.loaded = c.loaded; len(telling) > 0 {
-			o.search(c, telling, wanted)
+		o.loaded = c.loaded
+		if len(candidates) > 0 {
+			o.search(c, candidates, wanted)
 		}
 	}
 }
@@ -47,11 +51,12 @@ func isVersion(name string, text value.Text) bool {
 	return IsKubernetesVersion(name, text.String()) || IsKubernetesVersion(text.Key(), text.String())
 }
 
-func (o *Observer) search(c unreadCommand, telling map[string]value.Text, forImages bool) {
+func (o *Observer) search(c unreadCommand, candidates map[string]value.Text, forImages bool) {
 	versions, language, chosen := map[string]value.Text{}, languageOf(c.Command), o.watching
-	for _, name := range slices.Sorted(maps.Keys(telling)) {
-		text := telling[name]
-		if o.feedUnreadable(c.name, text); !forImages {
+	for _, name := range slices.Sorted(maps.Keys(candidates)) {
+		text := candidates[name]
+		o.feedUnreadable(c.name, text)
+		if !forImages {
 			continue
 		}
 		// A default that a makefile exports to everything is no sign of use.

@@ -3,6 +3,7 @@ package images
 import (
 	"slices"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
 
@@ -10,7 +11,7 @@ import (
 func (o *Observer) feed(tool string, text value.Text) { o.noteFeed(tool, text, false) }
 
 func (o *Observer) feedUnreadable(tool string, text value.Text) {
-	o.noteFeed(tool, text, !containsAny(tool, "setup-kubectl", "setup-helm", "setup-go"))
+	o.noteFeed(tool, text, !slices.Contains(knowledge.ClientInstallers, tool))
 }
 
 func (o *Observer) noteFeed(tool string, text value.Text, unreadable bool) {

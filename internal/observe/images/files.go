@@ -19,12 +19,15 @@ func (o *Observer) throughFiles(e world.Event) {
 	if len(found.Pulls) > 0 {
 		site = new(*site)
 		// The failure of a build or a service is most often that of a program inside.
-		site.Stack, site.Handled = &world.Frame{Kind: "the command", Name: "that reads this file", At: site.At, Caller: site.Stack}, false
+		site.Handled = false
+		site.Stack = &world.Frame{Kind: "the command", Name: "that reads this file", At: site.At, Caller: site.Stack}
 	}
 	for _, p := range found.Pulls {
+		fromMatrix := func(on builds.Platform) bool { return on.Written.Key() != "" }
 		o.pull(Pull{
-			Ref: p.Ref, Route: Pulled, At: p.At, Role: p.Role, Platforms: p.Platforms, AnyPlatform: p.AnyPlatform || len(p.Platforms) > 0, InFile: true,
-			Picked: p.Picked || slices.ContainsFunc(p.Platforms, func(on builds.Platform) bool { return on.Written.Key() != "" }),
+			Ref: p.Ref, Route: Pulled, At: p.At, Role: p.Role, InFile: true,
+			Platforms: p.Platforms, AnyPlatform: p.AnyPlatform || len(p.Platforms) > 0,
+			Picked: p.Picked || slices.ContainsFunc(p.Platforms, fromMatrix),
 		}, site)
 	}
 	for _, name := range found.Built {
@@ -35,7 +38,9 @@ func (o *Observer) throughFiles(e world.Event) {
 	}
 	o.usedInBuilds = append(o.usedInBuilds, found.Used...)
 	for _, unread := range found.Unread {
-		o.Unread = append(o.Unread, &world.NotFollowed{Site: *site, What: unread.What, Reason: unread.Reason, Inputs: unread.Inputs})
+		o.Unread = append(o.Unread, &world.NotFollowed{
+			Site: *site, What: unread.What, Reason: unread.Reason, Limit: unread.Limit, Inputs: unread.Inputs,
+		})
 	}
 }
 

@@ -40,7 +40,8 @@ func (o *Observer) hand(text value.Text, at *world.Site, builds bool) {
 // fallBackOn keeps the node images in a pull's text, in case no cluster's image is worked out.
 func (o *Observer) fallBackOn(p Pull, at *world.Site) {
 	for _, p.Ref = range nodeImagesIn(p.Ref) {
-		o.fallbacks = append(o.fallbacks, o.pulled(p, at)...)
+		pulls, _ := o.pulled(p, at)
+		o.fallbacks = append(o.fallbacks, pulls...)
 	}
 }
 
@@ -57,8 +58,17 @@ func (o *Observer) useFallbacks() {
 	}
 }
 
+// mayNameNode reports whether a text is worth a search for node images, and charges for that search.
+func (o *Observer) mayNameNode(text value.Text, at *world.Site) bool {
+	cost, names := text.Len()/1024, strings.Contains(text.String(), NodeRepository)
+	if names {
+		cost += text.Len() / 8
+	}
+	return o.spend(cost, at) && names
+}
+
 func (o *Observer) handLines(text value.Text, route Route, at *world.Site) {
-	if !o.spend(text.Len()/1024, at) || !strings.Contains(text.String(), NodeRepository) || !o.spend(text.Len()/16, at) {
+	if !o.mayNameNode(text, at) {
 		return
 	}
 	for _, line := range text.Lines() {

@@ -11,10 +11,10 @@ func (o *Observer) k3d(c *world.Command) {
 	if c.Arg(1) != "cluster" || c.Arg(2) != "create" {
 		return
 	}
-	image, given := option(c.Args, "--image", "-i")
+	image, given := world.FindOption(c.Args, "--image -i")
 	images := []value.Text{image}
 	if !given {
-		images = o.configImages(config(c, "--config", "-c"), &c.Site)
+		images = o.configImages(config(c, "--config -c"), &c.Site)
 		images = images[:min(1, len(images))] // a later one is the registry's
 	}
 	for _, image := range images {

@@ -18,7 +18,7 @@ func (o *Observer) kind(c *world.Command) {
 		i := slices.IndexFunc(c.Args, func(arg value.Text) bool { return arg.String() == first })
 		return i > 0 && strings.HasPrefix(c.Arg(i+1), second)
 	}
-	image, _ := option(c.Args, "--image")
+	image, _ := world.FindOption(c.Args, "--image")
 	// A kind at a path of its own is not the one that the job installed.
 	onPath := c.Arg(0) == "kind"
 	switch {
@@ -35,7 +35,8 @@ func (o *Observer) kind(c *world.Command) {
 		if image.Len() == 0 {
 			image = value.Plain(NodeRepository + ":latest")
 		}
-		if o.built(image, &c.Site); !image.Known() || hasUnknownOptions(c.Args) {
+		o.built(image, &c.Site)
+		if !image.Known() || hasUnknownOptions(c.Args) {
 			o.mayBuildNode = c.At
 		}
 		for _, arg := range c.Args {
@@ -64,7 +65,8 @@ func (o *Observer) markLoads() {
 func hasUnknownOptions(args []value.Text) bool {
 	for i := 1; i < len(args); i++ {
 		previous := args[i-1].String()
-		if strings.HasPrefix(args[i].String(), value.Hole) && (!strings.HasPrefix(previous, "-") || strings.Contains(previous, "=") || previous == "--retain") {
+		mayBeValue := strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=") && previous != "--retain"
+		if strings.HasPrefix(args[i].String(), value.Hole) && !mayBeValue {
 			return true
 		}
 	}
@@ -72,8 +74,8 @@ func hasUnknownOptions(args []value.Text) bool {
 }
 
 // config returns the content of the config file that an option names.
-func config(c *world.Command, options ...string) value.Text {
-	name, _ := option(c.Args, options...)
+func config(c *world.Command, options world.Names) value.Text {
+	name, _ := world.FindOption(c.Args, options)
 	if name.String() == "-" || name.String() == "/dev/stdin" {
 		return c.Stdin
 	}
@@ -105,14 +107,15 @@ func (o *Observer) startCluster(cluster Cluster, image, config value.Text, at *w
 	if image.Len() == 0 {
 		if found := o.configImages(config, at); found != nil {
 			images = found
-		} else if o.lost && image.Has(func(own *value.Origin) bool { return own.Absent && own.Key == "" }) {
+		} else if o.ranUnreadable && image.Has(func(own *value.Origin) bool { return own.Absent && own.Key == "" }) {
 			images[0] = value.UnknownText()
 		}
 	}
 	for _, image := range images {
-		if cluster.Image = image; image.Len() > 0 && !readable(image) || isGuess(image, at.Guard) {
+		cluster.Image = image
+		if image.Len() > 0 && !readable(image) || isGuess(image, at.Guard) {
 			cluster.Image = value.UnknownText(image)
-			o.lose(at)
+			o.noteUnreadable(at)
 		}
 		o.Clusters = append(o.Clusters, cluster)
 		o.pull(Pull{Ref: image, Route: Node, At: cluster.At}, at)
@@ -149,7 +152,8 @@ func (o *Observer) configImages(config value.Text, at *world.Site) []value.Text 
 	return images
 }
 
-var kindRelease = regexp.MustCompile(`(?:kind\.sigs\.k8s\.io/dl/|kubernetes-sigs/kind/releases/download/|sigs\.k8s\.io/kind(?:/cmd/kind)?@)([^/]+)`)
+var kindRelease = regexp.MustCompile(`(?:kind\.sigs\.k8s\.io/dl/|kubernetes-sigs/kind/releases/download/|` +
+	`sigs\.k8s\.io/kind(?:/cmd/kind)?@)([^/]+)`)
 
 // noteKindDownload picks kind's version out of a URL or a module path.
 func (o *Observer) noteKindDownload(arg value.Text, at *world.Site) {

@@ -19,7 +19,7 @@ type kindAction struct {
 	// registryByDefault means that it also starts a registry, unless it is told not to.
 	registryByDefault bool
 	// defaultKinds gives the kind version that each release installs by default.
-	// A floating tag or a commit is unknown.
+	// A floating tag is unknown, and so is a commit with no release in a comment.
 	defaultKinds map[string]string
 }
 
@@ -54,7 +54,7 @@ var containerToolsKindAction = kindAction{
 
 func (k kindAction) use(o *Observer, a *world.ActionUsed) {
 	version := a.Input("version")
-	if known := k.defaultKinds[a.Ref]; version.Len() == 0 && known != "" {
+	if known := k.defaultKinds[a.Release()]; version.Len() == 0 && known != "" {
 		version = value.Written(known, a.Step.Uses.Inner())
 	} else if version.Len() == 0 {
 		version = value.UnknownText()

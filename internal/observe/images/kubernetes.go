@@ -3,6 +3,7 @@ package images
 import (
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/base/version"
 )
@@ -20,12 +21,14 @@ func IsKubernetesVersion(name, text string) bool {
 	if !ok || len(v.Numbers) < 2 || v.Numbers[1] < 11 {
 		return false
 	}
-	name = strings.ToLower(name)
 	last := name[strings.LastIndexByte(name, '.')+1:]
-	if containsAny(last, "kubectl", "kubevirt", "kubeflow", "minikube", "kubebuilder", "kubeconform", "helm", "istio", "cert", "api") || strings.HasPrefix(last, "go") {
-		return false
-	}
-	return containsAny(name, "k8s", "kube", "kind", "cluster", "node")
+	return !namesAny(last, knowledge.ClusterNeighbours) && namesAny(name, knowledge.ClusterWords)
+}
+
+// namesAny reports whether a name holds one of some words, by itself or joined to "version" as in k8sVersion.
+func namesAny(name string, words []string) bool {
+	return knowledge.HasWord(strings.ReplaceAll(strings.ToLower(name), "version", "-"), words...) ||
+		knowledge.HasWord(name, words...)
 }
 
 func (o *Observer) watch(name string, text value.Text) {

@@ -29,16 +29,16 @@ type Library struct {
 type Observer struct {
 	*Library
 	Result
-	elsewhere
+	otherUses
 	budget *limit.Budget
 	job    *workflow.Job
-	// aside means that the job runs only with other inputs than the workflow's defaults.
-	aside bool
+	// needsOtherInputs means that the job runs only with other inputs than the workflow's defaults.
+	needsOtherInputs bool
 	// watching means that a Kubernetes version or node image is about, so it matters
 	// which programs get the matrix values.
 	watching bool
-	// lost means that a program could not be followed.
-	lost bool
+	// ranUnreadable means that a program could not be followed.
+	ranUnreadable bool
 	// loaded means that images were loaded from a file; probed, that the job asks
 	// a registry itself before it goes on.
 	loaded, probed bool
@@ -46,6 +46,7 @@ type Observer struct {
 	mayBuildNode source.Span
 	// fallbacks count as pulls only if no cluster's image is worked out.
 	fallbacks []Pull
+	unknown   []unknownPull
 	// handing lists the scripts that were given a node image, and unread the programs
 	// whose environment is searched in the end.
 	handing     []*world.Command
@@ -83,22 +84,24 @@ func (o *Observer) Facts() Result {
 	o.useFallbacks()
 	o.markLoads()
 	o.markOtherUses()
+	o.reportUnknown()
 	return o.Result
 }
 
 func (o *Observer) started(e *world.JobStarted) {
-	o.job, o.aside = e.Job, e.Aside
+	o.job, o.needsOtherInputs = e.Job, e.Aside
 	for _, given := range []value.Value{e.Matrix, e.Inputs} {
 		given.Leaves(func(v value.Value) { o.watch(v.Text.Key(), v.Text) })
 	}
 	for _, c := range e.Containers {
-		if c.Credentials {
-			o.login(c.Image.String())
-		}
 		if c.Image.Empty() == value.No && !c.Image.Assumed() {
 			o.Containers = append(o.Containers, c.Key)
 		}
-		o.pull(Pull{Ref: c.Image, Route: Declared, At: c.At, AnyPlatform: containsAny(c.Options.String(), "--platform", value.Hole)}, &e.Site)
+		_, namesPlatform := world.FindOption(c.Options.Fields(), "--platform")
+		o.pull(Pull{
+			Ref: c.Image, Route: Declared, At: c.At, AnyPlatform: namesPlatform || !c.Options.Known(),
+			Authenticated: c.Credentials || takesJobToken(c.Image),
+		}, &e.Site)
 	}
 	for _, note := range e.Notes {
 		// A job that lacks the key is not one that the comment speaks of.
@@ -106,6 +109,13 @@ func (o *Observer) started(e *world.JobStarted) {
 			o.pull(Pull{Ref: note.Text, Route: Commented, At: note.At}, &e.Site)
 		}
 	}
+}
+
+// takesJobToken reports whether the runner pulls a container or a service with the job's token
+// (actions/runner, ContainerOperationProvider.cs).
+func takesJobToken(image value.Text) bool {
+	host, _, _ := strings.Cut(strings.ToLower(image.String()), "/")
+	return host == "ghcr.io" || host == "containers.pkg.github.com"
 }
 
 func isAbsent(o *value.Origin) bool { return o.Absent }
@@ -175,7 +185,8 @@ func insideScript(f *world.Frame, name string) bool {
 func (o *Observer) client(c *world.Command) {
 	downloads := c.Name() == "curl" || c.Name() == "wget"
 	for _, arg := range c.Args[1:] {
-		if o.feed(c.Name(), arg); downloads {
+		o.feed(c.Name(), arg)
+		if downloads {
 			o.noteKindDownload(arg, &c.Site)
 			o.probed = o.probed || arg.Key() != "" && containsAny(arg.String(), "hub.docker.com", "/manifests/", "/tags/")
 		}
@@ -185,8 +196,9 @@ func (o *Observer) client(c *world.Command) {
 // spend charges for work, and reports whether to go on.
 func (o *Observer) spend(n int, at *world.Site) bool {
 	ok := o.budget.Spend(n)
-	if !ok && !slices.ContainsFunc(o.Unread, func(gap *world.NotFollowed) bool { return gap.Limit != nil }) {
-		o.Unread = append(o.Unread, &world.NotFollowed{Site: *at, What: "the code here", Reason: world.PastLimit, Limit: o.budget.Limit()})
+	if !ok && !slices.ContainsFunc(o.Unread, func(gap *world.NotFollowed) bool { return gap.Limit == o.budget.Limit() }) {
+		gap := &world.NotFollowed{Site: *at, What: "the code here", Reason: world.PastLimit, Limit: o.budget.Limit()}
+		o.Unread = append(o.Unread, gap)
 	}
 	if !ok {
 		o.MayBuild, o.mayBuildNode = at.At, at.At
@@ -196,20 +208,4 @@ func (o *Observer) spend(n int, at *world.Site) bool {
 
 func containsAny(s string, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(s, word) })
-}
-
-// option returns the value of the last of the named options, as --name=value or
-// --name value. It serves programs whose other options we don't know.
-func option(args []value.Text, names ...string) (given value.Text, found bool) {
-	for i, arg := range args {
-		name, _, inline := strings.Cut(arg.String(), "=")
-		switch {
-		case !slices.Contains(names, name):
-		case inline:
-			given, found = arg.From(len(name)+1), true
-		case i+1 < len(args):
-			given, found = args[i+1], true
-		}
-	}
-	return given, found
 }

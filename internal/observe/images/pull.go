@@ -16,26 +16,38 @@ func (o *Observer) pull(p Pull, at *world.Site) {
 	if at.Handled && p.Route == Pulled {
 		o.built(p.Ref, at)
 	}
-	o.Pulls = append(o.Pulls, o.pulled(p, at)...)
+	pulls, unknown := o.pulled(p, at)
+	o.Pulls = append(o.Pulls, pulls...)
+	for _, ref := range unknown {
+		o.noteUnknown(p, ref, at)
+	}
 }
 
-// pulled completes a pull, for each alternative of its image that can be checked.
-func (o *Observer) pulled(p Pull, at *world.Site) (pulls []Pull) {
+// pulled completes a pull for each alternative of its image that can be checked, and returns the others apart.
+func (o *Observer) pulled(p Pull, at *world.Site) (pulls []Pull, unknown []value.Text) {
 	p.Mode, p.Loaded = at.Mode, o.loaded && p.Route > Commented
-	aside := o.aside || at.Step != nil && at.Step.Aside
+	needsOtherInputs := o.needsOtherInputs || at.Step != nil && at.Step.Aside
 	for _, way := range p.Ref.Alternatives(at.Guard) {
 		ref := way.Text
 		// What rests on an input's default is not pulled by a step that the default skips.
-		if !readable(ref) || isGuess(ref, way.Guard) || aside && ref.Assumed() || o.probed && way.Guard != nil || !o.spend(80, at) {
+		if needsOtherInputs && ref.Assumed() || o.probed && way.Guard != nil {
+			continue
+		}
+		if !readable(ref) || isGuess(ref, way.Guard) {
+			unknown = append(unknown, ref)
+			continue
+		}
+		if !o.spend(80, at) {
 			continue
 		}
 		p.Ref, p.Doubt, p.guard = ref, way.Guard.Keyed() || ref.Has(isChosen), way.Guard
-		if p.MayBeBuilt = o.MayBuild; strings.Contains(ref.String(), NodeRepository) {
+		p.MayBeBuilt = o.MayBuild
+		if strings.Contains(ref.String(), NodeRepository) {
 			p.MayBeBuilt = o.mayBuildNode
 		}
 		pulls = append(pulls, p)
 	}
-	return pulls
+	return pulls, unknown
 }
 
 func isChosen(o *value.Origin) bool { return o.Chosen }
@@ -48,7 +60,8 @@ func isGuess(ref value.Text, g *value.Guard) bool {
 		return false
 	}
 	for part := range ref.Parts() {
-		if part.Guessed || part.Chosen && part.Start == part.End && part.End == ref.Len() && strings.TrimRight(ref.String(), ":@v.-") != ref.String() {
+		endsEmpty := part.Chosen && part.Start == part.End && part.End == ref.Len()
+		if part.Guessed || endsEmpty && strings.TrimRight(ref.String(), ":@v.-") != ref.String() {
 			return true
 		}
 	}
@@ -75,11 +88,16 @@ func (o *Observer) dropRivals() {
 		}
 		rivalled := false
 		for _, other := range others {
-			if p.guard.Rivals(other.guard) {
-				if rivalled = true; other.Ref.String() == p.Ref.String() {
-					return false
-				}
+			if !p.guard.Rivals(other.guard) {
+				continue
 			}
+			if other.Ref.String() == p.Ref.String() {
+				return false
+			}
+			rivalled = true
+		}
+		if rivalled {
+			o.noteUnknown(p, p.Ref, &world.Site{Env: world.RunnerEnv})
 		}
 		return rivalled
 	})
@@ -102,7 +120,8 @@ func readable(ref value.Text) bool {
 		if part.Absent || part.Assumed && part.Start == part.End {
 			return false
 		}
-		if piece := flat[max(0, part.Start-1):part.End]; placeholder.MatchString(piece) && (ref.Key() == "" || strings.ContainsAny(flat[part.Start:part.End], `$%{}<>*()\|`+"`")) {
+		hasSigns := strings.ContainsAny(flat[part.Start:part.End], `$%{}<>*()\|`+"`")
+		if placeholder.MatchString(flat[max(0, part.Start-1):part.End]) && (ref.Key() == "" || hasSigns) {
 			return false
 		}
 	}
@@ -132,7 +151,8 @@ func (o *Observer) login(where string) {
 	case !strings.Contains(name, "."):
 		host = registry.DockerHub
 	}
-	if host = registry.CanonicalHost(host); !slices.Contains(o.Logins, host) {
+	host = registry.CanonicalHost(host)
+	if !slices.Contains(o.Logins, host) {
 		o.Logins = append(o.Logins, host)
 	}
 }

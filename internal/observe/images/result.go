@@ -77,6 +77,8 @@ type Pull struct {
 	InFile, Picked bool
 	// AnyPlatform means that the runner's architecture does not decide what is pulled.
 	AnyPlatform bool
+	// Authenticated means that the runner logs in to the registry for this pull.
+	Authenticated bool
 	// Loaded means that the job has loaded images from a file, and this may be one.
 	Loaded bool
 

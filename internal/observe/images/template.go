@@ -17,7 +17,8 @@ var (
 		"npm": {"package.json"}, "yarn": {"package.json"}, "pnpm": {"package.json"},
 		"just": {"justfile", "Justfile", ".justfile"}, "task": {"Taskfile.yml", "Taskfile.yaml"},
 	}
-	templatedImage = regexp.MustCompile(`(?m)^[^#\n]*?((?:[\w.-]+/)*` + NodeRepository + `:v?)(?:\{\{-?\s*\.?(?:[Ee]nv\.)?(\w+)\s*-?\}\}|\$\{(\w+)\}|\$(\w+))(?:["'\s\\]|$)`)
+	templatedImage = regexp.MustCompile(`(?m)^[^#\n]*?((?:[\w.-]+/)*` + NodeRepository + `:v?)` +
+		`(?:\{\{-?\s*\.?(?:[Ee]nv\.)?(\w+)\s*-?\}\}|\$\{(\w+)\}|\$(\w+))(?:["'\s\\]|$)`)
 )
 
 // inferFromTemplates handles the files that a program fills in from its variables:
@@ -34,11 +35,13 @@ func (o *Observer) inferFromTemplates(c *world.Command) {
 	}
 	for _, file := range files {
 		text := c.Stat(c.Path(file)).Content()
-		if !o.spend(50+text.Len()/1024, &c.Site) || !strings.Contains(text.String(), NodeRepository) || !o.spend(text.Len()/8, &c.Site) {
+		o.spend(50, &c.Site)
+		if !o.mayNameNode(text, &c.Site) {
 			continue
 		}
 		for _, match := range templatedImage.FindAllStringSubmatchIndex(text.String(), 8) {
-			prefix, name := text.Slice(match[2], match[3]), text.String()[max(match[4], match[6], match[8]):max(match[5], match[7], match[9])]
+			prefix := text.Slice(match[2], match[3])
+			name := text.String()[max(match[4], match[6], match[8]):max(match[5], match[7], match[9])]
 			tag, set := c.Getenv(name)
 			for _, arg := range c.Args {
 				if strings.HasPrefix(arg.String(), name+"=") {
@@ -46,7 +49,8 @@ func (o *Observer) inferFromTemplates(c *world.Command) {
 				}
 			}
 			if set {
-				o.fallBackOn(Pull{Ref: value.Concat(prefix, tag.Through("template variable", name, prefix.At())), Route: Inferred, At: prefix.At()}, &c.Site)
+				ref := value.Concat(prefix, tag.Through("template variable", name, prefix.At()))
+				o.fallBackOn(Pull{Ref: ref, Route: Inferred, At: prefix.At()}, &c.Site)
 			}
 		}
 	}

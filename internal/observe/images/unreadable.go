@@ -4,26 +4,27 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-// buildWords in a command or an action's name suggest that it makes an image.
-var buildWords = []string{"build", "bake", "image", "docker", "jib", "publish", "compose", "earthly", "goreleaser", "kaniko", "skaffold", "nix", "bazel"}
+func mayBuildImage(text string) bool { return knowledge.HasWord(text, knowledge.ImageBuilderWords...) }
+
+func namesBuild(name string) bool { return knowledge.HasWord(name, "build", "builder") }
 
 // unreadableProgram notes what a program that we cannot follow is given.
 func (o *Observer) unreadableProgram(c *world.Command) {
-	o.lose(&c.Site)
+	o.noteUnreadable(&c.Site)
 	name := c.Name()
 	if strings.Contains(name, value.Hole) {
 		name = "a program"
 	}
-	builds := strings.Contains(name, "build")
+	builds := namesBuild(name)
 	for _, arg := range c.Args[:min(len(c.Args), 12)] {
 		flat := arg.String()
-		// Compilers build too, but no images.
-		if !slices.Contains([]string{"go", "cargo", "cmake"}, name) && containsAny(flat, buildWords...) || name == "ko" {
+		if !slices.Contains(knowledge.Compilers, name) && mayBuildImage(flat) {
 			o.MayBuild = c.At
 		}
 		builds = builds || flat == "build" || strings.Contains(flat, "node-image") && flat[0] != '-'
@@ -49,8 +50,8 @@ func (o *Observer) unreadableProgram(c *world.Command) {
 
 // lose notes that something could not be followed. A script above it may hand an
 // argument on that way.
-func (o *Observer) lose(at *world.Site) {
-	o.lost = true
+func (o *Observer) noteUnreadable(at *world.Site) {
+	o.ranUnreadable = true
 	o.handing = slices.DeleteFunc(o.handing, func(c *world.Command) bool {
 		for f := at.Stack; f != nil; f = f.Caller {
 			if f.At == c.At {
@@ -74,7 +75,7 @@ func (o *Observer) handFile(arg value.Text, c *world.Command) {
 		return
 	}
 	// Most of a repository's own YAML files are no config of a cluster.
-	if f := c.Stat(c.Path(name)); f.Tree == nil || c.Name() == "ctlptl" || strings.Contains(name, "kind") {
+	if f := c.Stat(c.Path(name)); f.Tree == nil || c.Name() == "ctlptl" || knowledge.HasWord(name, "kind", "kindconfig") {
 		o.handLines(f.Content(), Handed, &c.Site)
 	}
 }
@@ -87,7 +88,7 @@ func (o *Observer) notFollowed(gap *world.NotFollowed) {
 	if gap.Action != nil || gap.Reason == world.LargeText {
 		return
 	}
-	o.lose(&gap.Site)
+	o.noteUnreadable(&gap.Site)
 	if gap.Reason == world.PastLimit {
 		// The part that was not followed may do anything.
 		o.MayBuild, o.mayBuildNode = gap.At, gap.At
@@ -99,7 +100,7 @@ func (o *Observer) notFollowed(gap *world.NotFollowed) {
 	if flat := script.String(); o.spend(len(flat)/16, &gap.Site) {
 		o.loaded = o.loaded || strings.Contains(flat, "docker load")
 		o.feedUnreadable("a script", script)
-		if containsAny(flat, buildWords...) {
+		if mayBuildImage(flat) {
 			o.MayBuild = gap.At
 		}
 		if strings.Contains(flat, "node-image") {
