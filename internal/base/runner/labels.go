@@ -1,12 +1,19 @@
 // Package runner knows GitHub's hosted runners by their labels.
 package runner
 
-import "strings"
+import (
+	"slices"
+	"strings"
+	"time"
+)
 
-// AsOf is the date of the README of actions/runner-images that the tables follow.
-// To refresh them, compare Current and movingUbuntu with that README and set AsOf.
-// A label moves to Retired once the day that GitHub announced for it has passed.
-const AsOf = "2026-08-21"
+// AsOf is the day on which the tables were last checked. To refresh them, compare Current and
+// movingUbuntu with the README of actions/runner-images, and Ending with its announcements.
+// A label moves from Ending to Retired once its day has passed.
+const AsOf = "2026-12-31"
+
+// monthsTrusted is how long the tables are taken to say what a moving label means.
+const monthsTrusted = 6
 
 // Current lists the labels in service.
 var Current = strings.Fields(`
@@ -17,9 +24,18 @@ var Current = strings.Fields(`
 	macos-latest-large macos-15-large macos-26-large
 	macos-latest-xlarge macos-15-xlarge macos-26-xlarge xcode-27 xcode-27-xlarge`)
 
+// Lasting lists the labels in service whose end is not announced. Only these are advised.
+var Lasting = slices.DeleteFunc(slices.Clone(Current), func(label string) bool { return Ending[label].Date != "" })
+
 // Retirement is the day that GitHub announced for the end of a label, and what can
 // take its place. Date is "" where no announcement settles it.
 type Retirement struct{ Date, Successor string }
+
+// Ending lists the labels in service whose end is announced, in issue 14254 of actions/runner-images.
+var Ending = map[string]Retirement{
+	"ubuntu-22.04":     {"2027-04-17", "ubuntu-24.04"},
+	"ubuntu-22.04-arm": {"2027-04-17", "ubuntu-24.04-arm"},
+}
 
 // Retired lists the labels that are out of service. A number is that of the
 // announcement among the issues of actions/runner-images.
@@ -46,4 +62,13 @@ var Retired = map[string]Retirement{
 }
 
 // movingUbuntu gives the release behind each Ubuntu label that does not name one.
-var movingUbuntu = map[string]string{"ubuntu-latest": "24.04", "ubuntu-slim": "24.04"}
+// Issue 14748 of actions/runner-images moved ubuntu-latest by 2026-11-19.
+var movingUbuntu = map[string]string{"ubuntu-latest": "26.04", "ubuntu-slim": "24.04"}
+
+// MayHaveMoved reports whether a label names no release, as ubuntu-latest does, and the
+// tables are too old to say which one it means today.
+func MayHaveMoved(label string, today time.Time) bool {
+	match := hostedPattern.FindStringSubmatch(strings.ToLower(label))
+	moves := match != nil && (match[2] == "latest" || match[2] == "slim")
+	return moves && today.AddDate(0, -monthsTrusted, 0).Format(time.DateOnly) > AsOf
+}

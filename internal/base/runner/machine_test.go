@@ -42,7 +42,7 @@ func TestUbuntuRelease(t *testing.T) {
 	for labels, want := range map[string]string{
 		"ubuntu-22.04":             "22.04",
 		"Ubuntu-26.04-arm":         "26.04",
-		"ubuntu-latest":            "24.04",
+		"ubuntu-latest":            "26.04",
 		"ubuntu-slim":              "24.04",
 		"ubuntu-22.04-16-cores":    "",
 		"self-hosted ubuntu-22.04": "",

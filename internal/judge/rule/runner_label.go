@@ -16,7 +16,7 @@ var runnerLabel = &Rule{
 	Summary: "a label of a GitHub-hosted runner that is retired or misspelt",
 	Doc: "A job with such a label waits for a runner that never comes.\n\n" +
 		"A label that matrixvet does not know is left alone, since it may be that of your own runner. So is a job that has more than one label or names a runner group.\n\n" +
-		"The labels are those that the README of `actions/runner-images` listed on " + runner.AsOf + ", without those whose announced end has passed. The dates in findings come from GitHub's announcements.",
+		"GitHub publishes no list of labels for programs, so matrixvet has a table of its own. It follows the README and the announcements of `actions/runner-images`, as of " + runner.AsOf + ". A label whose end is announced is never advised.",
 	Wrong: `
 test:
   runs-on: ${{ matrix.os }}
@@ -48,6 +48,10 @@ test:
 				}
 			} else if meant != "" {
 				f.Message, f.Advice = fmt.Sprintf("%s is not a GitHub-hosted runner", quote(label.String())), fmt.Sprintf("did you mean %s?", meant)
+				if end, ok := runner.Ending[meant]; ok {
+					f.Advice = fmt.Sprintf("use %s, since GitHub ends %s on %s", end.Successor, meant, end.Date)
+					meant = end.Successor
+				}
 			} else {
 				continue
 			}
