@@ -79,8 +79,8 @@ func (j *Job) RunDefault(key string) *source.Node {
 
 // Calls returns the path of the local workflow that the job calls, or "".
 func (j *Job) Calls() string {
-	if uses := j.Node.Get("uses").String(); strings.HasPrefix(uses, "./") {
-		return path.Clean(uses)
+	if uses := j.Node.Get("uses").String(); strings.HasPrefix(uses, "./") || strings.HasPrefix(uses, "$/") {
+		return path.Join(".", uses[1:])
 	}
 	return ""
 }

@@ -15,12 +15,22 @@ import (
 // Tools that pin an action to a commit note its version as "# v5.5.0", "# tag=v5" or "# name@v5".
 var versionComment = regexp.MustCompile(`^["']?\s+#(?:.*?[\s=@])??(v?\d+(?:\.\d+){0,2})(?:$|[\s,;)])`)
 
-// usesOf takes a `uses` value apart.
+// namesOwnRepository reports whether a `uses` is $/PATH. That is a path in the repository of the
+// file that holds it, whatever is checked out (ResolveSelfRepositoryReferences in actions/runner).
+func namesOwnRepository(uses *source.Node) bool {
+	return strings.HasPrefix(strings.TrimSpace(uses.Text), "$/")
+}
+
+// usesOf takes a `uses` value apart. It spells $/PATH as ./PATH, since neither is a published action.
 func usesOf(n *source.Node) world.Uses {
-	name, ref, _ := strings.Cut(strings.TrimSpace(n.Text), "@")
+	written := strings.TrimSpace(n.Text)
+	if namesOwnRepository(n) {
+		written = "./" + strings.TrimLeft(written, "$/")
+	}
+	name, ref, _ := strings.Cut(written, "@")
 	uses := world.Uses{Name: strings.ToLower(name), Ref: ref}
 	if strings.HasPrefix(name, "./") || strings.HasPrefix(name, "docker://") {
-		uses.Path, uses.Ref = strings.TrimSpace(n.Text), ""
+		uses.Path, uses.Ref = written, ""
 		return uses
 	}
 	uses.Name = strings.TrimSuffix(uses.Name, "/")
@@ -36,7 +46,8 @@ func usesOf(n *source.Node) world.Uses {
 
 func (r *run) use(uses, with *source.Node, f *frame, site world.Site) *world.ActionUsed {
 	a := &world.ActionUsed{Site: site, Uses: usesOf(uses), With: r.eval(with, f)}
-	if a.At = uses.Span; a.With.Kind == value.Object {
+	a.At = uses.Span
+	if a.With.Kind == value.Object {
 		a.With = mapInputs(a.With, func(input value.Field) value.Text { return through(input, "input", with) })
 	}
 	return a
@@ -47,7 +58,8 @@ func mapInputs(with value.Value, change func(value.Field) value.Text) value.Valu
 	changed.Fields = make([]value.Field, len(with.Fields))
 	for i, input := range with.Fields {
 		changed.Fields[i] = input
-		if changed.Fields[i].Value.Text = change(input); input.Value.Kind == value.Unknown && changed.Fields[i].Value.Text.Known() {
+		changed.Fields[i].Value.Text = change(input)
+		if input.Value.Kind == value.Unknown && changed.Fields[i].Value.Text.Known() {
 			changed.Fields[i].Value.Kind = value.String
 		}
 	}
@@ -105,35 +117,46 @@ func (r *run) modelled(a *world.ActionUsed, model world.Action) world.Status {
 // readAction sets an action's metadata, and returns its folder. Where that cannot
 // be read, it says why.
 func (r *run) readAction(a *world.ActionUsed) (dir string, gap *world.NotFollowed) {
-	var open func(name string) (*source.File, error)
-	switch files, valid := r.remote(a.Uses); {
-	case strings.HasPrefix(a.Name, "docker://"):
-		return "", nil
+	home, published := r.remote(a.Uses)
+	if namesOwnRepository(r.Step.Uses) {
+		home, published = r.homes[r.Step.Uses.Span.File]
+	}
+	switch {
+	case published:
+		dir, gap = r.downloadAction(a, home, home.folder())
+		if a.Metadata != nil {
+			r.borrow(home)
+		}
+	case namesOwnRepository(r.Step.Uses):
+		dir, gap = r.downloadAction(a, r.Files, ownActionsFolder)
 	case strings.HasPrefix(a.Name, "./"):
 		dir = world.Resolve(world.Workspace, a.Path)
-		open = func(name string) (*source.File, error) { return r.openOnDisk(dir+"/"+name, &a.Site) }
-	case !valid:
-		return "", nil
-	default:
-		dir = path.Join(files.folder(), a.Path)
-		open = func(name string) (*source.File, error) { return files.Open(path.Join(a.Path, name)) }
-		defer func() {
-			if a.Metadata != nil {
-				r.borrow(files)
-				r.Mount(files.folder(), files, false, &a.Site)
-				r.MakeFolder(dir, &a.Site)
-			}
-		}()
+		gap = r.readMetadata(a, func(name string) (*source.File, error) { return r.openOnDisk(dir+"/"+name, &a.Site) })
 	}
+	return dir, gap
+}
+
+// downloadAction reads an action that the runner fetches by itself, and puts its repository in a folder.
+func (r *run) downloadAction(a *world.ActionUsed, files world.Tree, folder string) (dir string, gap *world.NotFollowed) {
+	dir = path.Join(folder, a.Path)
+	gap = r.readMetadata(a, func(name string) (*source.File, error) { return files.Open(path.Join(a.Path, name)) })
+	if a.Metadata != nil {
+		r.Mount(folder, files, false, &a.Site)
+		r.MakeFolder(dir, &a.Site)
+	}
+	return dir, gap
+}
+
+func (r *run) readMetadata(a *world.ActionUsed, open func(name string) (*source.File, error)) *world.NotFollowed {
 	file, err := open("action.yml")
 	if errors.Is(err, fs.ErrNotExist) {
 		file, err = open("action.yaml")
 	}
-	doc, gap := r.parse("the action "+r.Step.Uses.Text, a, file, err)
+	doc, gap := r.parse("the action "+r.Step.Uses.Text, "runs", a, file, err)
 	if doc != nil {
 		a.Metadata = doc.Root
 	}
-	return dir, gap
+	return gap
 }
 
 var errUnknown = errors.New("its content is not known")
@@ -150,8 +173,9 @@ func (r *run) openOnDisk(name string, at *world.Site) (*source.File, error) {
 	}
 }
 
-// parse reads the file of an action or a reusable workflow, or says why it cannot.
-func (r *run) parse(what string, a *world.ActionUsed, file *source.File, err error) (*source.Document, *world.NotFollowed) {
+// parse reads the file of an action or a reusable workflow, or says why it cannot. A file
+// with no mapping under the key is something else, such as a page that asks to log in.
+func (r *run) parse(what, key string, a *world.ActionUsed, file *source.File, err error) (*source.Document, *world.NotFollowed) {
 	gap := &world.NotFollowed{Site: a.Site, What: what, Reason: world.UnknownCode, Action: a}
 	var needs *world.NeedsError
 	switch {
@@ -159,7 +183,7 @@ func (r *run) parse(what string, a *world.ActionUsed, file *source.File, err err
 		gap.Reason, gap.Needs, gap.Err = world.Remote, needs.URL, needs.Err
 	case err == nil:
 		doc, broken := r.Files.Repo.Parse(file)
-		if broken == nil && doc.Root != nil {
+		if broken == nil && doc.Root.Get(key).Is(source.Mapping) {
 			return doc, nil
 		}
 		gap.Reason = world.Unparsed

@@ -17,7 +17,8 @@ func (r *run) call(uses *source.Node, f *frame) {
 	a := r.use(uses, r.Step.With, f, r.site(f))
 	file, err := r.openWorkflow(a.Uses)
 	var gap *world.NotFollowed
-	if r.outcome.Callee, gap = r.parse("the workflow "+uses.Text, a, file, err); gap != nil {
+	r.outcome.Callee, gap = r.parse("the workflow "+uses.Text, "jobs", a, file, err)
+	if gap != nil {
 		r.Emit(a)
 		r.Skip(gap)
 	}

@@ -159,10 +159,15 @@ func (r *run) container(def workflow.Container, f *frame) (world.Container, bool
 		image = whole.Get("image")
 		c.Options, c.Credentials = whole.Get("options").Text, whole.Get("credentials").Kind != value.Null
 	}
-	if c.Image = image.Text.TrimSpace(); strings.HasPrefix(c.Image.String(), "docker://") {
+	c.Image = image.Text.TrimSpace()
+	if strings.HasPrefix(c.Image.String(), "docker://") {
 		c.Image = c.Image.From(len("docker://"))
 	}
-	if !c.Service && c.Image.Empty() != value.Yes {
+	if !c.Service && c.Image.Empty() == value.Yes {
+		// The steps run on the runner itself.
+		return c, false
+	}
+	if !c.Service {
 		r.contained = true
 		if env := whole.Get("env"); env.Kind == value.Object {
 			for _, field := range env.Fields {

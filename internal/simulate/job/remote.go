@@ -47,6 +47,12 @@ type remoteFiles struct {
 
 const rawHost = "https://raw.githubusercontent.com/"
 
+// The runner puts each action's repository below actionsFolder. The checked one's name is not known.
+const (
+	actionsFolder    = world.Home + "/work/_actions/"
+	ownActionsFolder = actionsFolder + "_own"
+)
+
 var plainName = regexp.MustCompile(`^[\w-][\w.-]*$|^\.[\w-][\w.-]*$`)
 
 // remote returns the repository that a `uses` names. It fails for a name that could
@@ -67,7 +73,7 @@ func (r remoteFiles) address(name string) string {
 
 // folder is where the runner puts the repository.
 func (r remoteFiles) folder() string {
-	return world.Home + "/work/_actions/" + r.owner + "/" + r.repository + "/" + r.ref
+	return actionsFolder + r.owner + "/" + r.repository + "/" + r.ref
 }
 
 // Kind implements world.Tree. The host answers for a folder as for a missing file.
@@ -93,7 +99,8 @@ func (r remoteFiles) Open(name string) (*source.File, error) {
 	if r.fetched[address] == nil {
 		shown := r.owner + "/" + r.repository + "/" + name + "@" + r.ref
 		file := source.NewFile(shown, shown, answer.Content)
-		if file.URL = address; r.fetched == nil {
+		file.URL = address
+		if r.fetched == nil {
 			r.fetched, r.homes = map[string]*source.File{}, map[*source.File]remoteFiles{}
 		}
 		r.fetched[address], r.homes[file] = file, r
