@@ -62,27 +62,38 @@ func (w *Workflow) With(files simulation.Remote) *Workflow {
 
 func (w *Workflow) plan(remote simulation.Remote) *Workflow {
 	engine := expr.NewEngine()
-	w = &Workflow{
+	planned := &Workflow{
 		Repo: w.Repo, File: w.File, Templates: engine.Cache, library: w.library, replays: limit.NewBudget(limit.Work),
 		simulator: &simulation.Simulator{Files: w.library.files, Remote: remote, Models: w.library.models, Engine: engine},
 	}
-	var doc *source.Document
-	if doc, w.Err = w.Repo.Parse(w.File); w.Err != nil {
-		return w
+	planned.Contain(planned.planJobs)
+	if planned.Crash != nil {
+		// Half a plan would be taken for a whole one.
+		planned.Def, planned.Jobs = nil, nil
+		planned.Err = &source.Error{Span: source.Span{File: w.File}, Message: planned.Crash.Error()}
+	}
+	return planned
+}
+
+func (w *Workflow) planJobs() {
+	doc, err := w.Repo.Parse(w.File)
+	if err != nil {
+		w.Err = err
+		return
 	}
 	w.Def = workflow.New(doc)
 	p := &planner{
 		Simulator: w.simulator, root: w, observers: w.library.observers, heavy: map[*source.Node]bool{},
 		work: limit.NewBudget(limit.Work).Reserving(limit.Work.Max / 4), observation: limit.NewBudget(limit.Observation),
 	}
-	engine.Exceeded = p.exceeded
+	p.Engine.Exceeded = p.exceeded
 	w.Jobs = p.jobs(w.Def, ownInputs(w.Def), nil)
 	for _, job := range w.Jobs {
 		keepGaps(job.Legs)
-		if p.chooseImages(job.Legs); job.Matrix != nil && len(job.Matrix.Merges) > 0 {
+		p.chooseImages(job.Legs)
+		if job.Matrix != nil && len(job.Matrix.Merges) > 0 {
 			p.chooseImages(job.Actual)
 		}
 	}
-	engine.Exceeded = nil
-	return w
+	p.Engine.Exceeded = nil
 }

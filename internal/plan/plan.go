@@ -25,6 +25,8 @@ type Workflow struct {
 	Def  *workflow.Workflow
 	Err  *source.Error
 	Jobs []*Job
+	// Crash is set where a bug of ours ended the work on the file. It then has no findings.
+	Crash error
 	// Templates holds the expressions that have been parsed for this workflow.
 	Templates expr.Cache
 	Limits    []Exceeded

@@ -11,7 +11,8 @@ import (
 // Severity is how sure it is that a finding does harm.
 type Severity uint8
 
-// The severities. A notice says that something could not be checked.
+// The severities. An error is proved: the job fails, or does not test what is written. A warning
+// is very likely such a fault. A notice changes nothing that runs, or says what cannot be known.
 const (
 	Notice Severity = iota + 1
 	Warning
@@ -49,6 +50,8 @@ type Finding struct {
 
 	// causes are the places of the values that it rests on.
 	causes []source.Span
+	// explains names the faults that it is the finding for, and restsOn those that it may only follow from.
+	explains, restsOn []fault
 	// misplaces is an include entry whose values, for this cause, reach the wrong jobs.
 	misplaces source.Span
 	// leavesErrors means that an error which follows from this warning is reported too,
@@ -121,6 +124,7 @@ func (f *Finding) identity() identity {
 // absorb merges another job's finding for the same cause into f.
 func (f *Finding) absorb(other *Finding) {
 	jobs, fix, withheld := f.Jobs, f.Fix, cmp.Or(f.Withheld, other.Withheld)
+	explains := slices.Compact(slices.Concat(f.explains, other.explains))
 	const mostJobs = 1000
 	for _, name := range other.Jobs {
 		if len(jobs) < mostJobs && !slices.Contains(jobs, name) {
@@ -140,5 +144,5 @@ func (f *Finding) absorb(other *Finding) {
 		*f = *other
 		f.Job = job
 	}
-	f.Jobs, f.Fix, f.Withheld = jobs, fix, withheld
+	f.Jobs, f.Fix, f.Withheld, f.explains = jobs, fix, withheld, explains
 }

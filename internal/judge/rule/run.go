@@ -8,7 +8,6 @@ import (
 	"github.com/matrixvet/matrixvet/internal/ask"
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/memo"
-	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/plan"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
 )
@@ -20,18 +19,25 @@ func Run(workflows []*plan.Workflow, answers ask.Answers, silenced func(*Finding
 	required := &memo.Table[*repo.Repo, *requirements]{}
 	each := plan.InParallel(workflows, func(w *plan.Workflow) []*Finding {
 		p := &pass{Workflow: w, verdicts: answers.Verdicts, answers: answers, all: workflows, required: required, limitRule: limitRule}
-		p.admit()
-		for _, p.rule = range All {
-			if p.rule.run != nil && len(p.findings) <= limit.Findings.Max {
-				p.rule.run(p)
-			}
+		var findings []*Finding
+		if w.Crash == nil {
+			w.Contain(func() { findings = p.judge(more) })
 		}
-		return slices.DeleteFunc(withoutConsequences(p.findings), func(f *Finding) bool {
-			// What fails a run without them must fail it with them too.
-			return slices.ContainsFunc(more, func(cause *Finding) bool { return f.Severity <= cause.Severity && f.follows(cause) })
-		})
+		return findings
 	})
 	return Merge(slices.DeleteFunc(append(slices.Concat(each...), more...), silenced))
+}
+
+// judge applies every rule to one workflow. It leaves out what follows from its own
+// findings, or from some that were made elsewhere.
+func (p *pass) judge(elsewhere []*Finding) []*Finding {
+	p.admit()
+	for _, p.rule = range All {
+		if p.rule.run != nil && len(p.findings) <= limit.Findings.Max {
+			p.rule.run(p)
+		}
+	}
+	return withoutConsequences(p.findings, elsewhere)
 }
 
 // Merge makes one finding of those that have one cause, and sorts them by place.
@@ -67,7 +73,8 @@ func (p *pass) report(job *plan.Job, f Finding, legs ...*plan.Leg) {
 			f.Jobs = append(f.Jobs, name)
 		}
 	}
-	switch p.bringHome(&f); {
+	p.bringHome(&f)
+	switch {
 	case f.Span.File == nil:
 	case len(p.findings) < limit.Findings.Max:
 		p.add(&f)
@@ -85,24 +92,4 @@ func (p *pass) add(f *Finding) {
 		p.index = map[identity]*Finding{}
 	}
 	p.index[f.identity()], p.findings = f, append(p.findings, f)
-}
-
-func withoutConsequences(findings []*Finding) []*Finding {
-	causes := slices.DeleteFunc(slices.Clone(findings), func(f *Finding) bool { return !f.Rule.Cause || f.standsAlone })
-	return slices.DeleteFunc(findings, func(f *Finding) bool { return slices.ContainsFunc(causes, f.follows) })
-}
-
-func (f *Finding) follows(cause *Finding) bool {
-	// A merged entry's parts are judged as if it were mended, so only what
-	// takes in all of it follows from it.
-	rests := func(s source.Span) bool {
-		return s.Contains(cause.Span) || cause.Rule != mergedEntry && s.Overlaps(cause.Span) ||
-			comparesJobs(f.Rule) && cause.misplaces.File != nil && cause.misplaces.Contains(s)
-	}
-	return cause.Rule != f.Rule && (f.Severity < Error || !cause.leavesErrors) && slices.ContainsFunc(f.causes, rests)
-}
-
-// comparesJobs reports whether a rule judges which values meet in a job, and not a value by itself.
-func comparesJobs(r *Rule) bool {
-	return r == strayInclude || r == digestMismatch || r == artifactName || r == sharedConcurrency
 }
