@@ -8,7 +8,9 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/source"
+	"github.com/matrixvet/matrixvet/internal/base/suggest"
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/read/workflow"
 	"github.com/matrixvet/matrixvet/internal/simulate/expr"
 	"github.com/matrixvet/matrixvet/matrix"
 )
@@ -60,11 +62,16 @@ func (m *Matrix) Axis(key string) *Axis {
 
 // Read evaluates a matrix. A part that is written wrongly is a Problem. One
 // that is computed wrongly is unknown: an `if` may keep that case from running.
-func Read(written source.Pair, engine *expr.Engine, scope expr.Scope) *Matrix {
-	m := &Matrix{Key: written.Key, Node: written.Value}
+func Read(job *workflow.Job, engine *expr.Engine, scope expr.Scope) *Matrix {
+	m := &Matrix{Key: job.Matrix.Key, Node: job.Matrix.Value}
+	if len(job.Misplaced) > 0 {
+		m.rejectMisplaced(job)
+		return m
+	}
 	evaluated := engine.Node(m.Node, scope)
 	v := evaluated.Value
-	if m.Assumed = evaluated.Assumed; strings.EqualFold(m.Key.Text, "strategy") {
+	m.Assumed = evaluated.Assumed
+	if strings.EqualFold(m.Key.Text, "strategy") {
 		v = v.Get("matrix")
 	}
 	if v.Kind != value.Object {
@@ -93,7 +100,8 @@ func Read(written source.Pair, engine *expr.Engine, scope expr.Scope) *Matrix {
 	}
 	m.checkExcludeKeys()
 	if len(m.Axes)+len(m.Include) == 0 && !m.Open && len(m.Problems) == 0 {
-		if m.Open, m.Dynamic = true, true; !strings.Contains(m.Node.Span.Text(), "${{") {
+		m.Open, m.Dynamic = true, true
+		if !strings.Contains(m.Node.Span.Text(), "${{") {
 			m.reject(m.Key.Span, "the matrix has no axis and no include", "add an axis, or remove the matrix")
 		}
 	}
@@ -114,6 +122,22 @@ func Size(v value.Value, most int) int {
 		n += 4 + Size(v.Fields[i].Value, most-n)
 	}
 	return n
+}
+
+func (m *Matrix) rejectMisplaced(job *workflow.Job) {
+	for _, pair := range job.Misplaced {
+		key, holder := pair.Key.Text, "strategy"
+		if job.Node.Pair(key) == pair {
+			holder = "a job"
+		}
+		advice := "put it under `matrix:`, one level deeper"
+		if workflow.IsStrategyKey(key) {
+			advice = "put it under `strategy:`"
+		} else if meant := suggest.Nearest(key, workflow.StrategyKeys); meant != "" {
+			advice = "did you mean " + meant + "?"
+		}
+		m.reject(pair.Key.Span, fmt.Sprintf("%s cannot have the key %q", holder, key), advice)
+	}
 }
 
 func (m *Matrix) reject(at source.Span, message, advice string) {

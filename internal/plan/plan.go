@@ -49,6 +49,7 @@ type Job struct {
 
 	templates expr.Cache
 	needs     []*Job
+	afterSkip bool
 	outputs   value.Value
 	reads     []Read
 	readsDone bool

@@ -80,3 +80,45 @@ func TestAHeavyJobLeavesWorkForTheNext(t *testing.T) {
 		t.Errorf("limits %v, images %v", w.Limits, w.Jobs[1].Legs[0].Images)
 	}
 }
+
+func TestASkipPassesAlongTheChainOfNeeds(t *testing.T) {
+	w := planOf(t, `jobs:
+  off: {if: false}
+  next: {needs: off}
+  report: {needs: off, if: always()}
+  behind: {needs: report}
+  asks: {needs: report, if: success()}
+  last: {needs: behind, if: '!cancelled()'}
+`)
+	var skipped []string
+	for leg := range w.Legs() {
+		if leg.Skipped {
+			skipped = append(skipped, leg.Name)
+		}
+	}
+	if want := []string{"off", "next", "behind", "asks"}; !slices.Equal(skipped, want) {
+		t.Errorf("%q are skipped", skipped)
+	}
+}
+
+func TestAPathInTheOwnRepositoryNeedsNoCheckout(t *testing.T) {
+	w := planOf(t, `jobs:
+  call: {uses: $/.github/workflows/x.yml}
+-- .github/workflows/x.yml --
+on: workflow_call
+jobs:
+  inner:
+    steps:
+      - {uses: actions/checkout@v5, with: {repository: acme/other}}
+      - uses: $/tools/outer
+-- tools/outer/action.yml --
+runs: {using: composite, steps: [{uses: $/tools/inner}]}
+-- tools/inner/action.yaml --
+runs: {using: composite, steps: [{shell: bash, run: 'bash $GITHUB_ACTION_PATH/pull.sh'}]}
+-- tools/inner/pull.sh --
+docker pull kindest/node:v1.33.7
+`)
+	if images := slices.Collect(w.Images()); len(images) != 1 || len(w.Gaps()) > 0 {
+		t.Errorf("the images are %v, and the gaps %v", images, w.Gaps())
+	}
+}

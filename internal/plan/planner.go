@@ -49,12 +49,22 @@ func (p *planner) jobs(def *workflow.Workflow, inputs value.Value, caller *Leg) 
 				job.needs = append(job.needs, needed)
 			}
 		}
-		p.job(job, simulation.Contexts{ID: job.ID, Inputs: inputs, Needs: resultsOf("needs", job.needs), Earlier: p.artifactsBefore(job)})
+		job.afterSkip = slices.ContainsFunc(job.needs, (*Job).passesOnASkip)
+		p.job(job, simulation.Contexts{
+			ID: job.ID, Inputs: inputs, Needs: resultsOf("needs", job.needs),
+			AfterSkip: job.afterSkip, Earlier: p.artifactsBefore(job),
+		})
 	}
 	for _, job := range jobs {
 		visit(job)
 	}
 	return jobs
+}
+
+// passesOnASkip reports whether the jobs that need this one come after a skip. That holds
+// along the whole chain of needs, also through a job that runs under always().
+func (j *Job) passesOnASkip() bool {
+	return j.afterSkip || len(j.Legs) > 0 && j.Legs[0].Skipped
 }
 
 // resultsOf returns the needs or jobs context. A job's output is one value for all
@@ -99,7 +109,7 @@ func (p *planner) job(job *Job, contexts simulation.Contexts) {
 		job.Actual = job.Legs
 	} else {
 		contexts.Matrix = value.Anything()
-		job.Matrix = &Matrix{Matrix: expand.Read(job.Job.Matrix, p.Engine, contexts.Scope)}
+		job.Matrix = &Matrix{Matrix: expand.Read(job.Job, p.Engine, contexts.Scope)}
 		job.Actual = p.trace(job, p.expand(job, contexts))
 		job.Legs = job.Actual
 		if job.findMerges() {
@@ -125,7 +135,8 @@ func (p *planner) expand(job *Job, contexts simulation.Contexts) []*Leg {
 }
 
 func (p *planner) trace(job *Job, legs []*Leg) []*Leg {
-	if p.legs += len(legs); p.legs > limit.Jobs.Max {
+	p.legs += len(legs)
+	if p.legs > limit.Jobs.Max {
 		p.exceeded(limit.Jobs, job.Key.Span)
 		return nil
 	}
@@ -135,7 +146,8 @@ func (p *planner) trace(job *Job, legs []*Leg) []*Leg {
 			return nil
 		}
 		leg.Name = p.name(leg)
-		if p.simulate(leg); leg.Callee != nil {
+		p.simulate(leg)
+		if leg.Callee != nil {
 			p.call(leg)
 		}
 	}

@@ -136,3 +136,21 @@ func (t *tokens) hasKey(name string) bool {
 	}
 	return false
 }
+
+// tagName matches what may be meant as a tag.
+var tagName = regexp.MustCompile(`^!!?[\w-]+$|^!<`)
+
+// negationAsTag finds a condition such as `if: !matrix.x` or `if: ! cancelled()`, which GitHub
+// rejects (actions/runner issue 753). goccy would put the tag on whatever comes next.
+func (t *tokens) negationAsTag() *Error {
+	for _, tk := range t.list {
+		if tk.Type == token.TagType && !tagName.MatchString(t.span(tk).Text()) {
+			return &Error{Span: t.span(tk), Message: readAsTag(t.span(tk))}
+		}
+	}
+	return nil
+}
+
+func readAsTag(tag Span) string {
+	return fmt.Sprintf("YAML reads %s as a tag; a value that starts with ! must be in quotes", tag.Text())
+}

@@ -41,6 +41,9 @@ func parseDocument(file *File, forTool bool) (*Document, *Error) {
 	if failure := t.secondColon(); failure != nil {
 		return nil, cmp.Or(t.bracketFault(), failure)
 	}
+	if failure := t.negationAsTag(); failure != nil && !forTool {
+		return nil, failure
+	}
 	// goccy's own check for duplicate keys respects case; GitHub's does not.
 	parsed, err := parser.Parse(t.list, 0, parser.AllowDuplicateMapKey())
 	if err != nil {
@@ -144,12 +147,12 @@ func (b *builder) tagged(n *ast.TagNode) *Node {
 		return inner
 	}
 	switch tag.Text() {
-	case "!!str", "!":
+	case "!!str":
 		inner.Kind = String
 	case "!!int", "!!float", "!!bool", "!!null":
 		inner.Kind = plainKind(inner.Text)
 	default:
-		b.fail(tag, fmt.Sprintf("YAML reads %s as a tag; a value that starts with ! must be in quotes", tag.Text()))
+		b.fail(tag, readAsTag(tag))
 	}
 	return inner
 }

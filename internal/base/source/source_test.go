@@ -98,6 +98,8 @@ func TestErrorsNameTheCause(t *testing.T) {
 		"a: [x, y\nb: [z]\n":              "1:4: this [ is never closed",
 		"a: [${{ x }}]":                   "must be in quotes",
 		"a: b: c":                         "must be in quotes",
+		"- if: !matrix.x\n  run: make":    "must be in quotes",
+		"if: ! matrix.x":                  "must be in quotes",
 		"if: !cancelled()":                "must be in quotes",
 		"a:\u00a0b\n\nc: 1":               "1:3: this looks like a space but is U+00A0",
 		"a:\n  b: 1\n  c:\u3000d\n  e: 2": "3:5: this looks like a space but is U+3000",

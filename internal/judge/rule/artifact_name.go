@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
@@ -10,10 +11,11 @@ import (
 
 var artifactName = &Rule{
 	ID: "artifact-name", Severity: Error,
-	Summary: "one artifact name that several jobs upload",
+	Summary: "an artifact name that several jobs upload, or that GitHub refuses",
 	Doc: "From version 4 of `actions/upload-artifact`, a name can be uploaded only once in a run. The second upload fails its job. For an action that is pinned to a commit, the version is read from the comment after it. With no such comment it is taken to be 4 or later.\n\n" +
 		"The rule counts only the jobs in which the step's `if` lets it run. A value such as `github.sha` is the same in every job, so it does not make a name differ.\n\n" +
-		"The finding is a warning where the step runs only after a failure, or is allowed to fail. Uploads with `overwrite: true`, `archive: false` or `if-no-files-found: ignore` are left alone.",
+		"The finding is a warning where the step runs only after a failure, or is allowed to fail. Uploads with `overwrite: true`, `archive: false` or `if-no-files-found: ignore` are left alone.\n\n" +
+		"A name also may not hold a line break or any of `\" : < > | * ? \\ /`. That is reported where the name has a matrix value in it, such as an image or a platform.",
 	Wrong: `
 build:
   runs-on: ${{ matrix.os }}
@@ -40,6 +42,10 @@ build:
 		first := map[uploadKey]uploader{}
 		for leg := range p.Legs() {
 			for _, upload := range leg.Uploads {
+				if f, refused := refusedName(leg, upload); refused {
+					p.report(leg.Job, f, leg)
+					continue
+				}
 				key, ok := keyOfUpload(leg, upload)
 				earlier, clash := first[key]
 				if ok && !clash {
@@ -50,6 +56,33 @@ build:
 			}
 		}
 	},
+}
+
+// refusedInNames follows validateArtifactName in the artifact package of actions/toolkit.
+const refusedInNames = "\":<>|*?\r\n\\/"
+
+func refusedName(leg *plan.Leg, upload observe.Upload) (_ Finding, refused bool) {
+	name, archive := upload.With.Get("name").Text.TrimSpace(), upload.With.Get("archive").Text
+	at := strings.IndexAny(name.String(), refusedInNames)
+	written := upload.Step.With.Get("name")
+	// Without an archive, the file's name is used.
+	if at < 0 || written == nil || name.Key() == "" || archive.Len() > 0 && archive.String() != "true" {
+		return Finding{}, false
+	}
+	character := name.Slice(at, at+1)
+	f := Finding{
+		Span: written.Inner().FirstLine(), causes: placesOf(value.OfText(name)),
+		Message: fmt.Sprintf("the artifact name %s holds %q, which GitHub refuses", quote(name.Display()), character.String()),
+		Effect:  "the upload fails", Advice: "take that character out of the name",
+	}
+	if key := character.Key(); key != "" {
+		f.Advice = fmt.Sprintf("name the artifact by another value than matrix.%s, such as ${{ strategy.job-index }}", key)
+		f.Related = []Related{{"the character is written", character.At()}}
+	}
+	if !upload.Certain || upload.Tolerated || leg.Combination.Uncertain {
+		f.Severity, f.Effect = Warning, "the upload fails whenever the job gets to it"
+	}
+	return f, true
 }
 
 // uploadKey is equal for two uploads that have one name and both run or both don't.
@@ -70,7 +103,8 @@ func keyOfUpload(leg *plan.Leg, upload observe.Upload) (key uploadKey, ok bool) 
 	if optional || overwrite.Len() > 0 && overwrite.String() != "false" || archive.Len() > 0 && archive.String() != "true" || name.Has(func(o *value.Origin) bool { return o.Absent && o.Key == "" }) {
 		return key, false
 	}
-	if key.name, ok = name.Identity(); key.name == "" {
+	key.name, ok = name.Identity()
+	if key.name == "" {
 		key.name = "artifact"
 	}
 	for l := leg; l != nil; l = l.Job.Caller {

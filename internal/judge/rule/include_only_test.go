@@ -79,7 +79,7 @@ tests:
 		{"the name's key is misspelt", []string{"name: Win", "nane: Win"}, "warning unused-key nane -> name"},
 		{"the only entry with a key misspells it", []string{"session: pypy", "sesion: pypy"}, "warning undefined-key session -> sesion"},
 		{"the only entry with a key is dropped", []string{", session: pypy", ""}, ""},
-		{"the unread label is the fixed one", []string{chosen, "ubuntu-24.04", "windows-latest", "ubuntu-latest", "macos-latest", "ubuntu-24.04"}, ""},
+		{"the unread label is the fixed one", []string{chosen, "ubuntu-26.04", "windows-latest", "ubuntu-latest", "macos-latest", "ubuntu-26.04"}, ""},
 		{"the unread label describes a container", []string{chosen, "ubuntu-latest\n  container: ${{ vars.IMAGE }}", "windows-latest", "ubuntu-22.04", "macos-latest", "ubuntu-26.04"}, ""},
 		{"the whole matrix is passed on", []string{chosen, "ubuntu-latest", "nox -s", "./run '${{ toJSON(matrix) }}'"}, ""},
 		{"an entry lists two runners", []string{"windows-latest", "[windows-2022, windows-2025]"}, "warning merged-entry [windows-2022, windows-2025]"},

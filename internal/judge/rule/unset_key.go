@@ -39,6 +39,7 @@ build:
         - {target: darwin, runner: macos-latest}`,
 	run: func(p *pass) {
 		for _, job := range p.matrices() {
+			p.reportUnsetTolerance(job)
 			// A job that cannot start, or whose image was asked about, needs no second word.
 			judged := map[*plan.Leg]bool{}
 			for _, leg := range job.Legs {

@@ -46,7 +46,7 @@ func Names(w *plan.Workflow) []*Name {
 	if w.Def == nil {
 		return nil
 	}
-	n := namer{workflow: w, templates: expr.Cache{}, events: pullRequestEvents(w.Def, ""), verdicts: map[*plan.Job]verdict{}}
+	n := namer{workflow: w, templates: expr.Cache{}, events: pullRequestEvents(w.Def, ""), verdicts: map[*plan.Job]verdicts{}}
 	n.jobs(w.Jobs, nil)
 	return n.names
 }
@@ -67,7 +67,7 @@ type namer struct {
 	workflow  *plan.Workflow
 	templates expr.Cache
 	events    []string
-	verdicts  map[*plan.Job]verdict
+	verdicts  map[*plan.Job]verdicts
 	names     []*Name
 }
 
@@ -77,7 +77,7 @@ func (n *namer) jobs(jobs []*plan.Job, caller *Name) {
 		byID[strings.ToLower(job.ID)] = job
 	}
 	for _, job := range jobs {
-		n.job(job, caller, n.runs(job, byID))
+		n.job(job, caller, n.runs(job, byID).own)
 	}
 }
 
@@ -137,7 +137,8 @@ func (n *namer) legs(whole Name) (names []*Name) {
 			text, pattern = n.evaluated(leg)
 		}
 		name := whole.spelt(text, pattern)
-		if name.Leg = leg; leg.Combination.Uncertain {
+		name.Leg = leg
+		if leg.Combination.Uncertain {
 			name.Reported = name.Reported.And(value.Maybe)
 		}
 		names = append(names, name)
@@ -147,7 +148,8 @@ func (n *namer) legs(whole Name) (names []*Name) {
 
 // spelt returns a copy with the job's own part of the name. GitHub cuts each part on its own.
 func (n Name) spelt(text, pattern string) *Name {
-	if n.Text, n.pattern = text, pattern; n.caller != nil {
+	n.Text, n.pattern = text, pattern
+	if n.caller != nil {
 		n.Text, n.pattern = n.caller.Text+separator+text, n.caller.pattern+separator+pattern
 	}
 	return &n
@@ -165,7 +167,8 @@ func (n *namer) evaluated(leg *plan.Leg) (text, pattern string) {
 	if full == "" {
 		full = withHoles(leg.Combination).Name(leg.Job.ID)
 	}
-	switch text = shortened(full); {
+	text = shortened(full)
+	switch {
 	case text != full:
 		return text, strings.TrimSuffix(text, ellipsis) + value.Hole
 	case leg.Job.Matrix != nil && len(template.Reads("matrix"))+len(template.Reads("strategy")) == 0:

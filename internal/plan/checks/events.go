@@ -56,59 +56,64 @@ type verdict struct {
 	by    *plan.Job
 }
 
-func (n *namer) runs(job *plan.Job, byID map[string]*plan.Job) verdict {
-	if known, ok := n.verdicts[job]; ok {
-		return known
+// and returns the less sure of two verdicts.
+func (v verdict) and(other verdict) verdict {
+	if v.truth.And(other.truth) != v.truth {
+		return other
 	}
-	n.verdicts[job] = verdict{} // ends a cycle of needs
-	own, readsStatus := n.condition(job)
-	v := verdict{truth: own}
-	if own != value.Yes {
-		v.by = job
-	}
-	for _, id := range job.Needs {
-		if needed := byID[strings.ToLower(id)]; needed != nil && !readsStatus {
-			if before := n.runs(needed, byID); v.truth.And(before.truth) != v.truth {
-				v = before
-			}
-		}
-	}
-	n.verdicts[job] = v
 	return v
 }
 
-// condition evaluates a job's `if` for each event that counts. One that reads the
-// status, as always() does, is not skipped with the jobs that it needs.
-func (n *namer) condition(job *plan.Job) (truth value.Truth, readsStatus bool) {
-	written := job.Node.Get("if")
-	if written.Is(source.Bool) {
-		return value.OfNode(written).Truth(), false
+// verdicts are a job's own, and the one for it with all the jobs on its chain of needs.
+type verdicts struct{ own, chain verdict }
+
+// runs judges a job. A skip passes along the whole chain of needs, also through a job that runs under always().
+func (n *namer) runs(job *plan.Job, byID map[string]*plan.Job) verdicts {
+	if known, ok := n.verdicts[job]; ok {
+		return known
 	}
-	if strings.TrimSpace(written.String()) == "" {
-		return value.Yes, false
+	n.verdicts[job] = verdicts{} // ends a cycle of needs
+	before := verdict{truth: value.Yes}
+	for _, id := range job.Needs {
+		if needed := byID[strings.ToLower(id)]; needed != nil {
+			before = before.and(n.runs(needed, byID).chain)
+		}
 	}
-	template := n.templates.Condition(written)
-	readsStatus = template.AsksStatus()
-	if template.Whole() == nil || len(n.events) == 0 || len(job.Actual) == 0 {
-		return value.Maybe, readsStatus
+	own := verdict{truth: n.condition(job, "success")}
+	if own.truth != value.Yes {
+		own.by = job
 	}
-	for i, event := range n.events {
-		runs := new(expr.Engine).Parsed(template, func(context string) value.Value {
-			switch context {
-			case expr.Status:
-				return value.OfString("success")
-			case "github":
+	if before.truth != value.Yes && n.condition(job, "skipped") == value.No {
+		own = own.and(before)
+	}
+	n.verdicts[job] = verdicts{own, own.and(before)}
+	return n.verdicts[job]
+}
+
+// condition evaluates a job's `if` for each event that counts, after earlier jobs that end with a status.
+func (n *namer) condition(job *plan.Job, status string) (truth value.Truth) {
+	events := n.events
+	if len(events) == 0 {
+		events = []string{""}
+	}
+	for i, event := range events {
+		runs := (&expr.Engine{Cache: n.templates}).If(job.Node.Get("if"), func(context string) value.Value {
+			switch {
+			case context == expr.Status:
+				return value.OfString(status)
+			case event == "" || len(job.Actual) == 0:
+				return value.Anything()
+			case context == "github":
 				return githubFor(event)
 			}
 			return scopeOf(job.Actual[0], context)
 		})
-		answer := runs.Truth()
-		if runs.Assumed || i > 0 && answer != truth {
-			return value.Maybe, readsStatus
+		if runs.Assumed || i > 0 && runs.Truth() != truth {
+			return value.Maybe
 		}
-		truth = answer
+		truth = runs.Truth()
 	}
-	return truth, readsStatus
+	return truth
 }
 
 // githubFor is the github context for a pull request that is ready to merge, and so no draft.

@@ -3,6 +3,7 @@ package workflow
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/source"
@@ -23,7 +24,9 @@ type Job struct {
 	Needs     []string
 	// Matrix is strategy.matrix, or strategy itself where that is an expression.
 	Matrix source.Pair
-	Steps  []*Step
+	// Misplaced lists the parts of a strategy that are indented too little, which GitHub rejects.
+	Misplaced []source.Pair
+	Steps     []*Step
 }
 
 // Step is one step of a job or a composite action.
@@ -37,13 +40,38 @@ func New(doc *source.Document) *Workflow {
 	for _, pair := range doc.Root.Get("jobs").Entries() {
 		job := &Job{Workflow: w, ID: pair.Key.Text, Key: pair.Key, Node: pair.Value, Steps: Steps(pair.Value.Get("steps"))}
 		job.Node.Get("needs").Scalars(func(n *source.Node) { job.Needs = append(job.Needs, n.Text) })
-		if job.Matrix = job.Node.Pair("strategy"); !job.Matrix.Value.Is(source.String) {
-			job.Matrix = job.Matrix.Value.Pair("matrix")
-		}
+		job.findMatrix()
 		w.Jobs = append(w.Jobs, job)
 	}
 	return w
 }
+
+func (j *Job) findMatrix() {
+	strategy := j.Node.Pair("strategy")
+	j.Matrix = strategy.Value.Pair("matrix")
+	if strategy.Value.Is(source.String) {
+		j.Matrix = strategy
+	}
+	for _, pair := range strategy.Value.Entries() {
+		if !IsStrategyKey(pair.Key.Text) && !strings.Contains(pair.Key.Text, "${{") {
+			j.Misplaced = append(j.Misplaced, pair)
+		}
+	}
+	for _, pair := range j.Node.Entries() {
+		if key := pair.Key.Text; IsStrategyKey(key) || key == "include" || key == "exclude" {
+			j.Misplaced = append(j.Misplaced, pair)
+		}
+	}
+	if j.Matrix.Key == nil && len(j.Misplaced) > 0 {
+		j.Matrix = j.Misplaced[0]
+	}
+}
+
+// StrategyKeys are all that a strategy may hold.
+var StrategyKeys = []string{"matrix", "fail-fast", "max-parallel"}
+
+// IsStrategyKey reports whether a key is one of StrategyKeys.
+func IsStrategyKey(key string) bool { return slices.Contains(StrategyKeys, strings.ToLower(key)) }
 
 // Steps reads a list of steps, with those under `parallel` in their place.
 func Steps(list *source.Node) []*Step {

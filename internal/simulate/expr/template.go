@@ -30,7 +30,11 @@ type Segment struct {
 	Dynamic bool
 	// Expr is nil for text, and for an expression that could not be parsed.
 	Expr *Expr
+	// Err is why it could not be parsed.
+	Err error
 }
+
+var errNotClosed = errors.New("its ${{ is not closed by }}")
 
 // ParseTemplate splits text at its expressions.
 func ParseTemplate(text value.Text) *Template {
@@ -42,11 +46,16 @@ func ParseTemplate(text value.Text) *Template {
 			t.Segments = append(t.Segments, Segment{Text: text.From(at)})
 			break
 		}
-		if start += at; start > at {
+		start += at
+		if start > at {
 			t.Segments = append(t.Segments, Segment{Text: text.Slice(at, start)})
 		}
 		end := closing(s, start+3)
-		at = min(end+2, len(s))
+		if end == len(s) {
+			t.Segments, t.Broken = append(t.Segments, Segment{Text: text.From(start), Dynamic: true, Err: errNotClosed}), true
+			break
+		}
+		at = end + 2
 		t.add(text.Slice(start, at), text.Slice(start+3, end))
 	}
 	return t
@@ -60,7 +69,7 @@ func (t *Template) add(written, inner value.Text) {
 			t.Limited = written.At()
 		}
 	}
-	t.Segments = append(t.Segments, Segment{written, true, e})
+	t.Segments = append(t.Segments, Segment{written, true, e, err})
 }
 
 // closing finds the }} that ends an expression, which is not one inside a string.

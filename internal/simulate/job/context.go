@@ -20,6 +20,8 @@ type Contexts struct {
 	// Status is how the needed jobs are assumed to end, such as "failure". It is ""
 	// where nothing is assumed.
 	Status string
+	// AfterSkip means that a job on its chain of needs is skipped in every run, so success() is false.
+	AfterSkip bool
 	// Earlier lists the artifacts of the jobs before this one.
 	Earlier []world.Artifact
 }

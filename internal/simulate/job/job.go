@@ -41,10 +41,12 @@ type Simulator struct {
 type Outcome struct {
 	Labels  []value.Text
 	Machine runner.Machine
-	// Skipped means that the job's `if` is false in every run.
+	// Skipped means that the job's `if` is false in every run, or that it is skipped with an earlier job.
 	Skipped bool
 	// Conditional means that the job's `if` is false in some runs, or may be.
 	Conditional bool
+	// ContinueOnError is the value of the job's own key of that name.
+	ContinueOnError value.Value
 	// Status is Presumed where the job passes if its ordinary programs do, and
 	// Undecided where it asks a question whose answer may fail it.
 	Status  world.Status
@@ -85,7 +87,8 @@ func (s *Simulator) Run(def *workflow.Job, contexts Contexts, budget *limit.Budg
 		r.outcome.Outputs = value.Open(emptyKey)
 		return r.outcome
 	}
-	f.mode.Tolerated = r.eval(def.Node.Get("continue-on-error"), f).Truth() != value.No
+	r.outcome.ContinueOnError = r.eval(def.Node.Get("continue-on-error"), f)
+	f.mode.Tolerated = r.outcome.ContinueOnError.Truth() != value.No
 	r.start(f, aside)
 	if uses := def.Node.Get("uses"); uses.IsScalar() {
 		r.call(uses, f)
@@ -116,7 +119,10 @@ func (r *run) findRunner(f *frame) {
 // inputs than the workflow's defaults.
 func (r *run) decide(f *frame) (aside bool) {
 	written, status := r.def.Node.Get("if"), r.contexts.Status
-	if status == "" {
+	switch {
+	case status == "" && r.contexts.AfterSkip:
+		status = "skipped"
+	case status == "":
 		status = "success"
 	}
 	runs := r.Engine.If(written, r.scope(f, status))

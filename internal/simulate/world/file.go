@@ -119,7 +119,9 @@ func eitherFile(base *value.Guard, guards []*value.Guard, files []File) File {
 		default:
 			joined.Kind = Unknown
 		}
-		joined.Presumed = joined.Presumed || f.Presumed
+		// A checkout on one way confirms the repository that the other ways only presume.
+		confirmed := f.Tree == joined.Tree && f.Presumed != joined.Presumed
+		joined.Presumed = (joined.Presumed || f.Presumed) && !confirmed
 	}
 	if same || joined.Kind != Regular && joined.Kind != Unknown {
 		return joined
