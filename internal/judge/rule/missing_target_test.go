@@ -58,7 +58,7 @@ func TestMissingTarget(t *testing.T) {
 
 func TestMissingTargetNamesWhatIsNotListed(t *testing.T) {
 	found := judgeArchive(t, "missing-target", edited(t, services, steps("run: ./ci/${{ matrix.name }}.sh", "wroker", "billing")), ask.Answers{})
-	if len(found) != 1 || found[0].Message != `the repository has no script "./ci/billing.sh"` || found[0].Advice != `remove the entry, or replace it with one that exists and is not yet listed: "worker"` {
+	if len(found) != 1 || found[0].Message != `the repository has no script "./ci/billing.sh"` || found[0].Advice != `if it was renamed, write "worker"; if it is gone, remove the entry` {
 		t.Errorf("got %+v", found)
 	}
 }
