@@ -26,6 +26,8 @@ const (
 	keyUnset faultKind = iota
 	// keyIneffective means that the key's values do not change what the jobs do.
 	keyIneffective
+	// valueAbsent means that a condition names a value which the key lacks. Its key is like "db=15".
+	valueAbsent
 )
 
 // of names this kind of fault in a key, such as "os" or "setup.go".

@@ -76,6 +76,11 @@ type valueTest struct {
 	literal *expr.Expr
 }
 
+// fault names what is wrong if no job has the value.
+func (t valueTest) fault(job *plan.Job) []fault {
+	return valueAbsent.of(job, t.key+"="+t.literal.Value.Text.String())
+}
+
 func asValueTest(e *expr.Expr) (valueTest, bool) {
 	if e.Op != expr.Compare {
 		return valueTest{}, false
@@ -136,7 +141,7 @@ func (l leftover) finding(job *plan.Job, message, effect string) Finding {
 		causes: append(placesOf(l.values...), l.Span()),
 	}
 	if l.meant == "" {
-		f.Severity = Notice
+		f.Severity, f.restsOn, f.once = Notice, l.fault(job), job.Workflow.File.Name+" "+f.Value
 		f.Advice = "if the value was renamed, test for " + either(shown(l.values)) + "; if it is gone, remove the test"
 		return f
 	}

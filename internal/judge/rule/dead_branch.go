@@ -31,7 +31,7 @@ func (p *pass) reportDeadBranches(job *plan.Job) {
 			p.report(job, Finding{
 				Span: c.Value, Related: []Related{{"the test is", c.At}}, causes: []source.Span{c.Value},
 				Message: fmt.Sprintf("the matrix has %s, but a script tests for %s", quote(c.Own), quote(c.Word)),
-				Effect:  "no job takes that branch", Advice: "spell the two alike",
+				Effect:  "no job takes that branch", Advice: "spell the two alike", explains: keyIneffective.of(job, c.Key),
 			}, leg)
 		}
 	}

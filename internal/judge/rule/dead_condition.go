@@ -99,10 +99,20 @@ func deadStepOf(c stepCondition) deadStep {
 
 func (p *pass) reportDeadStep(c stepCondition) {
 	d := deadStepOf(c)
-	if d.isMeantNotToRun() {
+	alike := slices.DeleteFunc(conditionsOf(c.job), func(other stepCondition) bool {
+		return other.whole == nil || other.whole.Source() != c.whole.Source()
+	})
+	if alike[0].template != c.template || d.isMeantNotToRun() {
 		return
 	}
 	f := d.finding()
+	if test, isTest := asValueTest(d.culprit); isTest {
+		f.explains = test.fault(c.job)
+	}
+	for _, other := range alike[1:] {
+		f.Effect = Count(len(alike), "step") + " with this condition never run"
+		f.Related = append(f.Related, Related{"the same condition is", other.whole.Span()})
+	}
 	holds := func(other *plan.Job) bool { return !neverHolds(other, c.whole) }
 	if f.Suggestion == "" && p.liveElsewhere(c, holds) || p.isSharedWithLiveJob(c) {
 		f.Severity, f.Effect = Notice, "the step never runs here, though it does in another job"

@@ -79,8 +79,12 @@ func (p *pass) reportLossyLiteral(leg *plan.Leg, asked value.Text, tool string) 
 			continue
 		}
 		printed, level := asked.String()[part.Start:part.End], Error
-		if !strings.Contains(printed, ".") {
+		switch {
+		case strings.Contains(printed, "."):
+		case leg.Work.Tests == value.Yes:
 			level = Warning
+		default:
+			level = Notice
 		}
 		if level == Error || !majorIsEnough(tool) {
 			effect := fmt.Sprintf("the job asks for %s %s, and not %s", tool, asked.Display(), part.At.Text())

@@ -76,6 +76,8 @@ func (p *pass) reportBareBraces(job *plan.Job, key string, n *source.Node) {
 			f.Advice = "write " + f.Suggestion
 			if isShownOnly(key, at) {
 				f.Severity = Notice
+			} else {
+				f.explains = keyIneffective.of(job, name)
 			}
 			p.report(job, f, job.Legs...)
 		}

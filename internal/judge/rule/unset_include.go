@@ -80,10 +80,11 @@ func (p *pass) reportRepeatedDefault(job *plan.Job, axis *plan.Axis, key string,
 		found = true
 		p.report(job, Finding{
 			Span: v.Where().FirstLine(), Severity: Warning, Value: job.ID + " " + key + " " + canonical(v),
-			Message: fmt.Sprintf("no include sets %s for %s %s", key, axis.Key, value.Show(v)),
-			Effect:  fmt.Sprintf("its jobs do the same work as those for %s", quote(axis.Values[plain].Text.String())),
-			Advice:  fmt.Sprintf("add an include entry with %s and %s", axis.Key, key),
-			causes:  append(placesOf(v), strayEntriesFor(job, axis, v)...),
+			Message:  fmt.Sprintf("no include sets %s for %s %s", key, axis.Key, value.Show(v)),
+			Effect:   fmt.Sprintf("its jobs do the same work as those for %s", quote(axis.Values[plain].Text.String())),
+			Advice:   fmt.Sprintf("add an include entry with %s and %s", axis.Key, key),
+			causes:   append(placesOf(v), strayEntriesFor(job, axis, v)...),
+			explains: slices.Concat(keyUnset.of(job, key), keyIneffective.of(job, axis.Key)),
 		}, legs[i]...)
 	}
 	return found
@@ -142,9 +143,10 @@ func (p *pass) valueWithout(job *plan.Job, axis *plan.Axis, v value.Value, key s
 			p.report(job, Finding{
 				Span: v.Where().FirstLine(), Severity: Warning, Value: job.ID + " " + key + " " + canonical(v),
 				Related: []Related{{"matrix." + key + " is read", read.Expr.Span()}}, causes: slices.Concat(causes, includedIn(leg)),
-				Message: fmt.Sprintf("no include sets %s for %s %s, as it does for the other values", key, axis.Key, value.Show(v)),
-				Effect:  fmt.Sprintf("those jobs read matrix.%s as empty", key),
-				Advice:  fmt.Sprintf("add an include entry with %s and %s, or write a fallback such as matrix.%s || '...'", axis.Key, key, key),
+				explains: keyUnset.of(job, key),
+				Message:  fmt.Sprintf("no include sets %s for %s %s, as it does for the other values", key, axis.Key, value.Show(v)),
+				Effect:   fmt.Sprintf("those jobs read matrix.%s as empty", key),
+				Advice:   fmt.Sprintf("add an include entry with %s and %s, or write a fallback such as matrix.%s || '...'", axis.Key, key, key),
 			}, leg)
 		}
 	}
@@ -187,10 +189,11 @@ func (p *pass) entriesWithoutKey(job *plan.Job, judged map[*plan.Leg]bool) {
 		entry := leg.AddedBy().At
 		p.report(job, Finding{
 			Span: entry.FirstLine(), Severity: Warning, Value: job.ID + " " + key, causes: []source.Span{entry},
-			Related: []Related{{"matrix." + key + " is read", read.Expr.Span()}},
-			Message: fmt.Sprintf("this entry does not set %s, which every other job has", key),
-			Effect:  fmt.Sprintf("the job %s reads matrix.%s as empty", quote(leg.Name), key),
-			Advice:  fmt.Sprintf("add %s to the entry, or write a fallback such as matrix.%s || '...'", key, key),
+			explains: keyUnset.of(job, key),
+			Related:  []Related{{"matrix." + key + " is read", read.Expr.Span()}},
+			Message:  fmt.Sprintf("this entry does not set %s, which every other job has", key),
+			Effect:   fmt.Sprintf("the job %s reads matrix.%s as empty", quote(leg.Name), key),
+			Advice:   fmt.Sprintf("add %s to the entry, or write a fallback such as matrix.%s || '...'", key, key),
 		}, leg)
 	}
 }
