@@ -12,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/matrixvet/matrixvet/internal/ask"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/plan"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
@@ -123,7 +122,7 @@ func BenchmarkRules(b *testing.B) {
 		}
 		workflows := must(plan.Build(set.Repos))
 		planning, start = planning+time.Since(start), time.Now()
-		rule.Run(workflows, ask.Answers{}, func(*rule.Finding) bool { return false })
+		rule.Run(rule.Facts{Workflows: workflows}, func(*rule.Finding) bool { return false })
 		judging += time.Since(start)
 	}
 	b.ReportMetric(float64(judging)/float64(planning), "rules/plan")

@@ -41,6 +41,8 @@ type Job struct {
 	*workflow.Job
 	// Caller is set in a called workflow.
 	Caller *Leg
+	// Needed are the jobs that its Needs name.
+	Needed []*Job
 	// Matrix is nil for a job without one.
 	Matrix *Matrix
 	// Legs are the jobs that were meant: a merged entry counts as its parts.
@@ -48,7 +50,6 @@ type Job struct {
 	Legs, Actual []*Leg
 
 	templates expr.Cache
-	needs     []*Job
 	afterSkip bool
 	outputs   value.Value
 	reads     []Read

@@ -44,14 +44,14 @@ func (p *planner) jobs(def *workflow.Workflow, inputs value.Value, caller *Leg) 
 		}
 		started[job] = true
 		for _, id := range job.Needs {
-			if needed := byID[strings.ToLower(id)]; needed != nil && !slices.Contains(job.needs, needed) {
+			if needed := byID[strings.ToLower(id)]; needed != nil && !slices.Contains(job.Needed, needed) {
 				visit(needed)
-				job.needs = append(job.needs, needed)
+				job.Needed = append(job.Needed, needed)
 			}
 		}
-		job.afterSkip = slices.ContainsFunc(job.needs, (*Job).passesOnASkip)
+		job.afterSkip = slices.ContainsFunc(job.Needed, (*Job).passesOnASkip)
 		p.job(job, simulation.Contexts{
-			ID: job.ID, Inputs: inputs, Needs: resultsOf("needs", job.needs),
+			ID: job.ID, Inputs: inputs, Needs: resultsOf("needs", job.Needed),
 			AfterSkip: job.afterSkip, Earlier: p.artifactsBefore(job),
 		})
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/judge/silence"
 	"github.com/matrixvet/matrixvet/internal/plan"
+	"github.com/matrixvet/matrixvet/internal/plan/requirement"
 )
 
 // Judge applies the rules, the comments and the configs, with the answers given.
@@ -44,7 +45,9 @@ func (c *Checker) Judge(workflows []*plan.Workflow, answers ask.Answers, more ..
 		comments.Apply(f)
 		return silencedBy(configs[f.Workflow], f)
 	}
-	findings := rule.Run(workflows, answers, silenced, more...)
+	facts := rule.Facts{Workflows: workflows, Answers: answers}
+	facts.Required = requirement.Of(workflows, answers.Required.Branch, answers.Required.Checks)
+	findings := rule.Run(facts, silenced, more...)
 	for _, w := range workflows {
 		own := configs[w.File]
 		problems := comments.Problems(w, reached[w.File], func(asked *rule.Rule) bool {

@@ -11,6 +11,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/ask"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/plan"
+	"github.com/matrixvet/matrixvet/internal/plan/requirement"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
 )
 
@@ -29,7 +30,9 @@ func judgeArchive(t *testing.T, id, text string, answers ask.Answers) []*rule.Fi
 	if err != nil || workflows[0].Err != nil {
 		t.Fatal(err, workflows[0].Err)
 	}
-	return slices.DeleteFunc(rule.Run(workflows, answers, func(*rule.Finding) bool { return false }), func(f *rule.Finding) bool { return f.Rule.ID != id })
+	facts := rule.Facts{Workflows: workflows, Answers: answers}
+	facts.Required = requirement.Of(workflows, answers.Required.Branch, answers.Required.Checks)
+	return slices.DeleteFunc(rule.Run(facts, func(*rule.Finding) bool { return false }), func(f *rule.Finding) bool { return f.Rule.ID != id })
 }
 
 // tryRule is tryEdits for one rule and a whole repository. Each finding is the text that it points at.

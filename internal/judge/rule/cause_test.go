@@ -6,7 +6,6 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/matrixvet/matrixvet/internal/ask"
 	"github.com/matrixvet/matrixvet/internal/plan"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
 )
@@ -41,7 +40,7 @@ func TestAPanicInARuleSparesTheOtherWorkflows(t *testing.T) {
 			panic("a bug")
 		}
 	}}}
-	found := Run(workflows, ask.Answers{}, func(*Finding) bool { return false })
+	found := Run(Facts{Workflows: workflows}, func(*Finding) bool { return false })
 	if len(found) != 1 || found[0].Workflow.Path != "good.yml" || workflows[1].Crash != nil {
 		t.Errorf("there are %d findings, and the other workflow has the crash %v", len(found), workflows[1].Crash)
 	}

@@ -10,6 +10,7 @@ import (
 func TestGateOpen(t *testing.T) {
 	const always, check = "    if: always()\n", `run: test "${{ needs.test.result }}" = success`
 	const anyFailed = "contains(needs.*.result, 'failure')"
+	const outerGate = "  all: {needs: ci-ok, if: always(), steps: [{run: 'test ${{ needs.ci-ok.result }} = success'}]}\n"
 	required := func(names string) string {
 		return "-- .asf.yaml --\ngithub: {protected_branches: {main: {required_status_checks: {contexts: [" + names + "]}}}}\n"
 	}
@@ -42,6 +43,14 @@ END`, withEnd([]matrixEdit{
 		{"a message for each result", []string{check, "run: if [ ${{ needs.test.result }} = success ]; then echo good; else echo bad; fi"}, ""},
 		{"an expression picks the command, and is skipped", []string{always, "", "ci-ok", "status", check, "run: ${{ " + anyFailed + " && 'false' || 'true' }}"}, "needs"},
 		{"a placeholder", []string{always, "", "ci-ok", "deploy", check, "run: echo deployed"}, ""},
+		{"any name", []string{always, "", "ci-ok", "suite", check, "run: echo fine"}, "needs"},
+		{"only on one branch", []string{"always()", "github.ref == 'refs/heads/main'", check, "run: echo fine"}, ""},
+		{"only says that it failed", []string{"always()", "failure()", check, "run: echo broken"}, ""},
+		{"shows an output", []string{always, "", check, "run: echo ${{ needs.test.outputs.url }}"}, ""},
+		{"behind a job that always runs", []string{check, "run: ./report", "END", "  last: {needs: ci-ok, steps: [{run: echo}]}"}, "needs"},
+		{"behind a job that is skipped", []string{always, "", check, "run: ./report", "END", "  last: {needs: ci-ok, steps: [{run: echo}]}"}, ""},
+		{"asks a job that always passes", []string{check, "run: echo", "END", outerGate + required("all")}, "if"},
+		{"asks a job that may fail", []string{check, "run: ./decide", "END", outerGate + required("all")}, ""},
 		{"real work", []string{always, "", check, "run: npm publish"}, ""},
 		{"another job waits for it", []string{always, "", "END", "  deploy: {needs: ci-ok}"}, ""},
 		{"a twin reports failures", []string{always, "", "END", "  bad: {name: ci-ok, needs: test, if: failure(), steps: [{run: exit 1}]}"}, ""},
@@ -51,7 +60,7 @@ END`, withEnd([]matrixEdit{
 		{"required beside the matrix", []string{always, "", "END", required("ci-ok, test (22), build (a)")}, ""},
 		{"another required job closes", []string{"END", "  e2e: {needs: test, steps: [{run: ./e2e}]}\n" + required("ci-ok, e2e")}, ""},
 		{"no required job closes", []string{"END", "  e2e: {needs: test, steps: [{run: ./e2e}]}\n" + required("e2e")}, "needs"},
-		{"an inner gate closes", []string{"END", "  all: {needs: ci-ok, if: always(), steps: [{run: 'test ${{ needs.ci-ok.result }} = success'}]}\n" + required("all")}, ""},
+		{"an inner gate closes", []string{"END", outerGate + required("all")}, ""},
 		{"known not to be required", []string{always, "", "END", required("test (22)")}, ""},
 		{"required, and a skipped need passes", []string{"= success", "!= failure", "END", required("ci-ok")}, "if"},
 		{"required, and any earlier failure runs it", []string{"always()", "failure()", check, "run: exit 1", "END", required("ci-ok")}, ""},

@@ -7,7 +7,6 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/matrixvet/matrixvet/internal/ask"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/plan"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
@@ -42,7 +41,7 @@ func sketch(findings []*rule.Finding) (lines []string) {
 
 func judgeJobs(t *testing.T, jobs string) []*rule.Finding {
 	t.Helper()
-	return rule.Run(planJobs(t, "ci.yml", jobs), ask.Answers{}, func(*rule.Finding) bool { return false })
+	return rule.Run(rule.Facts{Workflows: planJobs(t, "ci.yml", jobs)}, func(*rule.Finding) bool { return false })
 }
 
 // edited applies changes, each an old text and then a new one.

@@ -13,9 +13,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/suggest"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/plan"
-	"github.com/matrixvet/matrixvet/internal/plan/checks"
-	"github.com/matrixvet/matrixvet/internal/read/protection"
-	"github.com/matrixvet/matrixvet/internal/read/workflow"
+	"github.com/matrixvet/matrixvet/internal/plan/requirement"
 )
 
 const requiredCheckJobs = `
@@ -37,112 +35,61 @@ github:
 var requiredCheck = &Rule{
 	ID: "required-check", Severity: Warning, Online: true,
 	Summary: "a status check that a branch requires and no job reports",
-	Doc: "A branch can require status checks by name, and a job of a matrix has its values in its name. When the matrix changes, the old name is still required, and every pull request waits for it.\n\n" +
-		"The required names come from GitHub, if you use the Action or give `--repository`. They also come from the files `.asf.yaml` and `.github/settings.yml`. You get a notice if they could not be read.\n\n" +
-		"Other apps report checks too, so a name is reported only if it resembles that of one of your jobs. [Required checks](required-checks.md) has the details.",
+	Doc: "A branch can require status checks by name, and a job of a matrix has its values in its name. " +
+		"When the matrix changes, the old name is still required, and every pull request waits for it. " +
+		"The lasting cure is to require one summary job, as [`gate-open`](#gate-open) shows.\n\n" +
+		requiredSourcesDoc + checkNamesDoc + missedChecksDoc,
 	Wrong: requiredCheckJobs + "          - test (20)\n          - test (22)",
 	Right: requiredCheckJobs + "          - test (22)\n          - test (24)",
 	run: func(p *pass) {
-		r := p.requirements()
-		if r.first == p.Workflow {
-			p.reportUnread(r)
-		}
+		p.reportUnread()
 		// Names from the API have no line of their own, so those of one job share a finding.
 		type cause struct {
 			job  *plan.Job
-			why  missReason
+			why  requirement.Reason
 			line *source.Node
 		}
 		var causes []cause
-		groups := map[cause][]missedCheck{}
-		for _, miss := range r.missed[p.Workflow] {
-			c := cause{miss.name.Job, miss.why, miss.Node}
+		groups := map[cause][]requirement.Missed{}
+		for _, miss := range p.required.Missed {
+			c := cause{miss.Meant.Job, miss.Why, miss.Node}
 			if groups[c] == nil {
 				causes = append(causes, c)
 			}
 			groups[c] = append(groups[c], miss)
 		}
 		for _, c := range causes {
-			p.report(c.job, r.finding(groups[c]))
+			p.report(c.job, p.missedFinding(groups[c]))
 		}
 	},
 }
 
-func (p *pass) reportUnread(r *requirements) {
+func (p *pass) reportUnread() {
 	const effect = "a required check that no job reports may go unnoticed"
 	top := source.Span{File: p.File, End: len(p.File.Text)}.FirstLine()
 	if p.Def != nil && p.Def.Root.Pair("on").Key != nil {
 		top = p.Def.Root.Pair("on").Key.Span
 	}
-	if failure := p.answers.Required.Failure; failure != nil && r.asked {
-		p.report(nil, Finding{Severity: Notice, Span: top, Message: "the branch's required checks could not be read from GitHub: " + failure.Why, Effect: effect, Advice: failure.Cure, Value: "api"})
-	}
-	if r.tooMany {
-		p.report(nil, Finding{Severity: Notice, Span: top, Message: "the branch's requirements go " + limit.RequiredChecks.Error(), Effect: effect, variant: "limit"})
-	}
-	for _, file := range r.unreadable {
-		p.report(nil, Finding{Severity: Notice, Span: file.Err.Span, Message: "the required checks in this file could not be read: " + file.Err.Message, Effect: effect})
-	}
-}
-
-type missReason uint8
-
-const (
-	renamed missReason = iota
-	otherEvents
-	alwaysSkipped
-	skippedByPaths
-)
-
-// missedCheck is a required check that some or all pull requests wait for in vain.
-type missedCheck struct {
-	protection.Check
-	why missReason
-	// akin are the names of the jobs that it was meant for, and name is the one to point at.
-	akin []*checks.Name
-	name *checks.Name
-}
-
-func (r *requirements) miss(check protection.Check, matching []*checks.Name) (_ missedCheck, missed bool) {
-	possible := slices.DeleteFunc(slices.Clone(matching), func(n *checks.Name) bool { return n.Reported == value.No })
-	switch {
-	case len(possible) == 1 && possible[0].Known() && !possible[0].Unexpanded && skipsByPaths(possible[0].SkippedBy):
-		return missedCheck{Check: check, why: skippedByPaths, akin: possible}, true
-	case len(possible) > 0:
-		return missedCheck{}, false
-	case len(matching) > 0 && matching[0].SkippedBy != nil && matching[0].Known():
-		return missedCheck{Check: check, why: alwaysSkipped, akin: matching}, true
-	}
-	if akin := r.reported.Akin(check.Name); len(akin) > 0 {
-		return missedCheck{Check: check, why: renamed, akin: akin}, true
-	}
-	elsewhere := slices.DeleteFunc(r.elsewhere.Matching(check.Name), func(n *checks.Name) bool { return !n.Known() || n.Unexpanded })
-	return missedCheck{Check: check, why: otherEvents, akin: elsewhere}, len(elsewhere) > 0
-}
-
-var (
-	outputOfJob = regexp.MustCompile(`needs\.([\w-]+)\.outputs`)
-	pathFilters = []string{"dorny/paths-filter", "tj-actions/changed-files", "step-security/changed-files", "step-security/paths-filter"}
-)
-
-// skipsByPaths reports whether a job's `if` asks another job which files have changed.
-func skipsByPaths(job *plan.Job) bool {
-	if job == nil {
-		return false
-	}
-	read := outputOfJob.FindStringSubmatch(job.Node.Get("if").String())
-	return read != nil && slices.ContainsFunc(job.Workflow.Jobs, func(other *workflow.Job) bool {
-		return strings.EqualFold(other.ID, read[1]) && slices.ContainsFunc(other.Steps, func(step *workflow.Step) bool {
-			action, _ := step.Action()
-			return slices.Contains(pathFilters, action)
+	if failure := p.answers.Required.Failure; failure != nil && p.Workflow == p.all[0] && p.Repo != nil {
+		p.report(nil, Finding{
+			Severity: Notice, Span: top, Value: "api", Effect: effect, Advice: failure.Cure,
+			Message: "the branch's required checks could not be read from GitHub: " + failure.Why,
 		})
-	})
+	}
+	if p.required.TooMany {
+		message := "the branch's requirements go " + limit.RequiredChecks.Error()
+		p.report(nil, Finding{Severity: Notice, Span: top, Message: message, Effect: effect, variant: "limit"})
+	}
+	for _, file := range p.required.Unreadable {
+		message := "the required checks in this file could not be read: " + file.Err.Message
+		p.report(nil, Finding{Severity: Notice, Span: file.Err.Span, Message: message, Effect: effect})
+	}
 }
 
 const requireASummary = "require one job that sums up the matrix instead"
 
-func (r *requirements) finding(missed []missedCheck) Finding {
-	first, job := missed[0], missed[0].name.Job
+func (p *pass) missedFinding(missed []requirement.Missed) Finding {
+	first, job := missed[0], missed[0].Meant.Job
 	var names []string
 	for _, miss := range missed {
 		names = append(names, quote(miss.Name))
@@ -158,21 +105,21 @@ func (r *requirements) finding(missed []missedCheck) Finding {
 	if first.Node != nil {
 		f.Span, f.Related = first.Node.Span.FirstLine(), []Related{{"the job is named", f.Span}}
 	}
-	switch first.why {
-	case renamed:
-		r.adviseRenaming(&f, missed)
-	case otherEvents:
+	switch first.Why {
+	case requirement.Renamed:
+		p.adviseRenaming(&f, missed)
+	case requirement.OtherEvents:
 		f.Message = "only a workflow that does not run for pull requests reports " + subject
-		f.Advice = "add pull_request to the events of " + first.name.Workflow.File.Path + ", or remove the requirement"
-	case alwaysSkipped:
+		f.Advice = "add pull_request to the events of " + first.Meant.Workflow.File.Path + ", or remove the requirement"
+	case requirement.AlwaysSkipped:
 		f.Message = "the job that would report " + subject + " is skipped for pull requests, and a skipped job has another name"
 		f.Advice = "move the condition from the job to its steps, or " + requireASummary
-	case skippedByPaths:
+	case requirement.SkippedByPaths:
 		f.Message = "the job that reports " + subject + " is skipped when certain files are unchanged, and a skipped job has another name"
 		f.Effect = "such a pull request waits for a status that never comes, and cannot be merged"
 		f.Advice = "move the condition from the job to its steps, or " + requireASummary
 	}
-	if by := first.name.SkippedBy; by != nil && (first.why == alwaysSkipped || first.why == skippedByPaths) {
+	if by := first.Meant.SkippedBy; by != nil && (first.Why == requirement.AlwaysSkipped || first.Why == requirement.SkippedByPaths) {
 		f.Related = append(f.Related, Related{"skipped", by.Node.Get("if").Span.FirstLine()})
 	}
 	return f
@@ -190,16 +137,16 @@ func namingPlace(job *plan.Job) source.Span {
 	return job.Key.Span
 }
 
-func (r *requirements) adviseRenaming(f *Finding, missed []missedCheck) {
+func (p *pass) adviseRenaming(f *Finding, missed []requirement.Missed) {
 	first := missed[0]
-	required := map[string]bool{}
-	for _, check := range r.checks {
-		required[check.Name] = true
+	taken := map[string]bool{}
+	for _, check := range p.required.Checks {
+		taken[check.Name] = true
 	}
 	var fresh []string
-	for _, name := range first.akin {
-		if name.Known() && !name.Unexpanded && name.Reported != value.No && !required[name.Text] {
-			fresh, required[name.Text] = append(fresh, name.Text), true
+	for _, name := range first.Akin {
+		if name.Known() && !name.Unexpanded && name.Reported != value.No && !taken[name.Text] {
+			fresh, taken[name.Text] = append(fresh, name.Text), true
 		}
 	}
 	where := ""

@@ -8,9 +8,8 @@ import (
 	"github.com/matrixvet/matrixvet/internal/ask"
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
 	"github.com/matrixvet/matrixvet/internal/base/limit"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/plan"
-	"github.com/matrixvet/matrixvet/internal/read/repo"
+	"github.com/matrixvet/matrixvet/internal/plan/requirement"
 )
 
 // Rule is one kind of finding.
@@ -65,8 +64,8 @@ type pass struct {
 	answers         ask.Answers
 	// all holds every workflow of the run. Other passes read them at the same time.
 	all []*plan.Workflow
-	// required is shared by all passes.
-	required *memo.Table[*repo.Repo, *requirements]
+	// required is never nil.
+	required *requirement.Facts
 	// rule is the one that is running.
 	rule, limitRule *Rule
 	findings        []*Finding

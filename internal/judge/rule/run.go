@@ -7,18 +7,27 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/ask"
 	"github.com/matrixvet/matrixvet/internal/base/limit"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/plan"
-	"github.com/matrixvet/matrixvet/internal/read/repo"
+	"github.com/matrixvet/matrixvet/internal/plan/requirement"
 )
+
+// Facts are all that the rules know. No rule reads a file, plans, or simulates.
+type Facts struct {
+	Workflows []*plan.Workflow
+	Answers   ask.Answers
+	// Required may leave out a workflow of which nothing is required.
+	Required map[*plan.Workflow]*requirement.Facts
+}
 
 // Run applies every rule. One cause gives one finding, however many jobs and
 // workflows it reaches, and its consequences give none. Those that silenced
 // picks are dropped before others are merged into them. Any more findings join the rules' own.
-func Run(workflows []*plan.Workflow, answers ask.Answers, silenced func(*Finding) bool, more ...*Finding) []*Finding {
-	required := &memo.Table[*repo.Repo, *requirements]{}
-	each := plan.InParallel(workflows, func(w *plan.Workflow) []*Finding {
-		p := &pass{Workflow: w, verdicts: answers.Verdicts, answers: answers, all: workflows, required: required, limitRule: limitRule}
+func Run(facts Facts, silenced func(*Finding) bool, more ...*Finding) []*Finding {
+	each := plan.InParallel(facts.Workflows, func(w *plan.Workflow) []*Finding {
+		p := &pass{
+			Workflow: w, verdicts: facts.Answers.Verdicts, answers: facts.Answers, all: facts.Workflows,
+			required: cmp.Or(facts.Required[w], &requirement.Facts{}), limitRule: limitRule,
+		}
 		var findings []*Finding
 		if w.Crash == nil {
 			w.Contain(func() { findings = p.judge(more) })

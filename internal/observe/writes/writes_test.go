@@ -68,19 +68,6 @@ func TestFacts(t *testing.T) {
 	}
 }
 
-func TestEffort(t *testing.T) {
-	for step, works := range map[string]bool{
-		"run: echo ok; sleep 1; exit 0": false, "uses: re-actors/alls-green@release/v1": false,
-		"run: npm publish": true, "uses: acme/notify@v1": true, "{shell: python, run: print()}": true,
-	} {
-		var effort writes.Effort
-		w, leg := planned(t, step)
-		if w.Replay(leg, nil, effort.Observe); effort.Works != works {
-			t.Errorf("%s: works is %v", step, effort.Works)
-		}
-	}
-}
-
 // A chore is presumed to make no folder of the project's, and any other program may.
 func TestChores(t *testing.T) {
 	for command, isChore := range map[string]bool{

@@ -1,4 +1,6 @@
-// Package checks names the status checks that a workflow's jobs report.
+// Package checks names the status checks that a workflow's jobs report. The names and their
+// length follow JobNameBuilder.cs in actions/runner. A skipped job keeps its name as it is
+// written (actions/runner issue 1215, and orwa-mahmoud/adapttable pull request 104).
 package checks
 
 import (
@@ -146,7 +148,8 @@ func (n *namer) legs(whole Name) (names []*Name) {
 	return names
 }
 
-// spelt returns a copy with the job's own part of the name. GitHub cuts each part on its own.
+// spelt returns a copy with the job's own part of the name. GitHub cuts each part on its own
+// (kata-containers/kata-containers issue 11176).
 func (n Name) spelt(text, pattern string) *Name {
 	n.Text, n.pattern = text, pattern
 	if n.caller != nil {
