@@ -3,9 +3,9 @@ package releases
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 )
 
@@ -30,14 +30,15 @@ func (l *library) judge(ctx context.Context, q question) Verdict {
 	}
 	// Advice on versions and runners is not worth the request for another list.
 	works := func(other question) bool {
-		return !slices.ContainsFunc(other.search().places, func(p place) bool { return !s.reads(p.list) }) && l.look(ctx, other).Status == verify.Found
+		needsAnother := slices.ContainsFunc(other.search().places, func(p place) bool { return !s.reads(p.list) })
+		return !needsAnother && l.look(ctx, other).Status == verify.Found
 	}
 	allowed, updated := q, q
 	allowed.prereleases, updated.release = true, q.installer.newest()
 	switch {
 	case works(allowed):
 		verdict.Obstacle = Prerelease
-	case q.release != "" && l.look(ctx, updated).Status == verify.Found:
+	case s.outdated, q.release != "" && l.look(ctx, updated).Status == verify.Found:
 		verdict.Obstacle = OldInstaller
 	case s.unreadable:
 		verdict.Obstacle = Unreadable
@@ -47,13 +48,15 @@ func (l *library) judge(ctx context.Context, q question) Verdict {
 	near := nearest(q.version, s.meant, offered)
 	for _, text := range near[:min(len(near), mostTries)] {
 		other := q
-		if other.version = text; len(verdict.Alternatives) < mostAlternatives && works(other) {
+		other.version = text
+		if len(verdict.Alternatives) < mostAlternatives && works(other) {
 			verdict.Alternatives = append(verdict.Alternatives, text)
 		}
 	}
 	for _, label := range siblings(q.label) {
 		other := q
-		if other.label = label; works(other) {
+		other.label = label
+		if works(other) {
 			verdict.Runner = label
 			break
 		}
@@ -65,10 +68,10 @@ func (s search) reads(l list) bool {
 	return slices.ContainsFunc(s.places, func(p place) bool { return p.list.address == l.address })
 }
 
-// siblings lists the hosted runners with a label's system, less those that move or cost more.
+// siblings lists the hosted runners with a label's system, less those that move, end or cost more.
 func siblings(label string) []string {
 	system := runner.Describe([]string{label}).OS
-	return slices.DeleteFunc(slices.Clone(runner.Current), func(other string) bool {
-		return runner.Describe([]string{other}).OS != system || strings.Contains(other, "latest") || strings.HasSuffix(other, "large") || strings.HasSuffix(other, "slim")
+	return slices.DeleteFunc(slices.Clone(runner.Lasting), func(other string) bool {
+		return runner.Describe([]string{other}).OS != system || knowledge.HasWord(other, "latest", "large", "xlarge", "slim")
 	})
 }

@@ -12,6 +12,7 @@ var (
 	goArchitectures = map[string]string{"x64": "amd64", "x32": "386", "arm": "armv6l"}
 )
 
+// searchGo follows src/installer.ts, src/main.ts and src/system.ts of actions/setup-go, up to 7.0.0.
 func searchGo(q question) search {
 	// These read no list but the runner's tool cache.
 	if q.release.before(2, 1) {

@@ -81,8 +81,8 @@ func TestOldReleasesOfSetupGoCannotFallBack(t *testing.T) {
 func TestPython(t *testing.T) {
 	checkVerdicts(t, `
 		python@v6 3.7 ubuntu-22.04 => found
-		python@v6 3.7 ubuntu-24.04 => missing 3.8 ubuntu-22.04
-		python@v6 3.7 ubuntu-latest => missing 3.8 ubuntu-22.04
+		python@v6 3.7 ubuntu-24.04 => missing 3.8
+		python@v6 3.7 ubuntu-latest => missing
 		python@v6 3.7 ubuntu-24.04 container => skipped
 		python@v6 2.7 ubuntu-24.04 => missing 3.8
 		python@v6 3.7 macos-15 => missing 3.12 macos-15-intel
@@ -172,6 +172,9 @@ func TestJava(t *testing.T) {
 		java@v2 8 macos-15 distribution=temurin => found
 		java@ 8 macos-15 distribution=temurin => skipped
 		java@v5 8 windows-11-arm distribution=temurin => skipped
+		java@v6 latest ubuntu-latest distribution=temurin => found
+		java@v6 17.0.12.7 ubuntu-latest distribution=temurin => found
+		java@v6 newest ubuntu-latest distribution=temurin => missing unreadable
 		java@v5 1.8 ubuntu-latest distribution=temurin => missing 8
 		java@v1 1.8 ubuntu-latest => skipped
 		java@v5 17.0.13 ubuntu-latest distribution=temurin => missing 17.0.12
@@ -216,7 +219,9 @@ func TestRuby(t *testing.T) {
 		ruby@v1 3.1.9 ubuntu-latest self-hosted=true => skipped
 		ruby@v1 3.1.9 ubuntu-latest self-hosted=false => missing 3.1.7
 		ruby@v1 3.1.9 ubuntu-latest container => skipped
-		ruby@v1.150.0 3.4 ubuntu-latest => missing old-installer 3.1
+		ruby@v1.150.0 3.4 ubuntu-22.04 => missing old-installer 3.1
+		ruby@v1.150.0 3.1 ubuntu-24.04 => skipped
+		ruby@v1.150.0 3.1 ubuntu-26.04 => missing old-installer
 		ruby@v1.151.0 3.4 ubuntu-latest => unverified
 		ruby@../../x 3.4 ubuntu-latest => skipped
 		ruby@ 3.1.9 ubuntu-latest => skipped`)

@@ -21,10 +21,14 @@ var askedPlatform = []string{"as asked"}
 var (
 	javaPackage       = regexp.MustCompile(`^(jdk|jre)(?:\+(fx|crac))?$`)
 	javaArchitectures = map[string]string{"x64": "x64", "amd64": "x64", "x86": "x86", "ia32": "x86", "arm64": "aarch64", "aarch64": "aarch64"}
+	// fourNumbers matches 18.0.1.1 and the like, which version 6 of the action takes for a build of 18.0.1.
+	fourNumbers = regexp.MustCompile(`^(\d+\.\d+\.\d+)\.(\d[\d.]*)$`)
 	// oldJavaName matches 1.8 and the like, which version 1 of the action took for 8.
 	oldJavaName = regexp.MustCompile(`^1\.([1-9]\d*)`)
 )
 
+// searchJava follows src/distributions and src/util.ts of actions/setup-java, up to 6.0.0,
+// and Pagination.kt of adoptium/api.adoptium.net.
 func searchJava(q question) search {
 	// Version 1 reads another list, and a container may be Alpine, which has its own builds.
 	if q.release.before(2) || q.inContainer {
@@ -42,6 +46,12 @@ func searchJava(q question) search {
 	text := strings.Replace(strings.TrimSuffix(q.version, "-ea"), "-ea.", "+", 1)
 	if text != q.version {
 		build.stage = "ea"
+	}
+	if !q.release.before(6) {
+		text = fourNumbers.ReplaceAllString(text, "$1+$2")
+		if strings.EqualFold(q.version, "latest") {
+			text = "x"
+		}
 	}
 	// A release that is not known may be one of those that ask for x64 everywhere.
 	unsure := q.release == "" && q.architecture == "" && arch != "x64"
@@ -66,7 +76,8 @@ func searchJava(q question) search {
 		places = append(places, place{list: from, platforms: askedPlatform, has: anyEntry(func(e entry) bool { return e.version == text })})
 	}
 	s := q.searchFor(wanted, places...)
-	if s.unsure = unsure; oldJavaName.MatchString(text) {
+	s.unsure = unsure
+	if oldJavaName.MatchString(text) {
 		s.meant = oldJavaName.FindStringSubmatch(text)[1]
 	}
 	return s

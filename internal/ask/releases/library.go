@@ -100,7 +100,8 @@ func (l *library) read(ctx context.Context, from list) ([]entry, error) {
 				if p.absent && !promised {
 					return entries, nil
 				}
-				if entries = append(entries, p.entries...); p.err != nil || from.pageSize == 0 || len(p.entries) < from.pageSize && !p.promisesMore {
+				entries = append(entries, p.entries...)
+				if p.err != nil || from.pageSize == 0 || len(p.entries) < from.pageSize && !p.promisesMore {
 					return entries, p.err
 				}
 				promised = p.promisesMore
@@ -137,8 +138,10 @@ func (l *library) page(ctx context.Context, from list, index int) page {
 		return page{err: err}
 	case answer.Status == http.StatusTooManyRequests:
 		return page{err: fmt.Errorf("%s is limiting requests", host)}
+	case answer.Status == http.StatusNotFound:
+		return page{err: fmt.Errorf("%s %w", host, ErrNoList), absent: true}
 	case answer.Status != http.StatusOK:
-		return page{err: fmt.Errorf("%s answered with status %d", host, answer.Status), absent: answer.Status == http.StatusNotFound}
+		return page{err: fmt.Errorf("%s answered with status %d", host, answer.Status)}
 	}
 	entries, err := from.parse(answer.Body)
 	if err == nil && len(entries) == 0 {
@@ -167,6 +170,9 @@ func hostOf(address string) string {
 	parsed, _ := url.Parse(address) // Every address is our own.
 	return parsed.Host
 }
+
+// ErrNoList is the answer of a host that is up, and does not have the list.
+var ErrNoList = errors.New("answered with status 404")
 
 var errMalformed = errors.New("malformed list")
 

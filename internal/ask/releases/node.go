@@ -12,6 +12,7 @@ var nodeDownloads = list{name: "the list of Node.js downloads", address: "https:
 // otherNodeBuilds matches the versions that come from lists of their own.
 var otherNodeBuilds = regexp.MustCompile(`nightly|v8-canary|rc`)
 
+// searchNode follows src/main.ts and src/distributions of actions/setup-node, up to 7.0.0.
 func searchNode(q question) search {
 	if otherNodeBuilds.MatchString(q.version) {
 		return search{}

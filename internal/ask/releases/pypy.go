@@ -7,6 +7,7 @@ import (
 var pypyDownloads = list{name: "the list of PyPy downloads", address: "https://downloads.python.org/pypy/versions.json", parse: jsonList(readPyPyItem)}
 
 // searchPyPy reads pypy3.10, pypy-3.10, pypy-3.10-v7.3.x and pypy-3.10-nightly.
+// Source: src/find-pypy.ts and src/install-pypy.ts of actions/setup-python, up to 7.0.0.
 func searchPyPy(q question) search {
 	// Other spellings then meant whatever the tool cache held.
 	if q.release.before(2, 2) || q.release.before(4) && !strings.HasPrefix(q.version, "pypy-") {

@@ -14,6 +14,8 @@ var (
 	pythonPrerelease    = regexp.MustCompile(`(\d+\.\d+\.\d+)(a|b|rc)(\d*)`)
 )
 
+// searchPython follows src/find-python.ts and src/install-python.ts of actions/setup-python, up to 7.0.0,
+// and the copy of @actions/tool-cache in its dist.
 func searchPython(q question) search {
 	switch lower := strings.ToLower(q.version); {
 	// Version 1 reads the tool cache only, and a container's system is not known.
@@ -25,7 +27,8 @@ func searchPython(q question) search {
 	system, arch := q.platform()
 	text := q.version
 	if !q.release.before(5, 5) {
-		if text = freeThreadedVersion.ReplaceAllString(text, "$1$2$3"); text != q.version || q.freeThreaded {
+		text = freeThreadedVersion.ReplaceAllString(text, "$1$2$3")
+		if text != q.version || q.freeThreaded {
 			arch += "-freethreaded"
 		}
 	}

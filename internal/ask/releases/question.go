@@ -31,7 +31,7 @@ var installers = map[string]*installer{
 	"actions/setup-go":     {"go-version", 7, []string{"go-download-base-url"}, searchGo},
 	"actions/setup-python": {"python-version", 7, []string{"mirror"}, searchPython},
 	"actions/setup-node":   {"node-version", 7, []string{"mirror"}, searchNode},
-	"actions/setup-java":   {"java-version", 5, []string{"jdkFile", "jdk-file"}, searchJava},
+	"actions/setup-java":   {"java-version", 6, []string{"jdkFile", "jdk-file"}, searchJava},
 	"ruby/setup-ruby":      {"ruby-version", 1, []string{"self-hosted"}, searchRuby},
 	"setup-envtest":        {"", 0, []string{"index", "installed-only", "use-env", "remote-bucket", "remote-server", "use-deprecated-gcs"}, searchEnvtest},
 }
@@ -120,7 +120,8 @@ type release string
 var releasePattern = regexp.MustCompile(`^v\d{1,4}(\.\d{1,4}){0,2}$`)
 
 func releaseOf(text string) release {
-	if text = "v" + strings.TrimPrefix(text, "v"); releasePattern.MatchString(text) {
+	text = "v" + strings.TrimPrefix(text, "v")
+	if releasePattern.MatchString(text) {
 		return release(text)
 	}
 	return ""

@@ -1,5 +1,5 @@
 // Package releases asks the lists that setup actions read whether a tool version
-// can be had on a platform. docs/tool-lists.md names the sources that it follows.
+// can be had on a platform. Each installer's file names the source that it follows.
 package releases
 
 import (
@@ -85,7 +85,10 @@ func Ask(ctx context.Context, client *web.Client, requests []*tools.Request) Ans
 			byQuestion[q] = verdict
 			if len(byQuestion) > limit.ToolVersions.Max {
 				verdict.Err = limit.ToolVersions
-			} else if verdict.Err = lists.order(ctx, places); verdict.Err == nil {
+			} else {
+				verdict.Err = lists.order(ctx, places)
+			}
+			if verdict.Err == nil {
 				group.Go(func() { *verdict = lists.judge(ctx, q) })
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/version"
 )
 
@@ -19,6 +20,7 @@ var (
 )
 
 // searchRuby reads the lists inside the action itself, so its release must be known.
+// Source: index.js, common.js, ruby-builder.js and windows.js of ruby/setup-ruby 1.315.0.
 func searchRuby(q question) search {
 	// In a container, the action may take the runner for a self-hosted one.
 	if !q.isFamiliar() || q.release.before(1, 100) || q.inContainer || slices.Contains(rubyFiles, q.version) {
@@ -42,7 +44,41 @@ func searchRuby(q question) search {
 		picked := pickRuby(wanted, offered)
 		return picked != "" && !rubyRefuses(engine, picked, system, arch)
 	}
+	if ubuntu, found := rubyUbuntus[runner.UbuntuRelease([]string{q.label})+" "+arch]; found && q.release.before(1, ubuntu.knownFrom) {
+		return ubuntu.searchToolCache(q, engine, wanted, p)
+	}
 	return search{places: []place{p}}
+}
+
+// rubyUbuntu is a release of Ubuntu on one processor.
+type rubyUbuntu struct {
+	// knownFrom is the minor release of setup-ruby that added it. Earlier ones take it for a
+	// self-hosted runner, and look only in its tool cache.
+	knownFrom int
+	// oldestRuby is the series that ended last before it came out. Its tool cache holds none older.
+	oldestRuby []int
+}
+
+var rubyUbuntus = map[string]rubyUbuntu{
+	"22.04 arm64": {213, []int{3, 0}},
+	"24.04 x64":   {177, []int{3, 0}},
+	"24.04 arm64": {213, []int{3, 0}},
+	"26.04 x64":   {314, []int{3, 2}},
+	"26.04 arm64": {314, []int{3, 2}},
+}
+
+// firstRubySelfHosted is the minor release of setup-ruby from which it tells self-hosted runners apart.
+const firstRubySelfHosted = 140
+
+func (u rubyUbuntu) searchToolCache(q question, engine, wanted string, p place) search {
+	v, _ := version.Parse(wanted)
+	mayBeThere := engine == "ruby" && (len(v.Numbers) < 2 || v.AtLeast(u.oldestRuby...))
+	if mayBeThere || q.release.before(1, firstRubySelfHosted) {
+		p.doubtful = true
+		return search{places: []place{p}}
+	}
+	p.has = func([]entry) bool { return false }
+	return search{places: []place{p}, outdated: true}
 }
 
 // pickRuby takes the last version that starts with the text, and a stable one if it can.

@@ -15,6 +15,8 @@ type search struct {
 	unreadable bool
 	// unsure means that the places are not all there are.
 	unsure bool
+	// outdated means that the installer is too old to work on the runner.
+	outdated bool
 	// resolve, where set, reads an alias off the first list. It gives "" for an unknown one.
 	resolve func([]entry) string
 	// meant is what to look near for an alternative, if not the version as it is written.
@@ -35,7 +37,8 @@ type place struct {
 // offered returns the entries that have a build for the place's platform.
 func (p place) offered(entries []entry) (offered []entry) {
 	for _, e := range entries {
-		if slices.ContainsFunc(p.platforms, func(platform string) bool { return slices.Contains(e.platforms, platform) }) {
+		isBuilt := func(platform string) bool { return slices.Contains(e.platforms, platform) }
+		if slices.ContainsFunc(p.platforms, isBuilt) {
 			offered = append(offered, e)
 		}
 	}
@@ -60,7 +63,8 @@ func (l *library) look(ctx context.Context, q question) Verdict {
 			verdict = Verdict{Status: verify.Unverified, List: p.list.name, Err: err}
 		}
 		if s.resolve != nil {
-			if q.version = s.resolve(entries); q.version != "" {
+			q.version = s.resolve(entries)
+			if q.version != "" {
 				return l.look(ctx, q)
 			}
 		} else if p.has(p.offered(entries)) {

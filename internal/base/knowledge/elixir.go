@@ -18,6 +18,9 @@ var Elixir = register(Language{
 	Programs: strings.Fields("mix elixir"),
 	Tests:    commands("mix", "test test.all coveralls coveralls.github coveralls.json coveralls.html"),
 	Chores:   commands("mix", "deps.get deps.unlock deps.update deps.clean local.hex local.rebar archive.install clean"),
+	RunsOn:   "otp",
+
+	Switchers: []string{"kiex"},
 })
 
 // OTP is Erlang/OTP.
@@ -35,4 +38,7 @@ var OTP = register(Language{
 	Programs: strings.Fields("erl rebar3 escript"),
 	Tests:    commands("rebar3", "eunit ct proper"),
 	Chores:   commands("rebar3", "get-deps update upgrade version clean"),
+
+	Plugins:   []string{"erlang"},
+	Switchers: []string{"kerl"},
 })

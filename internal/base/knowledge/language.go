@@ -3,8 +3,11 @@
 package knowledge
 
 import (
+	"path"
 	"slices"
 	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/version"
 )
 
 // Language is a language, or another tool whose releases a project is tested against.
@@ -20,6 +23,8 @@ type Language struct {
 	Prefixes []string
 	// Implementations have versions of their own, as in pypy3.10 and jruby-9.4.
 	Implementations []string
+	// Normalize, if set, reads a version's numbers as the language does. It returns none for what is no version of it.
+	Normalize func(version.Version) []int
 	// Products are its names at endoflife.date. The first has the end dates, and the last the fullest list of series.
 	Products []string
 
@@ -29,6 +34,8 @@ type Language struct {
 	Images []string
 	// VersionFiles pin one version for a folder. ProjectFiles describe a project, and may say which versions it supports.
 	VersionFiles, ProjectFiles []string
+	// VersionKeys lists, for a JSON or TOML file, the dotted keys in which a setup action looks for the version.
+	VersionKeys map[string][]string
 	// Extensions are those of its source files.
 	Extensions []string
 	// Manifests are where a project promises versions.
@@ -38,8 +45,21 @@ type Language struct {
 	Programs []string
 	// Tests are the commands that test a project: a program, and the operands that it starts with.
 	Tests []string
+	// TestsByDefault are the programs whose default task is, by custom, the tests.
+	TestsByDefault []string
 	// Chores are the commands that only install or ask, written in the same way.
 	Chores []string
+	// RunsOn is the ID of another language whose version its programs use too.
+	RunsOn string
+
+	// Plugins are its names in mise and asdf, if not its ID. mise prefers the first, and asdf knows only the last.
+	Plugins []string
+	// Switchers are the programs that put another version of it on PATH.
+	Switchers []string
+	// ChosenBy is a regular expression for unread code that may choose its version in other ways.
+	ChosenBy string
+	// InstalledIn is a regular expression for a folder that may hold it. By default, that is one named by its Words.
+	InstalledIn string
 }
 
 // Setup is an action that installs a language.
@@ -50,6 +70,14 @@ type Setup struct {
 	Input, FileInput string
 	// DefaultFiles are read, in order, where neither input is given.
 	DefaultFiles []string
+	// Default is the version that it installs where no file has one, or "" for none.
+	Default string
+	// Variables stand in for an Input that is not given.
+	Variables []string
+	// Lines means that Input takes a version on each line, of which the last becomes the active one.
+	Lines bool
+	// Switch is an input that, if false, installs the version without making it the active one.
+	Switch string
 }
 
 // Languages lists every language, in the order of their IDs.
@@ -113,6 +141,19 @@ func (l *Language) SetupBy(action string) (Setup, bool) {
 	return Setup{}, false
 }
 
+// PluginNames returns what mise and asdf call the language.
+func (l *Language) PluginNames() []string {
+	if l.Plugins == nil {
+		return []string{l.ID}
+	}
+	return l.Plugins
+}
+
+// OfSourceFile returns the language that a file is written in, or nil.
+func OfSourceFile(name string) *Language {
+	return find(func(l *Language) bool { return slices.Contains(l.Extensions, path.Ext(name)) })
+}
+
 // IsSetupAction reports whether an action installs a language.
 func IsSetupAction(action string) bool {
 	return slices.ContainsFunc(Languages, func(l *Language) bool {
@@ -136,10 +177,21 @@ func (l *Language) IsTest(command ...string) bool { return startsWithAny(command
 func (l *Language) IsChore(command ...string) bool { return startsWithAny(command, l.Chores) }
 
 func startsWithAny(command, starts []string) bool {
-	return slices.ContainsFunc(starts, func(start string) bool {
-		words := strings.Fields(start)
-		return len(words) <= len(command) && slices.Equal(words, command[:len(words)])
-	})
+	return slices.ContainsFunc(starts, func(start string) bool { return startsWith(command, start) })
+}
+
+func startsWith(command []string, start string) bool {
+	for _, word := range command {
+		rest, found := strings.CutPrefix(start, word)
+		if !found || rest != "" && rest[0] != ' ' {
+			return false
+		}
+		if rest == "" {
+			return true
+		}
+		start = rest[1:]
+	}
+	return false
 }
 
 // commands returns a program with each of some verbs.

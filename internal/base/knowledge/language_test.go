@@ -37,6 +37,7 @@ func TestSeries(t *testing.T) {
 		{Go, "1.23.x", "1.23"}, {Go, "~1.24.1", "1.24"}, {Go, "^1.24", ""}, {Go, "stable", ""}, {Go, "go", ""},
 		{Node, "^22", "22"}, {Node, ">=18", ""}, {Node, "18 || 20", ""}, {Ruby, "jruby-9.4", ""}, {Ruby, "ruby-3.3", "3.3"},
 		{Java, "1.8", "8"}, {Java, "temurin-21.0.1", "21"}, {DotNet, "net8.0", "8.0"}, {DotNet, "8.x", "8.0"},
+		{DotNet, "net48", ""}, {PHP, "8", "8.0"}, {PHP, "8.x", ""}, {Rust, "13.2", ""},
 		{OTP, "OTP-27.1", "27"}, {Kubernetes, "v1.31.0", "1.31"},
 	} {
 		if got, _ := c.language.Series(c.text); got != c.want {

@@ -14,13 +14,19 @@ var Python = register(Language{
 	Products:        []string{"python"},
 
 	Setups: []Setup{
+		// Source: actions/setup-python 7.0.0, src/setup-python.ts.
 		{Action: "actions/setup-python", Input: "python-version", FileInput: "python-version-file",
-			DefaultFiles: []string{".python-version"}},
+			DefaultFiles: []string{".python-version"}, Lines: true, Switch: "update-environment"},
+		// Source: pdm-project/setup-pdm 94a8231, src/setup-pdm.ts and src/utils.ts.
+		{Action: "pdm-project/setup-pdm", Input: "python-version", FileInput: "python-version-file",
+			DefaultFiles: []string{"pyproject.toml"}, Default: "3.x", Switch: "update-python"},
+		{Action: "conda-incubator/setup-miniconda", Input: "python-version"},
 		{Action: "astral-sh/setup-uv", Input: "python-version"},
 	},
 	Images:       []string{"python"},
 	VersionFiles: []string{".python-version"},
 	ProjectFiles: []string{"pyproject.toml", "setup.py", "setup.cfg", "tox.ini"},
+	VersionKeys:  map[string][]string{"pyproject.toml": {"project.requires-python", "tool.poetry.dependencies.python"}},
 	Extensions:   []string{".py"},
 	Manifests: []Manifest{
 		{File: "pyproject.toml", Key: "project.requires-python", Notation: PEP440},
@@ -34,4 +40,8 @@ var Python = register(Language{
 	// A module that python -m runs counts as a program.
 	Tests:  slices.Concat(strings.Fields("pytest py.test unittest nose2"), []string{"coverage run"}),
 	Chores: strings.Fields("pip pip3 ensurepip"),
+
+	Switchers:   strings.Fields("pyenv conda mamba micromamba"),
+	ChosenBy:    `UV_PYTHON|python-version|--python|python pin|venv`,
+	InstalledIn: `(?i)python|pypy|conda|env/`,
 })

@@ -10,6 +10,7 @@ var Ruby = register(Language{
 	Implementations: []string{"jruby", "truffleruby"},
 	Products:        []string{"ruby"},
 
+	// Source: ruby/setup-ruby 1.315.0, index.js.
 	Setups: []Setup{{Action: "ruby/setup-ruby", Input: "ruby-version",
 		DefaultFiles: []string{".ruby-version", ".tool-versions", "mise.toml"}}},
 	Images:       []string{"ruby"},
@@ -18,7 +19,11 @@ var Ruby = register(Language{
 	Extensions:   []string{".rb"},
 	Manifests:    []Manifest{{File: "*.gemspec", Pattern: `\.required_ruby_version\s*=\s*([^#\n]+)`, Notation: GemRequirement}},
 
-	Programs: strings.Fields("ruby bundle rake rspec gem"),
-	Tests:    []string{"rspec", "rake test", "rake spec"},
-	Chores:   append(commands("bundle", "install update config lock list check env cache clean"), "gem"),
+	Programs:       strings.Fields("ruby bundle rake rspec gem"),
+	Tests:          []string{"rspec", "rake test", "rake spec"},
+	TestsByDefault: []string{"rake"},
+	Chores:         append(commands("bundle", "install update config lock list check env cache clean"), "gem"),
+
+	Switchers:   strings.Fields("rbenv rvm chruby"),
+	InstalledIn: `(?i)ruby|rbenv`,
 })

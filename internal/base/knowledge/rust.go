@@ -6,6 +6,7 @@ import "strings"
 var Rust = register(Language{
 	ID: "rust", Title: "Rust", Words: []string{"rust", "rustc", "rustup", "toolchain", "msrv"},
 	SeriesLength: 2,
+	Normalize:    onlyVersionOne,
 	Products:     []string{"rust"},
 
 	Setups: []Setup{
@@ -28,4 +29,8 @@ var Rust = register(Language{
 	Tests: commands("cargo", "test t build b check c nextest llvm-cov tarpaulin miri"),
 	Chores: commands("cargo", `install binstall fetch update generate-lockfile metadata tree clean version login add
 		remove vendor sweep cache`),
+
+	Switchers:   []string{"rustup-init"},
+	ChosenBy:    `(?i)rustup|toolchain|cargo\W{1,4}\+`,
+	InstalledIn: `\.rustup/toolchains/`,
 })

@@ -23,13 +23,14 @@ func (l *Language) Numbers(text string) []int {
 		return nil
 	}
 	numbers := v.Numbers
+	if l.Normalize != nil {
+		numbers = l.Normalize(v)
+	}
 	switch {
 	case text[0] == '^':
-		return numbers[:1]
+		return numbers[:min(1, len(numbers))]
 	case text[0] == '~':
 		return numbers[:min(2, len(numbers))]
-	case l.ID == "java" && len(numbers) > 1 && numbers[0] == 1:
-		return numbers[1:2]
 	}
 	return numbers
 }
@@ -37,10 +38,6 @@ func (l *Language) Numbers(text string) []int {
 // Series returns the one series that a text such as 3.13t, 1.23.x or ^22 stands for.
 func (l *Language) Series(text string) (series string, ok bool) {
 	numbers := l.Numbers(text)
-	// .NET has had no minor release since 3.1.
-	if l.ID == "dotnet" && len(numbers) == 1 && numbers[0] > 3 {
-		numbers = append(numbers, 0)
-	}
 	if len(numbers) < l.SeriesLength {
 		return "", false
 	}
@@ -54,4 +51,13 @@ func (l *Language) Series(text string) (series string, ok bool) {
 // IsOtherImplementation reports whether a text names one of the language's Implementations.
 func (l *Language) IsOtherImplementation(text string) bool {
 	return slices.ContainsFunc(l.Implementations, func(name string) bool { return strings.HasPrefix(text, name) })
+}
+
+// onlyVersionOne is for a language that has had no other major version. A key such as
+// "toolchain" may list the releases of a C compiler.
+func onlyVersionOne(v version.Version) []int {
+	if v.Numbers[0] != 1 {
+		return nil
+	}
+	return v.Numbers
 }

@@ -37,6 +37,8 @@ func (p *pass) ignoredByKind(job *plan.Job, explained map[string]bool) {
 	}
 	if feeds := feedsOf(job, key); len(feeds) > 0 {
 		f.Severity, f.Effect = Notice, fmt.Sprintf("the value goes to %s, but not to kind", feeds[0].Tool)
+	} else {
+		f.explains = keyIneffective.of(job, key.path)
 	}
 	p.report(job, f, legs...)
 }
@@ -52,7 +54,8 @@ func commonCluster(job *plan.Job) (first images.Cluster, legs []*plan.Leg) {
 			if !cluster.Image.Known() || cluster.Image.Key() != "" || cluster.Image.Assumed() || defaults && variesKind(top, cluster) {
 				return first, nil
 			}
-			if started = append(started, cluster.Image.String()); legs == nil {
+			started = append(started, cluster.Image.String())
+			if legs == nil {
 				first = cluster
 			}
 		}

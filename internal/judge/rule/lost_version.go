@@ -2,13 +2,14 @@ package rule
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/observe/tools"
+	"github.com/matrixvet/matrixvet/internal/observe/work"
 	"github.com/matrixvet/matrixvet/internal/plan"
 )
 
@@ -44,16 +45,15 @@ func lostVersionsOf(job *plan.Job) (all []*lostVersions) {
 		for leg := range top.All() {
 			for _, override := range leg.Tools.Overrides {
 				owner, key := ownerOf(leg, override.Claim), override.Claim.Key()
-				if owner == nil || owner.Combination.Uncertain || override.Named && !onlyNames(owner, override) {
+				if owner == nil || owner.Combination.Uncertain {
 					continue
 				}
-				// The value that the setup step does get is the one to point at.
-				if override.Named && slices.ContainsFunc(leg.Tools.Overrides, func(other tools.Override) bool {
-					return !other.Named && other.Sure && other.Tool == override.Tool && other.Claim.Len() > 0 && ownerOf(leg, other.Claim) == owner
-				}) {
+				if override.Named && (!onlyNames(owner, override) || setupGetsAnother(leg, owner, override.Tool)) {
 					continue
 				}
-				i := slices.IndexFunc(all, func(l *lostVersions) bool { return l.job == owner.Job && l.key == key && l.tool == override.Tool })
+				i := slices.IndexFunc(all, func(l *lostVersions) bool {
+					return l.job == owner.Job && l.key == key && l.tool == override.Tool
+				})
 				if i < 0 {
 					i, all = len(all), append(all, &lostVersions{job: owner.Job, key: key, tool: override.Tool})
 				}
@@ -64,49 +64,56 @@ func lostVersionsOf(job *plan.Job) (all []*lostVersions) {
 	return all
 }
 
+// setupGetsAnother reports whether a value that the setup step does get is lost too. That is the one to point at.
+func setupGetsAnother(leg, owner *plan.Leg, tool string) bool {
+	return slices.ContainsFunc(leg.Tools.Overrides, func(other tools.Override) bool {
+		return !other.Named && other.Sure && other.Tool == tool && other.Claim.Len() > 0 && ownerOf(leg, other.Claim) == owner
+	})
+}
+
 // onlyNames reports whether a key is shown as the job's version, and can choose none.
 // A key that nothing reads is unused-axis's to report.
 func onlyNames(leg *plan.Leg, override tools.Override) bool {
-	key, labelled := override.Claim.Key(), false
-	// A list such as `node: [1, 2, 3]` numbers machines or shards.
-	if override.Tool == "node" && slices.ContainsFunc(valuesAt(leg.Job.Legs, key), func(v value.Value) bool { return v.Text.String() == "1" }) {
+	key, done := override.Claim.Key(), leg.AllWork()
+	if done.Incomplete || done.FlowOf(key) == 0 || numbersMachines(leg.Job, key, override.Tool) {
 		return false
 	}
-	if override.RunAt.File == nil && leg.Job.Matrix.Axis(key) != nil && !isUsed(readsWithActions(leg.Job), key) {
-		return false
-	}
-	for _, read := range readsWithActions(leg.Job) {
-		if !read.Touches(key) {
-			continue
-		}
-		action, _, _ := strings.Cut(strings.ToLower(read.Step.Get("uses").String()), "@")
-		shows := read.IsLabel() || tools.IsBystander(action) && read.Key != "ref" && read.Key != "if" || namesArchive(read)
-		tested := override.Announced && (read.Key == "if" || read.IsGuarded() && !read.HasFallback())
-		if labelled = labelled || shows; !shows && !tested && read.Key != "continue-on-error" && read.Section != "concurrency" {
+	// Where nothing fixes the version, a condition may pick a step that brings its own.
+	mayChoose := override.Announced || override.Sure && override.Cause != tools.RunnerDefault
+	for _, stop := range done.Stops {
+		switch {
+		case !stop.Concerns(key), stop.Flow == work.Label, namesFile(stop):
+		case stop.Flow == work.Choice && mayChoose, stop.Slot == "continue-on-error":
+		default:
 			return false
 		}
 	}
 	// A value that comes with this one, from include or from the same object, may choose the version.
-	companions := slices.DeleteFunc(slices.Clone(override.Relayed), func(other string) bool {
-		return leg.Job.Matrix.Axis(other) != nil || leg.Value(other).Kind == value.Null
+	hasCompanion := slices.ContainsFunc(override.Relayed, func(other string) bool {
+		return leg.Job.Matrix.Axis(other) == nil && leg.Value(other).Kind != value.Null
 	})
 	// It cannot, if a job for another version has the same values.
 	isTwin := func(twin *plan.Leg) bool {
 		differs := func(other string) bool { return canonical(twin.Value(other)) != canonical(leg.Value(other)) }
 		return twin.Value(key).Kind != value.Null && differs(key) && !slices.ContainsFunc(override.Relayed, differs)
 	}
-	return labelled && (len(companions) == 0 || slices.ContainsFunc(leg.Job.Legs, isTwin))
+	return !hasCompanion || slices.ContainsFunc(leg.Job.Legs, isTwin)
 }
 
-var archiveCommand = regexp.MustCompile(`(^|[|;&])\s*(tar|zip)\s[^|;&]*$`)
+// numbersMachines reports whether a key is one such as `node: [1, 2, 3]`.
+func numbersMachines(job *plan.Job, key, tool string) bool {
+	isOne := func(v value.Value) bool { return v.Text.String() == "1" }
+	return tool == knowledge.Node.ID && slices.ContainsFunc(valuesAt(job.Legs, key), isOne)
+}
 
-// namesArchive reports whether a read is in an argument of a command that packs or unpacks files.
-func namesArchive(read plan.Read) bool {
-	if read.Key != "run" {
-		return false
-	}
-	before, _ := around(read)
-	return archiveCommand.MatchString(before)
+// namesFile reports whether a value is only part of the name of an archive, a cache or a report.
+func namesFile(stop work.Stop) bool {
+	return stop.Receiver == "tar" || stop.Receiver == "zip" || tools.IsBystander(stop.Receiver) && stop.Slot != "ref"
+}
+
+// isLike reports whether two values are lost in the same way.
+func (l loss) isLike(other loss) bool {
+	return l.At == other.At && l.Cause == other.Cause && l.Fails == other.Fails && l.Runs.String() == other.Runs.String()
 }
 
 // reportLost reports each entry, or the key where the matrix has no effect at all.
@@ -119,15 +126,17 @@ func (p *pass) reportLost(lost *lostVersions) {
 		if l.Claim.Len() > 0 {
 			legs, entries = append(legs, l.leg), append(entries, l.entry())
 		}
-		sure, alike = sure || l.Sure, alike && l.At == first.At && l.Cause == first.Cause && l.Fails == first.Fails && l.Runs.String() == first.Runs.String() && l.Claim.Len() > 0
+		sure = sure || l.Sure
+		alike = alike && l.isLike(first) && l.Claim.Len() > 0
 	}
 	values := shown(entries)
 	listed := slices.DeleteFunc(valuesAt(lost.job.Legs, lost.key), func(v value.Value) bool { return v.Kind == value.Null })
 	whole := len(values) > 1 && len(values) == len(shown(listed))
 	isAxis := lost.job.Matrix.Axis(strings.Split(lost.key, ".")[0]) != nil
 	if alike && (whole && (isAxis || !sure || first.Named) || first.Named && sure) {
-		f := lossFinding(first, values)
-		f.Span, f.Value, f.standsAlone = keyPlace(lost.job.Matrix, lost.key, first.entry()), lost.job.ID+" "+lost.key, !first.Named
+		f := lossFinding(first.Override, values)
+		f.Span, f.Value = keyPlace(lost.job.Matrix, lost.key, first.entry()), lost.job.ID+" "+lost.key
+		f.standsAlone, f.explains = !first.Named, keyIneffective.of(lost.job, lost.key)
 		p.report(lost.job, f, legs...)
 		return
 	}
@@ -136,42 +145,65 @@ func (p *pass) reportLost(lost *lostVersions) {
 		case l.Claim.Len() == 0:
 			p.reportEmpty(lost, l)
 		case l.Sure:
-			f := lossFinding(l, []string{value.Show(l.entry())})
-			f.Span, f.Value, f.standsAlone = l.entry().Where(), fmt.Sprint(lost.job.ID, " ", lost.key, " ", l.Claim), true
+			f := lossFinding(l.Override, []string{value.Show(l.entry())})
+			f.Span, f.Value = l.entry().Where(), fmt.Sprint(lost.job.ID, " ", lost.key, " ", l.Claim)
+			f.standsAlone, f.explains = true, keyIneffective.of(lost.job, lost.key)
 			p.report(lost.job, f, l.leg)
+		}
+	}
+}
+
+// reportTitled reports the fixed versions that a job is named for and does not run.
+func (p *pass) reportTitled(job *plan.Job) {
+	for _, top := range job.Legs {
+		for leg := range top.All() {
+			for _, override := range leg.Tools.Titled {
+				f := lossFinding(override, []string{override.Claim.String()})
+				f.Span, f.standsAlone = blamed(override.Claim, override.ClaimedAt), true
+				f.Value = fmt.Sprint(job.ID, " ", override.Tool, " ", override.Claim)
+				// What another repository's action sets up is not the user's to mend.
+				if f.Span.File != nil && f.Span.File.URL == "" {
+					p.report(job, f, leg)
+				}
+			}
 		}
 	}
 }
 
 // reportEmpty reports a setup step that gets no version in one job, and a version in others.
 func (p *pass) reportEmpty(lost *lostVersions, l loss) {
-	if !slices.ContainsFunc(valuesAt(lost.job.Legs, lost.key), func(v value.Value) bool { return v.Text.Len() > 0 }) || p.reportsUnset(lost) {
+	if !slices.ContainsFunc(valuesAt(lost.job.Legs, lost.key), func(v value.Value) bool { return v.Text.Len() > 0 }) {
 		return
 	}
-	at := l.entry().Where()
-	if at.File != nil && at.Len() == 0 && strings.ContainsAny(at.Before()[max(0, len(at.Before())-1):], `"'`) {
-		at = at.Sub(-1, 1) // take in the quotes
-	}
-	if at.Len() == 0 {
-		if at = l.ClaimedAt; l.leg.Combination.Added {
-			at = l.leg.AddedBy().At.FirstLine()
-		}
-	}
 	title := tools.Title(l.Tool)
-	p.report(lost.job, Finding{
-		Span: at, Value: lost.job.ID + " " + lost.key + " empty", standsAlone: true,
-		Message: fmt.Sprintf("matrix.%s is empty in the job %s, which then runs the %s that comes with the runner", lost.key, quote(l.leg.Name), title),
-		Effect:  "that version changes when GitHub updates the runner's image",
-		Advice:  fmt.Sprintf("give %s a version for that job", lost.key),
-		Related: relatedBut(at, Related{"the setup step gets the empty value", l.ClaimedAt}, Related{title + " runs", l.RunAt}),
-	}, l.leg)
+	f := Finding{
+		Span: emptyPlace(l), Value: lost.job.ID + " " + lost.key + " empty",
+		standsAlone: true, restsOn: keyUnset.of(lost.job, lost.key),
+		Message: fmt.Sprintf("matrix.%s is empty in the job %s, which then runs the %s that comes with the runner",
+			lost.key, quote(l.leg.Name), title),
+		Effect: "that version changes when GitHub updates the runner's image",
+		Advice: fmt.Sprintf("give %s a version for that job", lost.key),
+	}
+	f.Related = relatedBut(f.Span, Related{"the setup step gets the empty value", l.ClaimedAt}, Related{title + " runs", l.RunAt})
+	// An empty value that is written out may be meant.
+	if l.entry().Kind != value.Null {
+		f.Severity = Warning
+	}
+	p.report(lost.job, f, l.leg)
 }
 
-// reportsUnset reports whether unset-key has a finding about the key.
-func (p *pass) reportsUnset(lost *lostVersions) bool {
-	trial := &pass{Workflow: p.Workflow, Jobs: []*plan.Job{lost.job}, verdicts: p.verdicts, answers: p.answers, rule: unsetKey, limitRule: p.limitRule}
-	unsetKey.run(trial)
-	return slices.ContainsFunc(trial.findings, func(f *Finding) bool { return strings.Contains(f.Text(), lost.key) })
+// emptyPlace returns the empty entry with its quotes, or else the place that leaves it out.
+func emptyPlace(l loss) source.Span {
+	at := l.entry().Where()
+	switch {
+	case at.Len() > 0:
+		return at
+	case at.File != nil && strings.ContainsAny(at.Before()[max(0, len(at.Before())-1):], `"'`):
+		return at.Sub(-1, 1)
+	case l.leg.Combination.Added:
+		return l.leg.AddedBy().At.FirstLine()
+	}
+	return l.ClaimedAt
 }
 
 // relatedBut leaves out the places that are nowhere, or are the finding's own.

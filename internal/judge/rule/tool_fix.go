@@ -27,7 +27,8 @@ type stepVersion struct {
 }
 
 func (o otherInstalls) add(i install) {
-	if o.asked[stepVersion{i.leg.Root().Job, i.At, i.version().String()}] = true; i.Status != verify.Missing {
+	o.asked[stepVersion{i.leg.Root().Job, i.At, i.version().String()}] = true
+	if i.Status != verify.Missing {
 		o.working[i.place()] = true
 	}
 }
@@ -37,7 +38,8 @@ func (o otherInstalls) add(i install) {
 func offerVersion(f *Finding, group []install, others otherInstalls) {
 	first, cure := group[0], otherCure(group)
 	text, nearest := first.version(), nearestForAll(group)
-	if written := f.Span.Text(); text.Has(func(o *value.Origin) bool { return o.Number }) && trailingZero.MatchString(written) && written != text.String() {
+	written, isNumber := f.Span.Text(), text.Has(func(o *value.Origin) bool { return o.Number })
+	if isNumber && trailingZero.MatchString(written) && written != text.String() {
 		f.Suggestion = plan.Scalar(written)
 		f.Advice = fmt.Sprintf("write %s, since a number loses its last zeros", f.Suggestion)
 		return

@@ -9,14 +9,17 @@ import (
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/observe/tools"
 	"github.com/matrixvet/matrixvet/internal/plan"
 )
 
 var toolMissing = &Rule{
 	ID: "tool-missing", Severity: Error, Online: true,
 	Summary: "a version that the setup step cannot get on the job's runner",
-	Doc: "A setup action installs only what its publisher has built for the runner's system and processor. matrixvet reads the same lists as setup-go, setup-python, setup-node, setup-java, setup-ruby and setup-envtest. [Version lists](tool-lists.md) has the details.\n\n" +
-		"The finding points at the place where the version is written, and offers the nearest version that works. It is only a notice if the step is allowed to fail.\n\n" +
+	Doc: "A setup action installs only what its publisher has built for the runner's system and processor. " +
+		"matrixvet reads the same lists as the action, and [Tool versions](tools.md#version-lists) names them.\n\n" +
+		"The finding points at the place where the version is written, and offers the nearest version that works. " +
+		"It is only a notice if the step is allowed to fail.\n\n" +
 		"Nothing is reported on a runner that GitHub does not host, or where an input such as `mirror` sends the action elsewhere.\n\n" +
 		"`--fix` can move a version to another patch of the same minor version. It does so only if no other job or step relies on the old one.",
 	Wrong: `
@@ -31,10 +34,10 @@ test:
         python-version: ${{ matrix.python }}` + pythonListExample,
 	Right: `
 test:
-  runs-on: ubuntu-22.04
+  runs-on: ubuntu-24.04
   strategy:
     matrix:
-      python: ['3.7', '3.12']
+      python: ['3.8', '3.12']
   steps:
     - uses: actions/setup-python@v6
       with:
@@ -45,12 +48,15 @@ test:
 		others := otherInstalls{map[source.Span]bool{}, map[stepVersion]bool{}}
 		failing := map[source.Span][]install{}
 		for i := range p.installs() {
-			if others.add(i); i.Status == verify.Missing && !i.hasFaultyValue() {
-				at := i.faultPlace()
-				if failing[at] = append(failing[at], i); len(failing[at]) == 1 {
-					places = append(places, at)
-				}
+			others.add(i)
+			if i.Status != verify.Missing || i.hasFaultyValue() {
+				continue
 			}
+			at := i.faultPlace()
+			if failing[at] == nil {
+				places = append(places, at)
+			}
+			failing[at] = append(failing[at], i)
 		}
 		for _, at := range places {
 			group := failing[at]
@@ -72,6 +78,7 @@ const pythonListExample = `
 -- https://raw.githubusercontent.com/actions/python-versions/main/versions-manifest.json --
 [{"version": "3.12.11", "files": [{"platform": "linux", "platform_version": "22.04", "arch": "x64"},
                                   {"platform": "linux", "platform_version": "24.04", "arch": "x64"}]},
+ {"version": "3.8.18", "files": [{"platform": "linux", "platform_version": "24.04", "arch": "x64"}]},
  {"version": "3.7.17", "files": [{"platform": "linux", "platform_version": "22.04", "arch": "x64"}]}]`
 
 // hasFaultyValue reports whether a key that the job lacks has left a gap in the version.
@@ -80,7 +87,7 @@ func (i install) hasFaultyValue() bool {
 }
 
 func (i install) architecture() value.Text {
-	if i.tool == "envtest" {
+	if i.tool == tools.Envtest {
 		return i.With.Get("arch").Text
 	}
 	return i.With.Get("architecture").Text
@@ -113,7 +120,7 @@ func missingTool(at source.Span, group []install) Finding {
 	case releases.Unreadable:
 		f.Message = fmt.Sprintf("%s does not take %s for a version", first.installer(), quote(first.version().String()))
 	case releases.NoPlatform:
-		f.Message = fmt.Sprintf("%s cannot get any %s on %s", first.installer(), toolTitles[first.tool], List(runners))
+		f.Message = fmt.Sprintf("%s cannot get any %s on %s", first.installer(), tools.Title(first.tool), List(runners))
 	case releases.Prerelease:
 		f.Message += ", where it has only pre-releases"
 	case releases.OldInstaller:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/ask/releases"
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/observe/tools"
@@ -28,7 +29,10 @@ func (p *pass) installs() iter.Seq[install] {
 	return func(yield func(install) bool) {
 		for leg := range p.Legs() {
 			for _, use := range leg.Tools.Uses {
-				if use.Request != nil && !leg.Skipped && !yield(install{use.Request, p.answers.Releases.Of(use.Request), leg, use.Tool}) {
+				if use.Request == nil || leg.Skipped {
+					continue
+				}
+				if !yield(install{use.Request, p.answers.Releases.Of(use.Request), leg, use.Tool}) {
 					return
 				}
 			}
@@ -50,12 +54,10 @@ func blamed(text value.Text, otherwise source.Span) source.Span {
 
 func (i install) installer() string { return path.Base(i.Installer) }
 
-var toolTitles = map[string]string{"go": "Go", "python": "Python", "node": "Node.js", "java": "Java", "ruby": "Ruby", "envtest": "Kubernetes"}
-
 // wanted names the version, as in `Python "3.7"`.
 func (i install) wanted() string {
-	title := toolTitles[i.tool]
-	if vendor := i.With.Get("distribution").Text.String(); vendor != "" && i.tool == "java" {
+	title := tools.Title(i.tool)
+	if vendor := i.With.Get("distribution").Text.String(); vendor != "" && i.tool == knowledge.Java.ID {
 		title = strings.ToUpper(vendor[:1]) + vendor[1:] + " " + title
 	}
 	return title + " " + quote(i.version().String())

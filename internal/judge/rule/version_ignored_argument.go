@@ -95,6 +95,11 @@ func (l *lostArgument) finding() Finding {
 		Effect:  fmt.Sprintf("Docker ignores it, so %s make no difference to the image", List(l.values)),
 		Related: []Related{{"the argument is passed", passed}},
 	}
+	f.explains = keyIneffective.of(leg.Job, key)
+	// Builds that differ in other ways may not need the argument.
+	if !l.twins && l.Loss != builds.DeclaredLate {
+		f.Severity = Warning
+	}
 	label := "the Dockerfile tries to read it"
 	switch {
 	case l.Loss == builds.DeclaredLate:

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -22,17 +21,26 @@ type claim struct {
 	named   bool
 	// spare means that it is one of several that a step installs, and not the one that it makes active.
 	spare bool
+	// unjudged means that what becomes of it is not known.
+	unjudged bool
+	// inImage means that it comes with the job's container, and is not installed.
+	inImage bool
+	// installer is the action that gets it, where that bears on the cure.
+	installer string
 	// announced is what a setup step installs instead, while its name shows the claimed version.
 	announced *outcome
 }
 
 // run is a command that does real work with a tool, or may.
 type run struct {
-	at       source.Span
-	order    int
-	guard    *value.Guard
-	outcomes []outcome
-	// proves means that it surely uses the tool. lenient means that its failure is expected.
+	// at is the text to show, and event the place of the command as other observers see it.
+	at, event source.Span
+	order     int
+	guard     *value.Guard
+	outcomes  []outcome
+	// direct means that it is one of the tool's own commands, and works that it builds or tests.
+	direct, works bool
+	// proves means that it works in an ordinary run of the job. lenient means that its failure is expected.
 	proves, lenient bool
 }
 
@@ -50,20 +58,24 @@ func (o *Observer) activate(s slot, cause Cause, version value.Text, name string
 }
 
 // noteAnnounced finds the claims that a setup step shows in its name, while it installs another fixed version.
-func (o *Observer) noteAnnounced(tool string, installs value.Text, a *world.ActionUsed) {
-	if a.Step == nil || a.Step.Caller != nil || a.Guard.Keyed() || installs.Key() != "" || installs.Assumed() || strings.Contains(a.Step.With.Get(tool+"-version").String(), "${{") {
+func (o *Observer) noteAnnounced(tool, input string, installs value.Text, a *world.ActionUsed) {
+	if a.Step == nil || a.Step.Caller != nil || a.Guard.Keyed() || strings.Contains(a.Step.With.Get(input).String(), "${{") {
 		return
 	}
-	shown := shownKey.FindAllStringSubmatch(a.Step.Node.Get("name").String(), 2)
+	shown := shownKey().FindAllStringSubmatch(a.Step.Node.Get("name").String(), 2)
+	if len(shown) != 1 || installs.Key() != "" || installs.Assumed() || !installs.Known() {
+		return
+	}
 	for _, c := range o.claims {
-		if c.named && c.Tool == tool && len(shown) == 1 && strings.EqualFold(shown[0][1], c.Asked.Key()) && installs.Known() && differ(tool, asWritten(c.Asked), asWritten(installs)) == value.Yes {
+		isShown := c.named && c.Tool == tool && strings.EqualFold(shown[0][1], c.Asked.Key())
+		if isShown && differ(tool, asWritten(c.Asked), asWritten(installs)) == value.Yes {
 			instead := decided(Setup, installs, a.Name, a.At)
 			c.announced = &instead
 		}
 	}
 }
 
-var shownKey = regexp.MustCompile(`\$\{\{\s*matrix\.([\w.-]+)\s*\}\}`)
+var shownKey = pattern(`\$\{\{\s*matrix\.([\w.-]+)\s*\}\}`)
 
 // ran records a command that builds or tests with a tool.
 func (o *Observer) ran(tool string, at *world.Site, outcomes []outcome) {
@@ -77,12 +89,12 @@ func (o *Observer) ran(tool string, at *world.Site, outcomes []outcome) {
 			o.ask(tool, out.Runs, at, nil)
 		}
 	}
-	o.record(tool, at, outcomes, !aside)
+	o.record(tool, at, run{outcomes: outcomes, direct: true, works: true, proves: !aside})
 }
 
-// mayRun records a command that may do so.
+// mayRun records a command of a tool that may do so.
 func (o *Observer) mayRun(tool string, at *world.Site, outcomes []outcome) {
-	o.record(tool, at, outcomes, false)
+	o.record(tool, at, run{outcomes: outcomes, direct: true})
 }
 
 // ranIf is ran where a command is known to test, and else mayRun.
@@ -94,43 +106,68 @@ func (o *Observer) ranIf(tests bool, tool string, at *world.Site, outcomes []out
 	}
 }
 
-func (o *Observer) record(tool string, at *world.Site, outcomes []outcome, proves bool) {
+func (o *Observer) record(tool string, at *world.Site, r run) {
 	o.clock++
-	o.runs[tool] = append(o.runs[tool], run{at.At, o.clock, at.Guard, outcomes, proves, at.Tolerated || at.Handled})
+	r.at, r.event, r.order, r.guard, r.lenient = at.At, o.event.At, o.clock, at.Guard, at.Tolerated || at.Handled
+	o.runs[tool] = append(o.runs[tool], r)
 }
 
 func (o *Observer) asksFor(tool, key string) bool {
-	return slices.ContainsFunc(o.claims, func(c *claim) bool { return !c.named && c.Tool == tool && strings.EqualFold(c.Asked.Key(), key) })
+	return slices.ContainsFunc(o.claims, func(c *claim) bool {
+		return !c.named && c.Tool == tool && strings.EqualFold(c.Asked.Key(), key)
+	})
 }
 
 // Facts returns what the job does, after its last event.
 func (o *Observer) Facts() Facts {
-	facts := Facts{StrayInputs: o.stray}
+	facts := Facts{StrayInputs: o.stray, Ran: o.versionsRun()}
 	type subject struct{ tool, key string }
 	settled := map[subject]bool{}
 	for _, c := range o.claims {
-		key := c.Asked.Key()
-		if c.named && o.asksFor(c.Tool, key) {
+		about := subject{c.Tool, c.Asked.Key()}
+		if c.named && o.asksFor(about.tool, about.key) {
 			continue
 		}
-		override, lost := o.judge(c)
-		if c.announced != nil && !o.blind && (!lost || !override.Sure) {
-			override, lost = Override{Tool: c.Tool, Claim: c.Asked, Named: true, Sure: true, Relayed: slices.Sorted(maps.Keys(o.byKey)), Decision: c.announced.Decision}, true
-		}
-		override.Announced = c.announced != nil
-		// No program can build a module with a Go that its go line rules out.
-		lost = lost && (override.Cause == GoLine || !o.isRelayed(c.Asked))
-		if !c.named && c.Asked.Len() > 0 {
+		override, lost := o.verdict(c)
+		if !c.named && !c.inImage && c.Asked.Len() > 0 {
 			facts.Uses = append(facts.Uses, o.useOf(c, override, lost))
 		}
+		switch {
+		case !lost:
+		case about.key == "" && o.isTitled(c, override):
+			facts.Titled = append(facts.Titled, override)
 		// Of two steps that ask for one matrix value, the first has seen all the work.
-		if about := (subject{c.Tool, key}); key != "" && !settled[about] {
-			if settled[about] = true; lost {
-				facts.Overrides = append(facts.Overrides, override)
-			}
+		case about.key != "" && !settled[about]:
+			facts.Overrides = append(facts.Overrides, override)
 		}
+		settled[about] = true
 	}
 	return facts
+}
+
+// verdict is judge, with what the name of a setup step and the programs that get the value add to it.
+func (o *Observer) verdict(c *claim) (override Override, lost bool) {
+	override, lost = o.judge(c)
+	if c.announced != nil && !o.blind && (!lost || !override.Sure) {
+		override, lost = Override{Tool: c.Tool, Claim: c.Asked, Named: true, Sure: true, Decision: c.announced.Decision}, true
+	}
+	if !lost {
+		return override, false
+	}
+	override.Announced, override.Relayed = c.announced != nil, slices.Sorted(maps.Keys(o.byKey))
+	// No program can build a module with a Go that its go line rules out.
+	return override, override.Cause == GoLine || !o.isRelayed(c.Asked)
+}
+
+// isTitled reports whether the job's name stands for a fixed version that is surely lost.
+func (o *Observer) isTitled(c *claim, override Override) bool {
+	if !override.Sure || c.Asked.Assumed() || o.definition == nil {
+		return false
+	}
+	title, version := titleOf(o.definition), asWritten(c.Asked)
+	// A version that a later step replaces may have been there to make a lock file.
+	oldest := standsForOldest(title, c.Tool) && override.Cause != Setup && override.Cause != Argument
+	return showsVersion(title, c.Tool, version) || oldest && len(seriesOf(c.Tool, version)) > 0
 }
 
 func (o *Observer) useOf(c *claim, override Override, lost bool) Use {
@@ -144,7 +181,8 @@ func (o *Observer) useOf(c *claim, override Override, lost bool) Use {
 	}
 	for _, r := range o.runs[c.Tool] {
 		outcomes := c.outcomesOf(r)
-		if r.proves && len(outcomes) > 0 && !slices.ContainsFunc(outcomes, func(out outcome) bool { return out.Runs.String() != c.Asked.String() }) && c.Asked.Known() {
+		isOther := func(out outcome) bool { return out.Runs.String() != c.Asked.String() }
+		if r.proves && len(outcomes) > 0 && !slices.ContainsFunc(outcomes, isOther) && c.Asked.Known() {
 			use.Runs = c.Asked.String()
 		}
 	}
@@ -157,13 +195,17 @@ func (c *claim) outcomesOf(r run) []outcome {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(r.outcomes), func(out outcome) bool {
-		return out.from != nil && (out.from.guard.Excludes(c.guard) || c.setting != nil && out.from.slot == c.setting.slot && out.from.order < c.setting.order)
+		if out.from == nil {
+			return false
+		}
+		replaced := c.setting != nil && out.from.slot == c.setting.slot && out.from.order < c.setting.order
+		return replaced || out.from.guard.Excludes(c.guard)
 	})
 }
 
 // judge reports whether some work surely runs without a claimed version, and none may run with it.
 func (o *Observer) judge(c *claim) (override Override, lost bool) {
-	if o.blind || c.spare || c.Tool == envtest || !c.Asked.Known() || c.guard.Keyed() {
+	if o.blind || c.spare || c.unjudged || !c.Asked.Known() || c.guard.Keyed() {
 		return override, false
 	}
 	sure := true
@@ -173,14 +215,17 @@ func (o *Observer) judge(c *claim) (override Override, lost bool) {
 			if differs == value.No || out.Fails != value.No && out.refused != "" && r.proves && r.lenient {
 				return Override{}, false
 			}
-			if sure = sure && differs == value.Yes; r.proves && !lost {
-				lost, override = true, Override{Tool: c.Tool, Claim: c.Asked, ClaimedAt: c.at, Named: c.named, RunAt: r.at, Decision: out.Decision}
+			sure = sure && differs == value.Yes
+			if r.proves && !lost {
+				lost = true
+				override = Override{
+					Tool: c.Tool, Claim: c.Asked, ClaimedAt: c.at, Installer: c.installer, Named: c.named,
+					RunAt: r.at, Decision: out.Decision,
+				}
 			}
 		}
 	}
-	if override.Sure = sure; lost {
-		override.Relayed = slices.Sorted(maps.Keys(o.byKey))
-	}
+	override.Sure = sure
 	return override, lost
 }
 
@@ -192,9 +237,10 @@ func (o *Observer) differs(c *claim, out outcome) value.Truth {
 		return value.No
 	case out.refused != "":
 		return value.TruthOf(out.refused == claimed)
-	case out.Cause == RunnerDefault:
+	case out.Cause == RunnerDefault || out.Cause == PoetryOwn:
 		// GitHub's runners come with stable Rust.
-		if channel := rustChannel.FindStringSubmatch(claimed); claimed == "" || channel != nil && c.Tool == rust && channel[1] != "stable" {
+		channel := rustChannel().FindStringSubmatch(claimed)
+		if claimed == "" || channel != nil && c.Tool == rust && channel[1] != "stable" {
 			return value.Yes
 		}
 		return value.Maybe
@@ -202,8 +248,10 @@ func (o *Observer) differs(c *claim, out outcome) value.Truth {
 	case claimed == "" || out.Runs.Key() != "" || out.Runs.Assumed():
 		return value.No
 	// The job may have noted where the claimed version is, before it set up another.
-	case out.from != nil && !c.named && c.order <= o.noted && c.order < out.from.order && out.Cause == Setup && c.Tool != rust:
+	case out.Cause == Setup && c.Tool != rust && !c.named && c.order <= o.noted && out.setAfter(c):
 		return value.No
 	}
 	return differ(c.Tool, claimed, asWritten(out.Runs))
 }
+
+func (out outcome) setAfter(c *claim) bool { return out.from != nil && c.order < out.from.order }

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,29 +11,30 @@ import (
 const setupEnvtest = "setup-envtest"
 
 // envtestProgram matches the program or its package, with the release that a Makefile puts in its name.
-var envtestProgram = regexp.MustCompile(`(?:^|/)setup-envtest(?:\.exe|[-_@](.*))?$`)
+var envtestProgram = pattern(`(?:^|/)setup-envtest(?:\.exe|[-_@](.*))?$`)
 
 var (
-	envtestRelease = regexp.MustCompile(`^(?:release-|v)(0\.[1-9]\d*)`)
-	envtestValued  = strings.Fields("--os --arch --bin-dir --index -p --print --remote-bucket --remote-server -v --v")
+	envtestRelease = pattern(`^(?:release-|v)(0\.[1-9]\d*)`)
+	envtestValued  = world.Names("--os --arch --bin-dir --index -p --print --remote-bucket --remote-server -v --v")
 )
 
 // envtest reads a command that installs or runs setup-envtest, and reports whether it is one.
+// Source: tools/setup-envtest of kubernetes-sigs/controller-runtime 86a0d40.
 func (o *Observer) envtest(c *world.Command) bool {
 	words, installs := arguments(c.Args), false
 	if c.Name() == "go" && among(c.Arg(1), "run tool install") {
-		_, words = words[2:].split("-modfile", "-mod", "-C")
+		words = words[2:].afterOptions("-modfile -mod -C")
 		installs = c.Arg(1) == "install"
 	}
 	if !strings.Contains(words.at(0), setupEnvtest) {
 		return false
 	}
-	match := envtestProgram.FindStringSubmatch(words.at(0))
+	match := envtestProgram().FindStringSubmatch(words.at(0))
 	if match == nil {
 		return false
 	}
 	release := ""
-	if own := envtestRelease.FindStringSubmatch(match[1]); own != nil {
+	if own := envtestRelease().FindStringSubmatch(match[1]); own != nil {
 		release = "v" + own[1]
 	} else if strings.HasPrefix(match[1], "v0.0.0") {
 		release = "v0.0" // a commit from before the program had releases
@@ -43,32 +43,35 @@ func (o *Observer) envtest(c *world.Command) bool {
 		o.envtestRelease = release
 	}
 	args := words[1:]
-	operands := args.operands(envtestValued...)
+	parsed := world.Syntax{Valued: envtestValued, Switches: "--installed-only,-i", WholeWords: true}.Parse(args)
+	operands := arguments(parsed.Operands)
 	if installs || operands.at(0) != "use" || len(operands) != 2 {
 		return true
 	}
 	var options []value.Field
 	for name := range strings.FieldsSeq("os arch index remote-bucket remote-server") {
-		if text, given := args.option("--" + name); given {
+		if text, given := parsed.Get(world.Names("--" + name)); given {
 			options = append(options, value.Field{Key: name, Value: value.OfText(text)})
 		}
 	}
-	for _, flag := range [][]string{{"--installed-only", "-i"}, {"--use-env"}, {"--use-deprecated-gcs"}} {
-		if name := flag[0][2:]; args.has(flag...) && !slices.ContainsFunc(args, func(arg value.Text) bool { return arg.String() == flag[0]+"=false" }) {
+	for name := range strings.FieldsSeq("installed-only use-env use-deprecated-gcs") {
+		if parsed.On(world.Names("--" + name)) {
 			options = append(options, value.Field{Key: name, Value: value.OfBool(true)})
 		}
 	}
 	asked := operands[1]
 	// A Makefile may run the same line for several targets.
 	if !slices.ContainsFunc(o.claims, func(earlier *claim) bool {
-		return earlier.Tool == envtest && earlier.at == c.At && earlier.Asked.Same(asked)
+		return earlier.Tool == Envtest && earlier.at == c.At && earlier.Asked.Same(asked)
 	}) {
 		site := c.Site
 		// make's $(shell) drops the status, but the tests then fail for want of the path.
 		if c.Stdout.Captured && !o.mayFail(c.Step) {
 			site.Tolerated = false
 		}
-		o.ask(envtest, asked, &site, nil).Request = o.request(setupEnvtest, o.envtestRelease, asked, value.OfFields(options...), &site)
+		own := o.ask(Envtest, asked, &site, nil)
+		own.unjudged = true
+		own.Request = o.request(setupEnvtest, o.envtestRelease, asked, value.OfFields(options...), &site)
 	}
 	return true
 }

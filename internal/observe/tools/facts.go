@@ -13,13 +13,17 @@ type Facts struct {
 	Uses []Use
 	// Overrides lists the matrix values whose version does none of the job's work.
 	Overrides []Override
+	// Titled lists the fixed versions that the job's name stands for, and that do none of its work.
+	Titled []Override
+	// Ran lists the versions that are in effect for each command and action that may do work.
+	Ran []Run
 	// StrayInputs lists the matrix values that go to an input which the action lacks.
 	StrayInputs []StrayInput
 }
 
 // Use is one version of one tool that a job asks for.
 type Use struct {
-	// Tool is "go", "python", "node", "java", "ruby", "rust" or "envtest".
+	// Tool is the ID of a language, or Envtest.
 	Tool string
 	// Asked is the version as the job gives it, which may be a range or an alias.
 	Asked value.Text
@@ -55,10 +59,12 @@ type Request struct {
 // Override is a version that a job claims and does not run.
 type Override struct {
 	Tool string
-	// Claim holds a matrix value. It is empty where a setup step got an empty value.
+	// Claim is the version. It is empty where a setup step got an empty matrix value.
 	Claim value.Text
 	// ClaimedAt is the step or command that asks for it.
 	ClaimedAt source.Span
+	// Installer is the action that gets the version, where that bears on the cure.
+	Installer string
 	// Named means that only the key's name makes it a claim: no setup step gets the value.
 	Named bool
 	// Announced means that the name of a setup step shows the value, though the step does not get it.
@@ -99,6 +105,8 @@ const (
 	RunnerDefault
 	// Setup is a setup step, or a command such as `rustup default`.
 	Setup
+	// Image is the image of the job's container.
+	Image
 	// Variable is an environment variable, and Argument a part of the command itself.
 	Variable
 	Argument
@@ -113,6 +121,12 @@ const (
 	VoltaPin
 	MiseFile
 	AsdfFile
+	GlobalJSON
+	PnpmRuntime
+	HatchEnvironment
+	// PoetryOwn is the Python that Poetry 1 runs under, and PoetryRequires the project's range of Pythons.
+	PoetryOwn
+	PoetryRequires
 )
 
 // StrayInput is a matrix value given to an input that the action does not have.
@@ -123,4 +137,6 @@ type StrayInput struct {
 	Value value.Text
 	// Meant is the nearest input that the action has, or "".
 	Meant string
+	// Proved means that the action surely does not read it.
+	Proved bool
 }

@@ -3,7 +3,6 @@ package tools
 import (
 	goversion "go/version"
 	"path"
-	"regexp"
 	"strings"
 
 	"golang.org/x/mod/modfile"
@@ -16,18 +15,18 @@ const (
 	// firstLocalSetupGo is the release of setup-go from which it exports GOTOOLCHAIN=local.
 	firstLocalSetupGo = 6
 	firstSwitchingGo  = "go1.21"
-	// perhapsLocal names GOTOOLCHAIN after a setup-go whose release is not known.
-	perhapsLocal = "setup-go.GOTOOLCHAIN"
+	// maybeLocal names GOTOOLCHAIN after a setup-go whose release is not known.
+	maybeLocal = "setup-go.GOTOOLCHAIN"
 )
 
+// setupGo follows src/main.ts of actions/setup-go 7.0.0.
 func setupGo(m *world.Machine, a *world.ActionUsed) {
-	m.SetOutput("go-version", value.UnknownText(a.Input("go-version")))
 	switch before := (place{Site: &a.Site}).variable("GOTOOLCHAIN").String(); {
 	case majorOf(a) >= firstLocalSetupGo || a.Ref == "main":
 		m.Export("GOTOOLCHAIN", value.Written("local", a.At))
 	case majorOf(a) > 0 || before == "local":
 	case before == "" || before == "auto":
-		m.Export("GOTOOLCHAIN", value.Shared(perhapsLocal).Text)
+		m.Export("GOTOOLCHAIN", value.Shared(maybeLocal).Text)
 	default:
 		m.Export("GOTOOLCHAIN", value.UnknownText())
 	}
@@ -39,40 +38,51 @@ type goFile struct {
 	valid               bool
 }
 
-func parseGoFile(f file) (parsed goFile) {
-	text := f.text.String()
-	text = withoutRequirements(text)
-	syntax, err := modfile.ParseLax(f.path, []byte(text), nil)
-	if parsed.valid = f.text.Known() && err == nil; !parsed.valid {
-		return parsed
-	}
-	for _, statement := range syntax.Syntax.Stmt {
-		line, ok := statement.(*modfile.Line)
-		if !ok || len(line.Token) != 2 {
-			continue
-		}
-		words := f.text.Slice(line.Start.Byte, line.End.Byte).Fields()
-		switch line.Token[0] {
-		case "go":
-			parsed.language = words[len(words)-1]
-		case "toolchain":
-			parsed.toolchain = words[len(words)-1]
-		}
-	}
-	return parsed
+// goLines holds where those lines are in a file's text. One that it lacks is empty.
+type goLines struct {
+	language, toolchain modfile.Line
+	valid               bool
 }
 
-// withoutRequirements drops the lists of modules, which are slow to parse, where nothing that matters follows them.
-func withoutRequirements(text string) string {
-	before, rest, _ := strings.Cut(text, "\nrequire (")
-	if strings.Count(rest, "\n)") != 1+strings.Count(rest, " (\n") || strings.Contains(rest, "\ngo") || strings.Contains(rest, "go 1") || strings.Contains(rest, "toolchain") {
-		return text
+func findGoLines(text string) (found goLines) {
+	// The lax parser accepts go.work, and the directives of a later Go.
+	parsed, err := modfile.ParseLax("go.mod", []byte(text), nil)
+	if err != nil {
+		return found
 	}
-	return before
+	for _, statement := range parsed.Syntax.Stmt {
+		switch line, ok := statement.(*modfile.Line); {
+		case !ok || len(line.Token) != 2:
+		case line.Token[0] == "go":
+			found.language = *line
+		case line.Token[0] == "toolchain":
+			found.toolchain = *line
+		}
+	}
+	found.valid = true
+	return found
 }
 
-func goVersionForSetup(f file, a *world.ActionUsed) value.Text {
-	parsed := parseGoFile(f)
+func (o *Observer) parseGoFile(f file) goFile {
+	if !f.text.Known() {
+		return goFile{}
+	}
+	lines := o.goFiles.Get(f.text.String(), func() goLines { return findGoLines(f.text.String()) })
+	if !lines.valid {
+		o.noteInvalid(f)
+	}
+	lastWord := func(line modfile.Line) value.Text {
+		if words := f.text.Slice(line.Start.Byte, line.End.Byte).Fields(); len(words) > 0 {
+			return words[len(words)-1]
+		}
+		return value.Text{}
+	}
+	return goFile{lastWord(lines.language), lastWord(lines.toolchain), lines.valid}
+}
+
+// goVersionForSetup follows src/installer.ts of actions/setup-go 7.0.0.
+func (o *Observer) goVersionForSetup(f file, a *world.ActionUsed) value.Text {
+	parsed := o.parseGoFile(f)
 	toolchain, named := cutGo(parsed.toolchain)
 	switch mode := (place{Site: &a.Site}).variable("GOTOOLCHAIN"); {
 	case !named || mode.String() == "local" || majorOf(a) > 0 && majorOf(a) < firstLocalSetupGo:
@@ -91,25 +101,26 @@ func cutGo(name value.Text) (value.Text, bool) {
 	return name.From(len("go")), true
 }
 
-var setsGoLine = regexp.MustCompile(`^mod edit -go[= ]1\.\d+(\.\d+)?$`)
+var setsGoLine = pattern(`^mod edit -go[= ]1\.\d+(\.\d+)?$`)
 
-var changesGoLines = regexp.MustCompile(`^(mod (edit|tidy) (.* )?--?(go|toolchain)\b|mod init|work (init|use|edit)|get (.* )?(go|toolchain)@|env -[wu] .*GO(TOOLCHAIN|WORK|FLAGS|111MODULE))`)
+var changesGoLines = pattern(`^(mod (edit|tidy) (.* )?--?(go|toolchain)\b|mod init|work (init|use|edit)|` +
+	`get (.* )?(go|toolchain)@|env -[wu] .*GO(TOOLCHAIN|WORK|FLAGS|111MODULE))`)
 
 func (o *Observer) goCommand(args arguments, p place) {
 	if dir, moved := args.option("-C"); moved {
 		p = p.in(dir.String())
 	}
-	_, args = args.split("-C")
+	args = args.afterOptions("-C")
 	switch verb := args.at(0); {
-	case setsGoLine.MatchString(args.String()) && p.inRepository() && p.Stat(p.dir+"/go.mod").Kind == world.Regular:
+	case setsGoLine().MatchString(args.String()) && p.inRepository() && p.Stat(p.dir+"/go.mod").Kind == world.Regular:
 		line, _ := args.option("-go")
 		o.set(slot{golang, goLine, p.dir}, p.Site, written(GoLine, line, "go.mod")...)
-	case changesGoLines.MatchString(args.String()) || among(verb, "mod work") && args.at(1) == "edit" && !args.known():
+	case changesGoLines().MatchString(args.String()) || among(verb, "mod work") && args.at(1) == "edit" && !args.known():
 		o.set(slot{golang, pinned, world.Workspace}, p.Site, unseen...)
-	case among(verb, "run install") && strings.Contains(args.from(1).operands().at(0), "@"):
+	case among(verb, "run install") && strings.Contains(args.from(1).operands("").at(0), "@"):
 		// Another module's program is built, and may then start any tool.
 		if verb == "run" {
-			o.otherProgram(programOfPackage(args.from(1).operands().at(0)), args, p)
+			o.otherProgram(programOfPackage(args.from(1).operands("").at(0)), args, p)
 		}
 	case args.has("-modfile") || strings.Contains(verb, value.Hole):
 		o.mayRun(golang, p.Site, unseen)
@@ -121,11 +132,12 @@ func (o *Observer) goCommand(args arguments, p place) {
 	}
 }
 
-var majorSuffix = regexp.MustCompile(`(/v\d+)?(@.*)?$`)
+var majorSuffix = pattern(`(/v\d+)?(@.*)?$`)
 
-func programOfPackage(name string) string { return path.Base(majorSuffix.ReplaceAllString(name, "")) }
+func programOfPackage(name string) string { return path.Base(majorSuffix().ReplaceAllString(name, "")) }
 
 // goVersion follows the go command's choice of a toolchain.
+// Source: toolchain/select.go and cfg/cfg.go of src/cmd/go/internal in Go 1.26.
 func (o *Observer) goVersion(p place) []outcome {
 	var outcomes []outcome
 	for _, local := range o.onPath(golang, p) {
@@ -148,8 +160,8 @@ func (o *Observer) switchGo(local outcome, p place) outcome {
 	}
 	identity, _ := mode.Identity()
 	// A container's image may set the variable, as the official ones do.
-	perhaps := strings.Contains(identity, perhapsLocal) || mode.Len() == 0 && o.job.InContainer
-	if perhaps || mode.Len() == 0 {
+	mayBeLocal := strings.Contains(identity, maybeLocal) || mode.Len() == 0 && o.job.InContainer
+	if mayBeLocal || mode.Len() == 0 {
 		mode = value.Plain("auto")
 	}
 	least, suffix, _ := mode.Cut("+")
@@ -169,15 +181,16 @@ func (o *Observer) switchGo(local outcome, p place) outcome {
 	switches := (mode.String() == "auto" || suffix.Len() > 0) && lines.toolchain.String() != "default"
 	tooOld := goversion.Compare("go"+lines.language.String(), newest) > 0
 	toolchain, named := cutGo(lines.toolchain)
-	lifted := switches && named && goversion.Compare(lines.toolchain.String(), newest) > 0 && goversion.Compare(lines.toolchain.String(), "go"+lines.language.String()) >= 0
+	lifted := switches && named && goversion.Compare(lines.toolchain.String(), newest) > 0 &&
+		goversion.Compare(lines.toolchain.String(), "go"+lines.language.String()) >= 0
 	switch {
-	case tooOld && (perhaps || !switches):
+	case tooOld && (mayBeLocal || !switches):
 		refusal := Decision{Cause: GoLine, Needs: lines.language.String(), Fails: value.Yes, Source: f.name(), At: lines.language.At()}
-		if perhaps && switches {
+		if mayBeLocal && switches {
 			refusal.Fails = value.Maybe
 		}
 		return outcome{Decision: refusal, refused: asWritten(local.Runs)}
-	case lifted && perhaps:
+	case lifted && mayBeLocal:
 		return outcome{}
 	case lifted:
 		return written(GoToolchainLine, toolchain, f.name())[0]
@@ -189,11 +202,11 @@ func (o *Observer) switchGo(local outcome, p place) outcome {
 	return local
 }
 
-var goRelease = regexp.MustCompile(`^(~?)v?(1\.\d+)(?:(\.\d+)|\.[x*])?$|^v?(1\.\d+)(?:\.0-)?(rc|beta)\.?(\d+)$`)
+var goRelease = pattern(`^(~?)v?(1\.\d+)(?:(\.\d+)|\.[x*])?$|^v?(1\.\d+)(?:\.0-)?(rc|beta)\.?(\d+)$`)
 
 // newestGo returns the newest toolchain that a version may stand for, or "" for an alias or an open range.
 func newestGo(text string) string {
-	switch match := goRelease.FindStringSubmatch(text); {
+	switch match := goRelease().FindStringSubmatch(text); {
 	case match == nil:
 		return ""
 	case match[4] != "":
@@ -226,14 +239,12 @@ func (o *Observer) goFileAt(p place) (file, goFile) {
 	if !found {
 		return f, goFile{valid: true}
 	}
-	key := [2]string{f.path, f.text.String()}
-	if _, parsed := o.goFiles[key]; !parsed {
-		o.goFiles[key] = parseGoFile(f)
-	}
-	lines := o.goFiles[key]
-	if edits, final := o.lookUp(slot{golang, goLine, path.Dir(f.path)}, p); edits != nil && path.Base(f.path) == "go.mod" {
+	lines := o.parseGoFile(f)
+	edits, final := o.lookUp(slot{golang, goLine, path.Dir(f.path)}, p)
+	if edits != nil && path.Base(f.path) == "go.mod" {
 		// A step that writes the file may have undone the edit.
-		lines.language, lines.valid = edits[0].Runs, lines.valid && final && len(edits) == 1 && p.Stat(f.path).Tree != nil && o.goModWritten < edits[0].from.order
+		untouched := p.Stat(f.path).Tree != nil && o.goModWritten < edits[0].from.order
+		lines.language, lines.valid = edits[0].Runs, lines.valid && final && len(edits) == 1 && untouched
 	}
 	return f, lines
 }

@@ -1,20 +1,28 @@
 package tools
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
 
-var gradleTestTask = regexp.MustCompile(`(?i)(^|:)(build|check|\w*tests?)$`)
+// isGradleTest reports whether a task such as :app:integrationTest runs tests.
+func isGradleTest(task string) bool {
+	words := knowledge.Words(task[strings.LastIndexByte(task, ':')+1:])
+	if len(words) == 0 {
+		return false
+	}
+	return among(words[len(words)-1], "test tests") || len(words) == 1 && knowledge.Java.IsTest("gradle", words[0])
+}
 
+// gradle reads a command of Gradle. Source: docs.gradle.org/current/userguide/toolchains.html.
 func (o *Observer) gradle(args arguments, p place) {
-	if dir, given := args.option("-p", "--project-dir"); given {
+	if dir, given := args.option("-p --project-dir"); given {
 		p = p.in(dir.String())
 	}
-	tasks := args.operands("-p", "--project-dir", "-x", "--exclude-task", "--tests", "--console", "--warning-mode")
+	tasks := args.operands("-p --project-dir -x --exclude-task --tests --console --warning-mode")
 	if len(tasks) == 0 {
 		return
 	}
@@ -22,46 +30,50 @@ func (o *Observer) gradle(args arguments, p place) {
 	toolchain, name, readable := gradleToolchain(p)
 	var outcomes []outcome
 	switch {
-	case !readable || !args.known() || args.has("-I", "--init-script", "-b", "--build-file") || strings.Contains(args.String(), "java.home"):
+	case !readable || !args.known() || args.has("-I --init-script -b --build-file"),
+		strings.Contains(args.String(), "java.home"):
 		outcomes = unseen
 	case toolchain.Len() > 0:
 		outcomes = written(GradleToolchain, toolchain, name)
 	default:
 		outcomes = o.javaVersion(p)
 	}
-	o.ranIf(slices.ContainsFunc(tasks, func(task value.Text) bool { return gradleTestTask.MatchString(task.String()) }), java, p.Site, outcomes)
+	o.ranIf(slices.ContainsFunc(tasks.strings(), isGradleTest), java, p.Site, outcomes)
 }
 
 var (
-	gradleComment = regexp.MustCompile(`(?m)(^|\s)(//.*|/\*(?s:.*?)\*/)`)
+	gradleComment = pattern(`(?m)(^|\s)(//.*|/\*(?s:.*?)\*/)`)
 	// gradleUnreadable matches what may give the tests another Java, or hides a part of the build.
-	gradleUnreadable = regexp.MustCompile(`(?i)launcher(For|\s*[=.(])|\bexecutable\b|includeBuild|apply\W+from|projectDir\s*=|buildFileName|toolchain-switch|multi-?(jvm|release|jdk)|mrjar|io\.micronaut\.build`)
-	gradleInclude    = regexp.MustCompile(`(?m)\binclude\b((?:[\s(,]*["'][\w:.-]+["'])*)[ \t)]*(.?)`)
-	gradleProject    = regexp.MustCompile(`[\w:.-]+`)
-	gradleChoice     = regexp.MustCompile(`JavaLanguageVersion\.of\(\s*"?(\d*)"?\s*(.)|jvmToolchain[( ]\s*(\d*)\s*(\S?)`)
-	gradleBlock      = regexp.MustCompile(`([^\s{};]*)\s*\{|\}`)
+	gradleUnreadable = pattern(`(?i)launcher(For|\s*[=.(])|\bexecutable\b|includeBuild|apply\W+from|projectDir\s*=|` +
+		`buildFileName|toolchain-switch|multi-?(jvm|release|jdk)|mrjar|io\.micronaut\.build`)
+	gradleInclude = pattern(`(?m)\binclude\b((?:[\s(,]*["'][\w:.-]+["'])*)[ \t)]*(.?)`)
+	gradleProject = pattern(`[\w:.-]+`)
+	gradleChoice  = pattern(`JavaLanguageVersion\.of\(\s*"?(\d*)"?\s*(.)|jvmToolchain[( ]\s*(\d*)\s*(\S?)`)
+	gradleBlock   = pattern(`([^\s{};]*)\s*\{|\}`)
 )
 
 // gradleScript returns a script without its comments, and reports whether it is plain enough to judge.
 func gradleScript(p place, name string) (f file, code string, readable bool) {
 	f, _ = p.first(name+".gradle", name+".gradle.kts")
-	code = gradleComment.ReplaceAllStringFunc(f.text.String(), func(comment string) string { return strings.Repeat(" ", len(comment)) })
-	return f, code, f.text.Known() && !gradleUnreadable.MatchString(code)
+	blank := func(comment string) string { return strings.Repeat(" ", len(comment)) }
+	code = gradleComment().ReplaceAllStringFunc(f.text.String(), blank)
+	return f, code, f.text.Known() && !gradleUnreadable().MatchString(code)
 }
 
 // gradleToolchain returns the one Java that every project of a build names, if they name any.
 func gradleToolchain(p place) (toolchain value.Text, name string, readable bool) {
 	_, settings, readable := gradleScript(p, "settings")
 	_, hidden := p.first("buildSrc", "gradle/gradle-daemon-jvm.properties")
-	if above, found := p.nearest("settings.gradle", "settings.gradle.kts"); !readable || hidden || !p.inRepository() || found && !strings.HasPrefix(above.path, p.dir+"/") {
+	above, found := p.nearest("settings.gradle", "settings.gradle.kts")
+	if !readable || hidden || !p.inRepository() || found && !strings.HasPrefix(above.path, p.dir+"/") {
 		return toolchain, "", false
 	}
 	projects := []string{"."}
-	for _, match := range gradleInclude.FindAllStringSubmatch(settings, -1) {
+	for _, match := range gradleInclude().FindAllStringSubmatch(settings, -1) {
 		if match[1] == "" || match[2] != "" {
 			return toolchain, "", false
 		}
-		for _, project := range gradleProject.FindAllString(match[1], -1) {
+		for _, project := range gradleProject().FindAllString(match[1], -1) {
 			projects = append(projects, "./"+strings.ReplaceAll(project, ":", "/"))
 		}
 	}
@@ -89,7 +101,7 @@ func gradleToolchain(p place) (toolchain value.Text, name string, readable bool)
 // toolchainIn returns a script's toolchain, and whether it is also that of the projects
 // below. It fails unless each choice is the same number, under no condition.
 func toolchainIn(f file, code string) (toolchain value.Text, shared, plain bool) {
-	for _, match := range gradleChoice.FindAllStringSubmatchIndex(code, -1) {
+	for _, match := range gradleChoice().FindAllStringSubmatchIndex(code, -1) {
 		if match[2] < 0 {
 			match = slices.Delete(match, 2, 6)
 		}
@@ -98,7 +110,8 @@ func toolchainIn(f file, code string) (toolchain value.Text, shared, plain bool)
 			continue
 		}
 		statement := code[strings.LastIndexAny(code[:match[0]], "\n{")+1 : match[0]]
-		if number.Len() == 0 || strings.Contains("+-.", next) || toolchain.Len() > 0 && toolchain.String() != number.String() || !gradleAssignment.MatchString(statement) {
+		differs := toolchain.Len() > 0 && toolchain.String() != number.String()
+		if number.Len() == 0 || strings.Contains("+-.", next) || differs || !gradleAssignment().MatchString(statement) {
 			return toolchain, false, false
 		}
 		for _, block := range blocksAround(code[:match[0]]) {
@@ -112,11 +125,11 @@ func toolchainIn(f file, code string) (toolchain value.Text, shared, plain bool)
 	return toolchain, shared, toolchain.Len() > 0 || !strings.Contains(code, "languageVersion")
 }
 
-var gradleAssignment = regexp.MustCompile(`^\s*((java\.)?(toolchain\.)?languageVersion(\s*=\s*|\.set\()|kotlin\.)?$`)
+var gradleAssignment = pattern(`^\s*((java\.)?(toolchain\.)?languageVersion(\s*=\s*|\.set\()|kotlin\.)?$`)
 
 // blocksAround names the blocks that are open at the end of some code.
 func blocksAround(code string) (blocks []string) {
-	for _, match := range gradleBlock.FindAllStringSubmatch(code, -1) {
+	for _, match := range gradleBlock().FindAllStringSubmatch(code, -1) {
 		if match[0] != "}" {
 			blocks = append(blocks, match[1])
 		} else if len(blocks) > 0 {

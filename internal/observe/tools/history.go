@@ -2,6 +2,7 @@ package tools
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/source"
@@ -35,6 +36,11 @@ func (p place) variable(name string) value.Text {
 	return value.Text{}
 }
 
+// setsAny reports whether one of some variables may have a value.
+func (p place) setsAny(names world.Names) bool {
+	return slices.ContainsFunc(strings.Fields(string(names)), func(name string) bool { return p.variable(name).Len() > 0 })
+}
+
 // slot is one thing that a job can set, such as the Go on PATH or a folder's Rust toolchain.
 type slot struct {
 	tool string
@@ -56,6 +62,11 @@ const (
 	scripts
 	// goLine is what `go mod edit -go` has written to a folder's go.mod.
 	goLine
+	// poetryHome is the Python that Poetry 1 runs under.
+	poetryHome
+	// poetryChoice and pdmChoice are the Pythons of those programs' environments.
+	poetryChoice
+	pdmChoice
 )
 
 // setting is one change of a slot.
@@ -75,6 +86,16 @@ type outcome struct {
 	refused string
 	// from is the setting that it rests on, if any.
 	from *setting
+	// fallback means that the command may get it, but is expected to get another.
+	fallback bool
+}
+
+func asFallbacks(outcomes []outcome) []outcome {
+	marked := slices.Clone(outcomes)
+	for i := range marked {
+		marked[i].fallback = true
+	}
+	return marked
 }
 
 var unseen = []outcome{{}}
@@ -133,9 +154,10 @@ func (o *Observer) lookUp(s slot, p place) (outcomes []outcome, final bool) {
 func (o *Observer) everSet(s slot, p place) (outcomes []outcome) {
 	for _, change := range o.history[s] {
 		for _, out := range change.outcomes {
-			if !slices.ContainsFunc(outcomes, func(other outcome) bool {
+			repeats := func(other outcome) bool {
 				return other.from == out.from && other.Cause == out.Cause && other.At == out.At && other.Runs.Equal(out.Runs)
-			}) {
+			}
+			if !slices.ContainsFunc(outcomes, repeats) {
 				outcomes = append(outcomes, out)
 			}
 		}
@@ -147,10 +169,21 @@ func (o *Observer) everSet(s slot, p place) (outcomes []outcome) {
 	return outcomes
 }
 
+// launch is a command that puts its own version of a tool on PATH for what it starts.
+type launch struct {
+	tool string
+	at   source.Span
+}
+
 // onPath returns the versions that a tool's plain command may start.
 func (o *Observer) onPath(tool string, p place) []outcome {
 	if path, _ := p.Getenv("PATH"); path.Key() != "" {
 		return unseen
+	}
+	for frame := p.Stack; frame != nil; frame = frame.Caller {
+		if outcomes, found := o.handedDown[launch{tool, frame.At}]; found {
+			return slices.Clone(outcomes)
+		}
 	}
 	outcomes, final := o.lookUp(slot{tool: tool}, p)
 	if final {

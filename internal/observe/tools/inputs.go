@@ -1,10 +1,10 @@
 package tools
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/suggest"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -21,29 +21,42 @@ func (o *Observer) checkInputs(a *world.ActionUsed) {
 			continue
 		}
 		meant, stray := misspeltVersionInput(a, given.Key)
-		if _, known := setupActions[a.Name]; !stray && !known {
+		if !stray && Actions[a.Name] == nil {
 			meant, stray = undeclaredInput(a, given)
 		}
 		if stray {
-			o.stray = append(o.stray, StrayInput{Action: a.Name, Name: name.Inner(), Value: text, Meant: meant})
+			proved := Actions[a.Name] != nil || a.Knowledge == world.Followed
+			o.stray = append(o.stray, StrayInput{Action: a.Name, Name: name.Inner(), Value: text, Meant: meant, Proved: proved})
 		}
 	}
 }
 
 // misspeltVersionInput needs no action.yml: no setup action has a second input that is named so.
 func misspeltVersionInput(a *world.ActionUsed, name string) (meant string, stray bool) {
-	action := setupActions[a.Name]
-	if name = strings.ToLower(name); action.input == "" || name == action.input || input(a, action.input).Key() != "" {
+	name = strings.ToLower(name)
+	if knowledge.OfVersionInput(a.Name, name) != nil {
 		return "", false
 	}
-	if name == "version" {
-		// That is uv's own version, and the first releases of GitHub's actions had it too.
-		return action.input, action.tool == rust || action.tool == ruby || strings.HasPrefix(a.Name, "actions/") && majorOf(a) >= 3
+	for _, l := range languages {
+		setup, installs := l.SetupBy(a.Name)
+		if !installs || input(a, setup.Input).Key() != "" {
+			continue
+		}
+		switch {
+		// That is the own version of uv or PDM, and the first releases of GitHub's actions had it too.
+		case name == "version":
+			stray = among(l.ID, "rust ruby php") || isGitHubs(a) && majorOf(a) >= 3
+		case !strings.HasPrefix(name, "npm"):
+			stray = toolNamed(name) == l.ID || suggest.Distance(name, setup.Input) <= 2
+		}
+		if stray {
+			return setup.Input, true
+		}
 	}
-	return action.input, toolNamed(name) == action.tool || suggest.Distance(name, action.input) <= 2 && !strings.HasPrefix(name, "npm")
+	return "", false
 }
 
-var inputRead = regexp.MustCompile(`\binputs(?:\.([\w-]+)|\s*[)\[])`)
+var inputRead = pattern(`\binputs(?:\.([\w-]+)|\s*[)\[])`)
 
 func undeclaredInput(a *world.ActionUsed, given value.Field) (meant string, stray bool) {
 	declared, using := a.Metadata.Get("inputs"), a.Metadata.Get("runs").Get("using").String()
@@ -60,12 +73,14 @@ func undeclaredInput(a *world.ActionUsed, given value.Field) (meant string, stra
 			free = append(free, pair.Key.Text)
 		}
 	}
-	versions := slices.DeleteFunc(slices.Clone(free), func(name string) bool { return !strings.Contains(strings.ToLower(name), "version") })
-	if meant = suggest.Nearest(given.Key, free); meant == "" && len(versions) == 1 && strings.Contains(strings.ToLower(given.Key), "version") {
+	isVersionName := func(name string) bool { return knowledge.HasWord(name, "version", "versions") }
+	versions := slices.DeleteFunc(slices.Clone(free), func(name string) bool { return !isVersionName(name) })
+	meant = suggest.Nearest(given.Key, free)
+	if meant == "" && len(versions) == 1 && isVersionName(given.Key) {
 		meant = versions[0]
 	}
 	// An action can read an input that it does not declare. Only of a composite one can that be seen.
-	reads := slices.ContainsFunc(inputRead.FindAllStringSubmatch(a.Metadata.Span.Text(), -1), func(read []string) bool {
+	reads := slices.ContainsFunc(inputRead().FindAllStringSubmatch(a.Metadata.Span.Text(), -1), func(read []string) bool {
 		return read[1] == "" || strings.EqualFold(read[1], given.Key)
 	})
 	return meant, !reads && (meant != "" || using == "composite")

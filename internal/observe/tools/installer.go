@@ -1,12 +1,10 @@
 package tools
 
 import (
-	"regexp"
-
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-var installerAddress = regexp.MustCompile(`https://(astral\.sh/uv/([\d.]+/)?install\.sh|sh\.rustup\.rs)(/?$|/? )`)
+var installerAddress = pattern(`https://(astral\.sh/uv/([\d.]+/)?install\.sh|sh\.rustup\.rs)(/?$|/? )`)
 
 // pipedInstaller reads a shell that is given the script which installs uv or rustup, and reports whether it is one.
 func (o *Observer) pipedInstaller(gap *world.NotFollowed) bool {
@@ -15,7 +13,7 @@ func (o *Observer) pipedInstaller(gap *world.NotFollowed) bool {
 		return false
 	}
 	o.download = nil
-	match := installerAddress.FindStringSubmatch(arguments(download.Args).String())
+	match := installerAddress().FindStringSubmatch(arguments(download.Args).String())
 	if match == nil {
 		return false
 	}

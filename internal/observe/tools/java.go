@@ -2,10 +2,10 @@ package tools
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -24,7 +24,8 @@ func setupJava(m *world.Machine, a *world.ActionUsed) {
 func (o *Observer) javaVersion(p place) []outcome {
 	home := p.variable("JAVA_HOME")
 	// One that seems empty was set from a variable such as JAVA_HOME_17_X64.
-	if identity, _ := home.Identity(); p.Env.Has("JAVA_HOME") && !strings.Contains(identity, setupJavaHome) {
+	identity, _ := home.Identity()
+	if p.Env.Has("JAVA_HOME") && !strings.Contains(identity, setupJavaHome) {
 		return unseen
 	}
 	return o.onPath(java, p)
@@ -40,10 +41,10 @@ func inBuildWrapper(at *world.Site) bool {
 	return false
 }
 
-var mavenChoosesJava = regexp.MustCompile(`(?i)toolchain|(\b|-D)jvm\b|bin/java|JAVA_HOME|<parent>|<module>`)
+var mavenChoosesJava = pattern(`(?i)toolchain|(\b|-D)jvm\b|bin/java|JAVA_HOME|<parent>|<module>`)
 
 func (o *Observer) maven(name string, args arguments, p place) {
-	goals := args.operands()
+	goals := args.operands("")
 	if len(goals) == 0 {
 		return
 	}
@@ -52,9 +53,10 @@ func (o *Observer) maven(name string, args arguments, p place) {
 	pom, _ := p.open("pom.xml")
 	// Maven may hand the tests to any Java that an earlier step has set up.
 	several := len(o.history[slot{tool: java}])+len(o.history[slot{tool: java, kind: installed}]) > 1
-	if several && (pom.text.Len() == 0 || !pom.text.Known() || !args.known() || args.has("-f", "--file") || mavenChoosesJava.MatchString(pom.text.String()+args.String())) {
+	unread := pom.text.Len() == 0 || !pom.text.Known() || !args.known() || args.has("-f --file")
+	if several && (unread || mavenChoosesJava().MatchString(pom.text.String()+args.String())) {
 		outcomes = unseen
 	}
-	tests := slices.ContainsFunc(goals, func(goal value.Text) bool { return among(goal.String(), "test verify package install") })
-	o.ranIf(name != "java" && tests, java, p.Site, outcomes)
+	tests := slices.ContainsFunc(goals.strings(), func(goal string) bool { return knowledge.Java.IsTest(name, goal) })
+	o.ranIf(tests, java, p.Site, outcomes)
 }

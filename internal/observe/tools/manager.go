@@ -5,11 +5,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 // manager is mise or asdf, which choose every tool's version by files.
+// Source: docs/configuration.md of jdx/mise, and docs/manage/versions.md of asdf-vm/asdf.
 type manager struct {
 	name  string
 	cause Cause
@@ -18,25 +20,18 @@ type manager struct {
 }
 
 var (
-	mise = manager{"mise", MiseFile, strings.Fields(`.mise.local.toml mise.local.toml .mise.toml mise.toml .mise/config.toml mise/config.toml
-		.config/mise.toml .config/mise/config.toml .tool-versions`)}
+	mise = manager{"mise", MiseFile, strings.Fields(`.mise.local.toml mise.local.toml .mise.toml mise.toml .mise/config.toml
+		mise/config.toml .config/mise.toml .config/mise/config.toml .tool-versions`)}
 	asdf = manager{"asdf", AsdfFile, []string{".tool-versions"}}
 )
 
-// pluginNames are what the managers call a tool; asdf knows only the last name.
-func pluginNames(tool string) []string {
-	if long := map[string]string{golang: "golang", node: "nodejs"}[tool]; long != "" {
-		return []string{tool, long}
-	}
-	return []string{tool}
-}
-
 // ManagerVariable returns the variable that outranks the files of mise or asdf.
 func ManagerVariable(cause Cause, tool string) string {
-	if names := pluginNames(tool); cause == AsdfFile {
+	names := knowledge.ByID(tool).PluginNames()
+	if cause == AsdfFile {
 		return "ASDF_" + strings.ToUpper(names[len(names)-1]) + "_VERSION"
 	}
-	return "MISE_" + strings.ToUpper(tool) + "_VERSION"
+	return "MISE_" + strings.ToUpper(names[0]) + "_VERSION"
 }
 
 var managerInputs = [][2]string{{"tool_versions", ".tool-versions"}, {"mise_toml", "mise.toml"}}
@@ -49,51 +44,99 @@ func writeManagerFiles(m *world.Machine, a *world.ActionUsed) {
 	}
 }
 
-func (o *Observer) setupMise(a *world.ActionUsed) { o.setupManager(mise, a) }
+// setupMise follows src/index.ts of jdx/mise-action 4.2.5. It puts its shims on PATH, and ahead of
+// them the tools that it finds at that moment.
+func (o *Observer) setupMise(a *world.ActionUsed) {
+	shims, exports := isOn(a, "add_shims_to_path", true), isOn(a, "env", true)
+	switch {
+	case shims == value.Yes:
+		o.setupManager(mise, a)
+	case shims == value.No && exports == value.No:
+		// Its tools are only there for `mise exec` and `mise run`.
+		for _, l := range languages {
+			for _, version := range o.askedOfManager(mise, l.ID, a).versions {
+				o.ask(l.ID, version, &a.Site, nil).unjudged = true
+			}
+		}
+	case shims == value.No && exports == value.Yes && isOn(a, "export_path", true) == value.Yes:
+		for _, l := range languages {
+			if asked := o.askedOfManager(mise, l.ID, a); asked.installs {
+				o.set(slot{tool: l.ID}, &a.Site, o.managed(mise, l.ID, rootOf(a, "working_directory"))...)
+				o.askAll(l.ID, asked.versions, &a.Site)
+			}
+		}
+	default:
+		for _, l := range languages {
+			o.lose(l.ID, &a.Site)
+		}
+	}
+}
 
+// setupAsdf follows install/action.yml of asdf-vm/actions.
 func (o *Observer) setupAsdf(a *world.ActionUsed) { o.setupManager(asdf, a) }
 
+// managerRequest is what a manager's action is told of one tool.
+type managerRequest struct {
+	versions []value.Text
+	// found is what the project's files choose, unless an input replaces them.
+	found []outcome
+	// installs means that the version which the files choose is surely installed.
+	installs bool
+}
+
+func (o *Observer) askedOfManager(m manager, tool string, a *world.ActionUsed) (r managerRequest) {
+	r.found = o.managed(m, tool, rootOf(a, "working_directory"))
+	for _, pair := range managerInputs {
+		if version, found := o.managerEntry(tool, file{pair[1], a.Input(pair[0])}); found {
+			r.versions, r.found = append(r.versions, version), nil
+		}
+	}
+	configured := r.found != nil || r.versions != nil
+	only := arguments(input(a, "install_args").Fields()).operands("")
+	r.installs = isOn(a, "install", true) == value.Yes && len(only) == 0 && configured
+	for _, word := range only {
+		name, version, _ := word.Cut("@")
+		if !slices.Contains(knowledge.ByID(tool).PluginNames(), name.String()) {
+			continue
+		}
+		r.installs = configured
+		if version.Len() > 0 {
+			r.versions = append(r.versions, version)
+		}
+	}
+	if len(r.versions) == 0 && r.installs && r.found[0].Cause != Unseen {
+		r.versions = append(r.versions, r.found[0].Runs)
+	}
+	return r
+}
+
 func (o *Observer) setupManager(m manager, a *world.ActionUsed) {
-	root := place{&a.Site, world.Workspace}.in(input(a, "working_directory").String())
-	only := arguments(input(a, "install_args").Fields()).operands()
 	for _, l := range languages {
-		tool := l.name
-		// The action may put the versions that it finds now on PATH, ahead of the shims.
-		atSetup := o.managed(m, tool, root)
-		var asked []value.Text
-		for _, pair := range managerInputs {
-			if version, found := entryIn(tool, file{pair[1], a.Input(pair[0])}); found {
-				asked, atSetup = append(asked, version), nil
-			}
-		}
-		installs := isOn(a, "install", true) == value.Yes && len(only) == 0 && (atSetup != nil || asked != nil)
-		for _, word := range only {
-			if name, version, _ := word.Cut("@"); slices.Contains(pluginNames(tool), name.String()) {
-				if installs = atSetup != nil || asked != nil; version.Len() > 0 {
-					asked = append(asked, version)
-				}
-			}
-		}
-		change := o.set(slot{tool: tool}, &a.Site)
-		change.choose = func(p place) ([]outcome, bool) {
-			now := o.managed(m, tool, p)
+		asked := o.askedOfManager(m, l.ID, a)
+		o.set(slot{tool: l.ID}, &a.Site).choose = func(p place) ([]outcome, bool) {
+			now := o.managed(m, l.ID, p)
 			if m.cause == AsdfFile {
-				return now, installs && now != nil
+				return now, asked.installs && now != nil
 			}
-			return slices.Concat(now, atSetup), installs && now != nil
+			return slices.Concat(now, asked.found), asked.installs && now != nil
 		}
-		if len(asked) == 0 && installs && atSetup[0].Cause != Unseen {
-			asked = append(asked, atSetup[0].Runs)
-		}
-		for _, version := range asked {
-			o.ask(tool, version, &a.Site, nil)
-		}
+		o.askAll(l.ID, asked.versions, &a.Site)
+	}
+}
+
+func (o *Observer) askAll(tool string, versions []value.Text, at *world.Site) {
+	for _, version := range versions {
+		o.ask(tool, version, at, nil)
 	}
 }
 
 func (o *Observer) hasManager(tool string) bool {
 	return slices.ContainsFunc(o.history[slot{tool: tool}], func(s *setting) bool { return s.choose != nil })
 }
+
+// miseSettings are the variables that change which files or tools mise reads.
+const miseSettings = `MISE_ENV MISE_PROFILE MISE_CONFIG_FILE MISE_DISABLE_TOOLS MISE_ENABLE_TOOLS MISE_NODEJS_VERSION
+	MISE_GOLANG_VERSION`
 
 // managed returns the versions that a manager may choose, or none where it does not have the tool.
 func (o *Observer) managed(m manager, tool string, p place) []outcome {
@@ -105,14 +148,15 @@ func (o *Observer) managed(m manager, tool string, p place) []outcome {
 		return unseen
 	}
 	for name := range p.Env.All() {
-		if among(name, "MISE_ENV MISE_PROFILE MISE_CONFIG_FILE MISE_DISABLE_TOOLS MISE_ENABLE_TOOLS MISE_NODEJS_VERSION MISE_GOLANG_VERSION") || strings.Contains(name, "_FILENAME") && strings.HasPrefix(name, strings.ToUpper(m.name)) {
+		renamesFiles := strings.HasPrefix(name, strings.ToUpper(m.name)) && strings.Contains(name, "_FILENAME")
+		if renamesFiles || among(name, miseSettings) {
 			return unseen
 		}
 	}
 	for dir := range p.upwards() {
 		for _, name := range m.files {
 			if f, exists := dir.open(name); exists {
-				if version, found := entryIn(tool, f); found {
+				if version, found := o.managerEntry(tool, f); found {
 					return written(m.cause, version, f.name())
 				}
 			}
@@ -121,17 +165,15 @@ func (o *Observer) managed(m manager, tool string, p place) []outcome {
 	return nil
 }
 
-// entryIn returns a tool's version in a manager's file. It is unknown where the file is not plain.
-func entryIn(tool string, f file) (value.Text, bool) {
-	if !f.text.Known() {
-		return value.UnknownText(f.text), true
-	}
+// managerEntry returns a tool's version in a manager's file. It is unknown where the file is not plain.
+func (o *Observer) managerEntry(tool string, f file) (value.Text, bool) {
 	if path.Ext(f.path) != ".toml" {
 		return toolVersionsEntry(tool, f)
 	}
 	// An entry is a version, a table or a list of either.
-	content, ok := readTOML[struct{ Tools map[string]any }](f)
-	for _, name := range pluginNames(tool) {
+	var content struct{ Tools map[string]any }
+	ok := o.decode(f, &content)
+	for _, name := range knowledge.ByID(tool).PluginNames() {
 		entry, found := content.Tools[name]
 		if table, isTable := entry.(map[string]any); isTable {
 			entry = table["version"]
@@ -146,8 +188,11 @@ func entryIn(tool string, f file) (value.Text, bool) {
 }
 
 func toolVersionsEntry(tool string, f file) (value.Text, bool) {
+	if !f.text.Known() {
+		return value.UnknownText(f.text), true
+	}
 	for _, words := range f.entries() {
-		if slices.Contains(pluginNames(tool), words[0].String()) {
+		if slices.Contains(knowledge.ByID(tool).PluginNames(), words[0].String()) {
 			if len(words) != 2 || !isVersion(tool, words[1].String()) {
 				return value.UnknownText(words...), true
 			}
@@ -158,7 +203,7 @@ func toolVersionsEntry(tool string, f file) (value.Text, bool) {
 }
 
 func (o *Observer) managerCommand(m manager, args arguments, p place) {
-	words := args.operands()
+	words := args.operands("")
 	switch verb := words.at(0); {
 	case verb == "" || among(verb, "ls list current version doctor trust reshim plugin plugins which where"):
 	case among(verb, "install i"):
@@ -171,13 +216,18 @@ func (o *Observer) managerCommand(m manager, args arguments, p place) {
 		if !o.toolCommand(args.at(2), args[3:], p) {
 			o.otherProgram(args.at(2), args[2:], p)
 		}
-	case among(verb, "use u") && m.cause == MiseFile && args.has("-g", "--global") && len(words) == 2 && o.outranksGlobal(words[1], p):
+	case among(verb, "use u") && m.cause == MiseFile && args.has("-g --global") &&
+		len(words) == 2 && o.outranksGlobal(words[1], p):
 		name, version, _ := words[1].Cut("@")
 		o.ask(toolNamed(name.String()), version, p.Site, nil)
 	case among(verb, "use u local global set shell"):
 		for _, l := range languages {
-			if !words.known() || slices.ContainsFunc(words, func(word value.Text) bool { name, _, _ := word.Cut("@"); return toolNamed(name.String()) == l.name }) {
-				o.lose(l.name, p.Site)
+			names := func(word string) bool {
+				name, _, _ := strings.Cut(word, "@")
+				return toolNamed(name) == l.ID
+			}
+			if !words.known() || slices.ContainsFunc(words.strings(), names) {
+				o.lose(l.ID, p.Site)
 			}
 		}
 	default:

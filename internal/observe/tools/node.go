@@ -1,56 +1,40 @@
 package tools
 
 import (
-	"encoding/json"
 	"path"
-	"regexp"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-const nodeChores = "ci i install add remove uninstall update config set get cache ls list view info why audit link prune dedupe store version whoami"
-
-// testWords match the commands that try a project out. Others, such as one that publishes, may want another version.
-var testWords = regexp.MustCompile(`test|spec\b|jest|mocha|\b(ava|tap|karma|jasmine|cucumber|e2e|check|cover(age)?|cov|unit|build|ci|verify|t)\b`)
-
 func (o *Observer) node(name string, args arguments, p place) {
-	words := args.operands("--prefix", "--cwd", "-C", "--dir", "--filter", "-F", "--workspace", "-w")
-	if len(words) == 0 && !args.has("--test") || name != "node" && name != "npx" && among(words.at(0), nodeChores) {
+	const folderOptions = "--prefix --cwd -C --dir"
+	words := args.operands(folderOptions + " --filter -F --workspace -w")
+	command := append([]string{name}, words.strings()...)
+	if name == "pnpm" && (among(words.at(0), "env runtime") || strings.Contains(strings.ToLower(args.String()), "runtime")) {
+		o.lose(node, p.Site)
 		return
 	}
-	o.ranIf(testWords.MatchString(args.String()), node, p.Site, o.onPath(node, p))
+	tests := isTest(knowledge.Node, command) || args.has("--test")
+	if len(words) == 0 && !tests || knowledge.Node.IsChore(command...) {
+		return
+	}
+	outcomes := o.onPath(node, p)
+	if name == "pnpm" {
+		dir, _ := args.option(folderOptions)
+		if own := o.pnpmNode(p.in(dir.String())); own != nil {
+			outcomes, o.handedDown[launch{node, o.event.At}] = own, own
+			o.ranIf(tests, node, p.Site, outcomes)
+			o.relay(p.Site, args...)
+			return
+		}
+	}
+	o.ranIf(tests, node, p.Site, outcomes)
 	o.otherProgram(name, args, p)
 }
 
-// packageFile holds what package.json says of Node.js.
-type packageFile struct {
-	Volta      struct{ Node, Extends string }
-	Engines    struct{ Node string }
-	DevEngines json.RawMessage
-}
-
-func readPackage(f file) (content packageFile, ok bool) {
-	ok = f.text.Known() && json.Unmarshal([]byte(f.text.String()), &content) == nil
-	return content, ok
-}
-
-func voltaPin(f file, content packageFile) value.Text {
-	_, f.text, _ = f.text.Cut(`"volta"`)
-	return f.locate(`"node"`, content.Volta.Node)
-}
-
-func nodeVersionForSetup(f file) value.Text {
-	switch content, ok := readPackage(f); {
-	case ok && content.Volta.Node != "":
-		return voltaPin(f, content)
-	case ok && content.DevEngines == nil && content.Engines.Node != "":
-		return f.locate(`"node"`, content.Engines.Node)
-	}
-	return value.Text{}
-}
-
+// setupVolta follows src/index.ts of volta-cli/action.
 func (o *Observer) setupVolta(a *world.ActionUsed) {
 	o.set(slot{tool: node}, &a.Site).choose = o.voltaVersion
 	if given := input(a, "node-version"); given.Len() > 0 {
@@ -86,18 +70,25 @@ func (o *Observer) volta(args arguments, p place) {
 }
 
 // voltaVersion follows Volta's choice: the nearest package.json's pin, or else its default.
+// Source: crates/volta-core/src/project/mod.rs of volta-cli/volta.
 func (o *Observer) voltaVersion(p place) (outcomes []outcome, final bool) {
 	if !p.inRepository() || p.variable("VOLTA_BYPASS").Len() > 0 {
 		return unseen, true
 	}
 	if f, found := p.nearest("package.json"); found {
-		if outcomes, final = o.lookUp(slot{node, pinned, path.Dir(f.path)}, p); final {
+		outcomes, final = o.lookUp(slot{node, pinned, path.Dir(f.path)}, p)
+		if final {
 			return outcomes, true
 		}
-		switch content, ok := readPackage(f); {
+		var content struct {
+			Volta struct{ Node, Extends string }
+		}
+		valid := o.decode(f, &content)
+		switch {
 		case content.Volta.Node != "":
-			return append(outcomes, written(VoltaPin, voltaPin(f, content), f.name())...), true
-		case !ok || content.Volta.Extends != "" || strings.Count(f.path, "/") > strings.Count(world.Workspace, "/")+1:
+			pin := f.after(`"volta"`).locate(`"node"`, content.Volta.Node)
+			return append(outcomes, written(VoltaPin, pin, f.name())...), true
+		case !valid || content.Volta.Extends != "" || path.Dir(f.path) != world.Workspace:
 			return unseen, true
 		}
 	}

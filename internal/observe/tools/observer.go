@@ -1,15 +1,18 @@
 package tools
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/read/workflow"
 	"github.com/matrixvet/matrixvet/internal/simulate/models"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -17,7 +20,10 @@ import (
 // Observer reads one job's events.
 type Observer struct {
 	// job holds what every request has in common.
-	job Request
+	job        Request
+	definition *workflow.Job
+	// event is the one that is being read.
+	event *world.Site
 	// pristine means that the runner is GitHub's, and that nothing unseen may have set a tool up.
 	pristine bool
 	// lenient means that the job may be allowed to fail.
@@ -31,7 +37,11 @@ type Observer struct {
 	history map[slot][]*setting
 	claims  []*claim
 	runs    map[string][]run
+	// handedDown holds the versions that a command such as pnpm gives to the scripts that it starts.
+	handedDown map[launch][]outcome
 	relays
+	invalidFiles []*world.NotFollowed
+	hiddenStarts []hiddenStart
 	// noted is the last time at which the job stored something unknown, such as a tool's path.
 	noted int
 	stray []StrayInput
@@ -46,33 +56,57 @@ type Observer struct {
 
 	// envtestRelease is that of the setup-envtest that the job has installed.
 	envtestRelease string
+	// pipxReplaced means that the job has installed a pipx of its own.
+	pipxReplaced bool
 
 	*Library
-	goFiles map[[2]string]goFile
 }
 
 // Library holds what has been worked out for one repository. It is safe for concurrent use, and its zero value is ready.
 type Library struct {
 	steering     memo.Table[string, []string]
 	namesManager memo.Table[string, bool]
-	actions      memo.Table[string, actionName]
+	patterns     memo.Table[string, *regexp.Regexp]
+	goFiles      memo.Table[string, goLines]
 }
 
 // steered returns the tools whose version some code, which is not followed, may choose.
 func (l *Library) steered(code string) []string {
-	return l.steering.Get(code, func() (names []string) {
+	if code == "" {
+		return nil
+	}
+	return l.steering.Get(code, func() (tools []string) {
 		for _, language := range languages {
-			if language.steering.MatchString(code) {
-				names = append(names, language.name)
+			// A name as short as n or sdk says nothing in the middle of some code.
+			switches := slices.ContainsFunc(language.Switchers, func(name string) bool {
+				return !among(name, "n sdk") && strings.Contains(code, name) && l.matches(`\b`+name+`\b`, code)
+			})
+			if switches || language.ChosenBy != "" && l.matches(language.ChosenBy, code) {
+				tools = append(tools, language.ID)
 			}
 		}
-		return names
+		return tools
 	})
+}
+
+// mayHold reports whether a folder that is put on PATH may hold a version of a language.
+func (l *Library) mayHold(folder string, language *knowledge.Language) bool {
+	if language.InstalledIn == "" {
+		return knowledge.HasWord(folder, language.Words...)
+	}
+	return l.matches(language.InstalledIn, folder)
+}
+
+func (l *Library) matches(expression, text string) bool {
+	return l.patterns.Get(expression, func() *regexp.Regexp { return regexp.MustCompile(expression) }).MatchString(text)
 }
 
 // Observer returns an observer for one job.
 func (l *Library) Observer() *Observer {
-	return &Observer{history: map[slot][]*setting{}, runs: map[string][]run{}, relays: relays{byKey: map[string][]string{}}, Library: l, goFiles: map[[2]string]goFile{}}
+	return &Observer{
+		history: map[slot][]*setting{}, runs: map[string][]run{}, handedDown: map[launch][]outcome{},
+		relays: relays{byKey: map[string][]string{}}, Library: l,
+	}
 }
 
 // Observe takes the next event.
@@ -83,16 +117,12 @@ func (o *Observer) Observe(event world.Event) {
 	if o.cut != nil || inBuildWrapper(event.Where()) {
 		return
 	}
+	o.event = event.Where()
 	switch e := event.(type) {
 	case *world.JobStarted:
 		o.start(e)
 	case *world.ActionUsed:
-		o.checkInputs(e)
-		if action, known := setupActions[e.Name]; known {
-			action.observe(o, e)
-		} else if e.Knowledge != world.Followed {
-			o.otherAction(e)
-		}
+		o.action(e)
 	case *world.Command:
 		o.command(e)
 	case *world.FileChanged:
@@ -104,7 +134,8 @@ func (o *Observer) Observe(event world.Event) {
 
 func (o *Observer) giveUp(l *limit.Limit, at *world.Site) {
 	if o.cut == nil {
-		o.blind, o.cut = true, &world.NotFollowed{Site: *at, What: "the choice of tool versions from here on", Reason: world.CutShort, Limit: l}
+		o.blind = true
+		o.cut = &world.NotFollowed{Site: *at, What: "the choice of tool versions from here on", Reason: world.CutShort, Limit: l}
 	}
 }
 
@@ -112,28 +143,50 @@ func (o *Observer) giveUp(l *limit.Limit, at *world.Site) {
 func (o *Observer) Cut() *world.NotFollowed { return o.cut }
 
 func (o *Observer) start(e *world.JobStarted) {
-	o.job.Machine, o.lenient = e.Runner, e.Tolerated || e.Job != nil && e.Job.Node.Get("continue-on-error") != nil
+	o.definition, o.job.Machine = e.Job, e.Runner
+	o.lenient = e.Tolerated || e.Job != nil && e.Job.Node.Get("continue-on-error") != nil
 	for _, label := range e.Labels {
 		o.job.Labels = append(o.job.Labels, label.String())
 	}
-	o.job.InContainer = slices.ContainsFunc(e.Containers, func(c world.Container) bool { return !c.Service })
-	o.pristine = !o.job.InContainer && len(e.Labels) == 1 && runner.IsHosted(o.job.Labels[0])
 	e.Matrix.Leaves(func(v value.Value) {
-		key := v.Text.Key()
-		tool := toolNamed(key)
-		if tool == "" {
-			tool = toolNamed(key[strings.LastIndexByte(key, '.')+1:])
-		}
-		if tool != "" && isVersion(tool, v.Text.String()) {
+		if tool := toolOfKey(v.Text.Key()); tool != "" && isVersion(tool, v.Text.String()) {
 			o.claims = append(o.claims, &claim{Use: Use{Tool: tool, Asked: v.Text}, named: true})
 		}
 	})
+	for _, container := range e.Containers {
+		// With an empty image, the job runs on the runner itself.
+		if !container.Service && container.Image.Len() > 0 {
+			o.job.InContainer = true
+			o.enterImage(container, e.Site)
+		}
+	}
+	o.pristine = !o.job.InContainer && len(e.Labels) == 1 && runner.IsHosted(o.job.Labels[0])
 }
 
-var versionedPython = regexp.MustCompile(`^(python|pypy|pip)[\d.]+$`)
+func (o *Observer) action(a *world.ActionUsed) {
+	o.checkInputs(a)
+	switch observe := setupActions[a.Name].observe; {
+	case observe != nil:
+		observe(o, a)
+	case knowledge.IsSetupAction(a.Name):
+		o.setup(a)
+	case a.Knowledge != world.Followed:
+		o.otherAction(a)
+	}
+}
+
+// programName returns a program's name without its folder and the endings that Windows adds.
+func programName(c *world.Command) string {
+	name := c.Name()
+	name = name[strings.LastIndexByte(name, '\\')+1:]
+	if ending := path.Ext(name); among(ending, ".exe .cmd .bat") {
+		return strings.TrimSuffix(name, ending)
+	}
+	return name
+}
 
 func (o *Observer) command(c *world.Command) {
-	name, args := strings.TrimSuffix(c.Name(), ".exe"), arguments(c.Args[1:])
+	name, args := programName(c), arguments(c.Args[1:])
 	switch {
 	case among(name, "curl wget"):
 		o.download = c
@@ -145,10 +198,9 @@ func (o *Observer) command(c *world.Command) {
 	if o.envtest(c) {
 		return
 	}
-	// A path may lead to any version.
-	if tool := toolOfProgram[name]; tool != "" && !c.OnPath() {
+	if l := knowledge.OfProgram(name); l != nil && mayBeAnyVersion(l, name, c) {
 		if !o.inEnvironment(c) {
-			o.mayRun(tool, &c.Site, unseen)
+			o.mayRun(l.ID, &c.Site, unseen)
 		}
 		return
 	}
@@ -161,38 +213,50 @@ func (o *Observer) command(c *world.Command) {
 		o.note("", c.Args...)
 	default:
 		o.otherProgram(name, c.Args, placeOf(c))
+		if c.Knowledge == world.Opaque && among(name, taskRunners) {
+			o.mayHideTests("what "+name+" runs", world.Unsupported, "", &c.Site)
+		}
 	}
 }
 
-var toolOfProgram = map[string]string{
-	"go": golang, "cargo": rust, "rustc": rust, "python": python, "python3": python, "pytest": python, "node": node, "npm": node, "java": java, "ruby": ruby,
+// mayBeAnyVersion reports whether a program is named by a path that may lead to another version than PATH does.
+// The project's own launchers, such as ./gradlew and vendor/bin/phpunit, look in PATH.
+func mayBeAnyVersion(l *knowledge.Language, name string, c *world.Command) bool {
+	if c.OnPath() {
+		return false
+	}
+	_, inProject := world.Below(world.Workspace, c.Path(c.Arg(0)))
+	return !inProject || !c.Args[0].Known() || slices.Contains(l.Words, name) || l.ID == python || l.ID == rust
 }
+
+var versionedPython = pattern(`^(python|pypy|pip)[\d.]+$`)
 
 // toolCommand reads a command of a tool or of a version manager, and reports whether it is one.
 func (o *Observer) toolCommand(name string, args arguments, p place) bool {
-	switch {
+	switch l := knowledge.OfProgram(name); {
 	case name == "go":
 		o.goCommand(args, p)
-	case among(name, "gotestsum ginkgo"):
+	case l == knowledge.Go:
 		o.ran(golang, p.Site, o.goVersion(p))
-	case among(name, "cargo rustc"):
+	case l == knowledge.Rust:
 		o.cargo(name, args, p)
 	case name == "rustup":
 		o.rustup(args, p)
-	case among(name, "uv uvx"):
-		o.uv(name, args, p)
-	case among(name, "python pip pytest py.test coverage") || strings.HasPrefix(name, "p") && versionedPython.MatchString(name):
+	case l == knowledge.Python || strings.HasPrefix(name, "p") && versionedPython().MatchString(name):
 		o.python(name, args, p)
-	case among(name, "node npm npx yarn pnpm"):
+	case o.pythonManager(name, args, p):
+	case l == knowledge.Node:
 		o.node(name, args, p)
 	case name == "volta":
 		o.volta(args, p)
-	case among(name, "ruby bundle rake rspec gem"):
-		o.ruby(name, args, p)
-	case among(name, "gradle gradlew gradlew.bat"):
+	case among(name, "gradle gradlew"):
 		o.gradle(args, p)
-	case among(name, "mvn mvnw mvnw.cmd java"):
+	case l == knowledge.Java:
 		o.maven(name, args, p)
+	case l == knowledge.DotNet:
+		o.dotnet(args, p)
+	case l != nil:
+		o.plainCommand(l, name, args, p)
 	case name == "mise":
 		o.managerCommand(mise, args, p)
 	case name == "asdf":
@@ -212,6 +276,8 @@ func (o *Observer) resolve(tool string, p place) []outcome {
 		return o.rustVersion(p)
 	case java:
 		return o.javaVersion(p)
+	case dotnet:
+		return o.dotnetVersion(p)
 	case python:
 		return o.scriptVersion(p)
 	}

@@ -1,10 +1,10 @@
 package tools
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -17,14 +17,17 @@ type relays struct {
 	seen world.Env
 }
 
-// explained matches the variables that are judged where a tool reads them, and those that only label results.
-var explained = regexp.MustCompile(`^(UV_PYTHON|RUSTUP_TOOLCHAIN|GOTOOLCHAIN|CONTEXT)$|COVERAGE|CODECOV|COVERALLS|REPORT|CACHE|ARTIFACT|JOB_NAME`)
+// isExplained reports whether a variable is judged where a tool reads it, or only labels results.
+func isExplained(name string) bool {
+	return among(name, "UV_PYTHON RUSTUP_TOOLCHAIN GOTOOLCHAIN CONTEXT") || knowledge.IsLabelVariable(name) ||
+		knowledge.HasWord(name, "coverage", "codecov", "coveralls", "report", "cache", "artifact")
+}
 
 // relay notes the matrix values that a program gets, in its arguments or its environment.
 func (r *relays) relay(at *world.Site, texts ...value.Text) {
 	r.note("", texts...)
 	at.Env.Changes(r.seen, func(name string) {
-		if text, _ := at.Getenv(name); text.Key() != "" && !explained.MatchString(name) {
+		if text, _ := at.Getenv(name); text.Key() != "" && !isExplained(name) {
 			r.note(name, text)
 		}
 	})

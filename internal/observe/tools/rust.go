@@ -2,22 +2,23 @@ package tools
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/base/version"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-var numberedBranch = regexp.MustCompile(`^1\.\d+(\.\d+)?$`)
+var numberedBranch = pattern(`^1\.\d+(\.\d+)?$`)
 
 // dtolnayToolchain returns what dtolnay/rust-toolchain installs. Its branches are named
 // for toolchains, and those with a number take no input.
+// Source: its action.yml and scripts/update-revs.sh.
 func dtolnayToolchain(a *world.ActionUsed) value.Text {
 	given := input(a, "toolchain")
 	switch {
-	case numberedBranch.MatchString(a.Ref), given.Len() == 0 && rustChannel.MatchString(a.Ref):
+	case numberedBranch().MatchString(a.Ref), given.Len() == 0 && rustChannel().MatchString(a.Ref):
 		return value.Written(a.Ref, a.At)
 	case given.Len() == 0:
 		return value.UnknownText()
@@ -37,12 +38,13 @@ func dtolnayOutputs(m *world.Machine, a *world.ActionUsed) {
 }
 
 func (o *Observer) dtolnay(a *world.ActionUsed) {
-	if given := input(a, "toolchain"); numberedBranch.MatchString(a.Ref) && given.Key() != "" {
+	if given := input(a, "toolchain"); numberedBranch().MatchString(a.Ref) && given.Key() != "" {
 		o.ask(rust, given, &a.Site, nil)
 	}
 	o.activate(slot{tool: rust}, Setup, dtolnayToolchain(a), a.Name, &a.Site)
 }
 
+// actionsRS follows src/main.ts of actions-rs/toolchain.
 func (o *Observer) actionsRS(a *world.ActionUsed) {
 	given := input(a, "toolchain")
 	switch overrides, becomesDefault := isOn(a, "override", false), isOn(a, "default", false); {
@@ -60,11 +62,12 @@ func (o *Observer) actionsRS(a *world.ActionUsed) {
 	}
 }
 
+// rustLang follows the action.yml and the changelog of actions-rust-lang/setup-rust-toolchain.
 func (o *Observer) rustLang(a *world.ActionUsed) {
-	p := place{&a.Site, world.Workspace}.in(input(a, "rust-src-dir").String())
+	p := rootOf(a, "rust-src-dir")
 	given := input(a, "toolchain")
 	if given.Len() == 0 {
-		if _, found := p.first(rustFiles...); found {
+		if _, found := p.first(knowledge.Rust.VersionFiles...); found {
 			return
 		}
 		given = value.Written("stable", a.At)
@@ -89,7 +92,7 @@ func (o *Observer) rustup(args arguments, p place) {
 	if dir, given := args.option("--path"); given {
 		p = p.in(dir.String())
 	}
-	words := args.operands("--path", "--profile", "--component", "-c", "--target", "-t")
+	words := args.operands("--path --profile --component -c --target -t")
 	if strings.HasPrefix(words.at(0), "+") {
 		words = words[1:]
 	}
@@ -101,7 +104,7 @@ func (o *Observer) rustup(args arguments, p place) {
 		o.activate(slot{tool: rust}, Setup, words[1], "rustup default", p.Site)
 	case verb == "override" && among(words.at(1), "set add") && len(words) > 2 && !strings.Contains(p.dir, value.Hole):
 		o.activate(slot{rust, pinned, p.dir}, RustOverride, words[2], "rustup override", p.Site)
-	case verb == "override" && words.at(1) != "list", verb == "link", strings.Contains(verb, value.Hole), args.has("--default", "--override"):
+	case verb == "override" && words.at(1) != "list", verb == "link", strings.Contains(verb, value.Hole), args.has("--default --override"):
 		o.lose(rust, p.Site)
 	case among(verb, "install update add"):
 		for _, toolchain := range words[1:] {
@@ -111,12 +114,12 @@ func (o *Observer) rustup(args arguments, p place) {
 		}
 	case verb == "run" && len(words) > 2:
 		o.relay(p.Site, words[2:]...)
-		o.ranIf(words.at(2) == "cargo" && among(words.at(3), cargoWork), rust, p.Site, written(Argument, words[1], "rustup run"))
+		works := words.at(2) == "cargo" && among(words.at(3), cargoWork)
+		o.ranIf(works, rust, p.Site, written(Argument, words[1], "rustup run"))
 	}
 }
 
 const (
-	cargoChores = "install binstall fetch update generate-lockfile metadata tree clean version login add remove vendor sweep cache"
 	// cargoAsides look at the project, but are seldom what a job is for.
 	cargoAsides = "fmt audit deny install"
 	cargoWork   = "test t build b check c clippy bench doc d nextest llvm-cov tarpaulin miri rustc"
@@ -127,13 +130,14 @@ func (o *Observer) cargo(name string, args arguments, p place) {
 	if strings.HasPrefix(args.at(0), "+") {
 		outcomes, args = written(Argument, args[0].From(1), name+" +"), args[1:]
 	}
-	_, words := args.split("--color", "--config", "-Z", "--print")
+	words := args.afterOptions("--color --config -Z --print")
 	verb := words.at(0)
 	switch {
-	case verb == "" || among(verb, cargoChores) && !args.has("--path"):
+	case verb == "" || knowledge.Rust.IsChore("cargo", verb) && !args.has("--path"):
 		return
 	// These start other toolchains themselves, and an unknown first word may name one.
-	case verb == "msrv", args.has("--rust-version", "--version-range", "--toolchain"), strings.HasPrefix(verb, value.Hole), p.variable("RUSTC").Len() > 0:
+	case verb == "msrv", args.has("--rust-version --version-range --toolchain"),
+		strings.HasPrefix(verb, value.Hole), p.setsAny("RUSTC"):
 		outcomes = unseen
 	case !among(verb, cargoWork):
 		o.relay(p.Site, args...)
@@ -144,10 +148,8 @@ func (o *Observer) cargo(name string, args arguments, p place) {
 	o.ranIf(!among(verb, cargoAsides), rust, p.Site, outcomes)
 }
 
-// rustFiles are in the order in which rustup prefers them.
-var rustFiles = []string{"rust-toolchain", "rust-toolchain.toml"}
-
 // rustVersion follows rustup's choice of a toolchain.
+// Source: doc/user-guide/src/overrides.md of rust-lang/rustup.
 func (o *Observer) rustVersion(p place) (outcomes []outcome) {
 	if forced := p.variable("RUSTUP_TOOLCHAIN"); forced.Len() > 0 {
 		return written(Variable, forced, "RUSTUP_TOOLCHAIN")
@@ -155,7 +157,7 @@ func (o *Observer) rustVersion(p place) (outcomes []outcome) {
 	defaults := o.onPath(rust, p)
 	for _, out := range defaults {
 		// Version managers choose by that variable, or put a toolchain itself on PATH.
-		if out.Cause != Setup && out.from != nil && out.from.order > 0 || out.from == nil {
+		if out.from == nil || out.Cause != Setup && out.Cause != Image && out.from.order > 0 {
 			return defaults
 		}
 	}
@@ -164,24 +166,26 @@ func (o *Observer) rustVersion(p place) (outcomes []outcome) {
 	}
 	for dir := range p.upwards() {
 		overrides, final := o.lookUp(slot{rust, pinned, dir.dir}, p)
-		if outcomes = append(outcomes, overrides...); final {
+		outcomes = append(outcomes, overrides...)
+		if final {
 			return outcomes
 		}
-		if f, found := dir.first(rustFiles...); found {
-			return append(outcomes, written(RustFile, rustChannelOf(f), f.name())...)
+		if f, found := dir.first(knowledge.Rust.VersionFiles...); found {
+			return append(outcomes, written(RustFile, o.rustChannelOf(f), f.name())...)
 		}
 	}
 	return append(outcomes, defaults...)
 }
 
 // rustChannelOf returns nothing for a file that names no channel.
-func rustChannelOf(f file) value.Text {
-	content, ok := readTOML[struct{ Toolchain struct{ Channel string } }](f)
-	switch {
-	case ok && content.Toolchain.Channel != "":
-		return f.locate("channel", content.Toolchain.Channel)
-	case !ok && path.Ext(f.path) == "":
-		return f.onlyWord()
+func (o *Observer) rustChannelOf(f file) value.Text {
+	if path.Ext(f.path) == "" {
+		// The older name holds a bare channel, or the same TOML.
+		if !strings.Contains(f.text.String(), "=") {
+			return f.onlyWord()
+		}
+		f.path += ".toml"
 	}
-	return value.Text{}
+	channel, _ := o.firstKey(f, []string{"toolchain.channel"})
+	return channel
 }

@@ -1,37 +1,36 @@
 package tools
 
 import (
-	"cmp"
 	"path"
+	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/base/version"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-// setupAction is an action that installs a tool.
+// setupAction is what an action does beyond, or instead of, what its knowledge.Setup says.
 type setupAction struct {
-	// tool and input are empty for one that installs many tools.
-	tool, input string
-	// model does to the runner what the action does; observe reads its event.
-	model   func(*world.Machine, *world.ActionUsed)
+	// model changes the runner, as the action does.
+	model func(*world.Machine, *world.ActionUsed)
+	// observe reads the action's event, in place of Observer.setup.
 	observe func(*Observer, *world.ActionUsed)
 }
 
 var setupActions = map[string]setupAction{
-	"actions/setup-go":                       standard(golang, setupGo),
-	"actions/setup-python":                   standard(python, setupPython),
-	"actions/setup-node":                     standard(node, nil),
-	"actions/setup-java":                     standard(java, setupJava),
-	"ruby/setup-ruby":                        standard(ruby, nil),
-	"astral-sh/setup-uv":                     {python, "python-version", setupUV, (*Observer).setupUV},
-	"dtolnay/rust-toolchain":                 {rust, "toolchain", dtolnayOutputs, (*Observer).dtolnay},
-	"actions-rs/toolchain":                   {rust, "toolchain", nil, (*Observer).actionsRS},
-	"actions-rust-lang/setup-rust-toolchain": {rust, "toolchain", nil, (*Observer).rustLang},
-	"volta-cli/action":                       {node, "node-version", nil, (*Observer).setupVolta},
-	"jdx/mise-action":                        {"", "", writeManagerFiles, (*Observer).setupMise},
-	"asdf-vm/actions/install":                {"", "", writeManagerFiles, (*Observer).setupAsdf},
+	"actions/setup-go":                       {model: setupGo},
+	"actions/setup-java":                     {model: setupJava},
+	"actions/setup-python":                   {setupPython, (*Observer).setupPython},
+	"astral-sh/setup-uv":                     {setupUV, (*Observer).setupUV},
+	"conda-incubator/setup-miniconda":        {setupConda, (*Observer).setupConda},
+	"dtolnay/rust-toolchain":                 {dtolnayOutputs, (*Observer).dtolnay},
+	"actions-rs/toolchain":                   {observe: (*Observer).actionsRS},
+	"actions-rust-lang/setup-rust-toolchain": {observe: (*Observer).rustLang},
+	"volta-cli/action":                       {observe: (*Observer).setupVolta},
+	"jdx/mise-action":                        {writeManagerFiles, (*Observer).setupMise},
+	"asdf-vm/actions/install":                {writeManagerFiles, (*Observer).setupAsdf},
 }
 
 // Actions and Programs are the models that this observer brings, by name. What a
@@ -44,21 +43,30 @@ var (
 
 func actionModels() map[string]world.Action {
 	models := map[string]world.Action{}
-	for name, action := range setupActions {
-		models[name] = func(m *world.Machine, a *world.ActionUsed) world.Status {
-			m.MayCreate()
-			if m.Outputs = m.Outputs.Blurred(nil); action.model != nil {
-				action.model(m, a)
-			}
-			return world.Presumed
+	for name := range setupActions {
+		models[name] = runSetup
+	}
+	for _, l := range knowledge.Languages {
+		for _, setup := range l.Setups {
+			models[setup.Action] = runSetup
 		}
 	}
 	return models
 }
 
-// standard describes an action with the inputs TOOL-version and TOOL-version-file.
-func standard(tool string, model func(*world.Machine, *world.ActionUsed)) setupAction {
-	return setupAction{tool, tool + "-version", model, func(o *Observer, a *world.ActionUsed) { o.setup(tool, a) }}
+func runSetup(m *world.Machine, a *world.ActionUsed) world.Status {
+	m.MayCreate()
+	m.Outputs = m.Outputs.Blurred(nil)
+	// By custom, an output of the input's name holds the exact version.
+	for _, l := range knowledge.Languages {
+		if setup, installs := l.SetupBy(a.Name); installs {
+			m.SetOutput(setup.Input, value.UnknownText(a.Input(setup.Input)))
+		}
+	}
+	if model := setupActions[a.Name].model; model != nil {
+		model(m, a)
+	}
+	return world.Presumed
 }
 
 // majorOf returns an action's major version, or 0 where that is not known.
@@ -70,6 +78,9 @@ func majorOf(a *world.ActionUsed) int {
 }
 
 func input(a *world.ActionUsed, name string) value.Text {
+	if name == "" {
+		return value.Text{}
+	}
 	return a.Input(name).Under(a.Guard).TrimSpace()
 }
 
@@ -82,31 +93,41 @@ func isOn(a *world.ActionUsed, name string, byDefault bool) value.Truth {
 	return value.SameText(strings.ToLower(text.String()), "true")
 }
 
-func (o *Observer) setup(tool string, a *world.ActionUsed) {
-	given := input(a, tool+"-version")
-	if given.Len() == 0 && majorOf(a) < 3 && tool != ruby && input(a, "version").Len() > 0 {
+// rootOf returns the folder that an action works in, which one of its inputs may name.
+func rootOf(a *world.ActionUsed, folderInput string) place {
+	return place{&a.Site, world.Workspace}.in(input(a, folderInput).String())
+}
+
+// setup reads an action by what the languages' files say of it.
+func (o *Observer) setup(a *world.ActionUsed) {
+	for _, l := range languages {
+		if setup, installs := l.SetupBy(a.Name); installs {
+			o.install(l, setup, a)
+		}
+	}
+}
+
+func (o *Observer) install(l *knowledge.Language, setup knowledge.Setup, a *world.ActionUsed) {
+	tool, given := l.ID, input(a, setup.Input)
+	if old := input(a, "version"); given.Len() == 0 && old.Len() > 0 && majorOf(a) < 3 && isGitHubs(a) {
 		// The first releases had this input.
-		o.relay(&a.Site, input(a, "version"))
+		o.relay(&a.Site, old)
 		o.lose(tool, &a.Site)
 		return
 	}
-	versions := versionsAskedFor(tool, given, a)
-	if len(versions) == 0 {
-		// setup-java fails without a version; the others do nothing.
-		if given.Key() != "" && tool != java {
-			o.ask(tool, given, &a.Site, nil)
-		}
-		return
+	versions := o.versionsAskedFor(l, setup, a)
+	// Without a version, setup-java fails, and the others do nothing.
+	if len(versions) == 0 && given.Key() != "" && tool != java {
+		o.ask(tool, given, &a.Site, nil)
 	}
 	if len(versions) == 1 {
-		o.noteAnnounced(tool, versions[0], a)
+		o.noteAnnounced(tool, setup.Input, versions[0], a)
 	}
 	for i, asked := range versions {
 		var c *claim
-		switch {
-		case i == len(versions)-1 && isOn(a, "update-environment", true) == value.Yes && isOn(a, "set-default", true) == value.Yes:
+		if i == len(versions)-1 && isOn(a, setup.Switch, true) == value.Yes {
 			c = o.activate(slot{tool: tool}, Setup, asked, a.Name, &a.Site)
-		default:
+		} else {
 			c = o.ask(tool, asked, &a.Site, nil)
 			c.spare = true
 			o.set(slot{tool: tool, kind: installed}, &a.Site, decided(Setup, asked, a.Name, a.At))
@@ -114,6 +135,8 @@ func (o *Observer) setup(tool string, a *world.ActionUsed) {
 		c.Request = o.request(a.Name, a.Release(), asked, a.With, &a.Site)
 	}
 }
+
+func isGitHubs(a *world.ActionUsed) bool { return strings.HasPrefix(a.Name, "actions/") }
 
 func (o *Observer) request(installer, release string, asked value.Text, with value.Value, at *world.Site) *Request {
 	if !asked.Known() {
@@ -125,60 +148,82 @@ func (o *Observer) request(installer, release string, asked value.Text, with val
 	return &r
 }
 
-// defaultFiles are those that an action reads when it is given no version.
-var defaultFiles = map[string][]string{python: {".python-version"}, ruby: {".ruby-version", ".tool-versions", "mise.toml"}}
-
 // versionsAskedFor returns the versions that a setup step installs. It makes the last one active.
-func versionsAskedFor(tool string, given value.Text, a *world.ActionUsed) (versions []value.Text) {
-	root, names := place{&a.Site, world.Workspace}, defaultFiles[tool]
-	if tool == ruby {
-		root = root.in(input(a, "working-directory").String())
-		if among(given.String(), "default .ruby-version .tool-versions mise.toml") {
-			if given.String() != "default" {
-				names = []string{given.String()}
-			}
+func (o *Observer) versionsAskedFor(l *knowledge.Language, setup knowledge.Setup, a *world.ActionUsed) []value.Text {
+	root, given := rootOf(a, ""), input(a, setup.Input)
+	named := input(a, setup.FileInput).String()
+	for _, name := range setup.Variables {
+		if given.Len() == 0 {
+			given = root.variable(name)
+		}
+	}
+	if l.ID == ruby {
+		// setup-ruby takes a file's name in place of a version.
+		root = rootOf(a, "working-directory")
+		if slices.Contains(setup.DefaultFiles, given.String()) {
+			named, given = given.String(), value.Text{}
+		} else if given.String() == "default" {
 			given = value.Text{}
 		}
 	}
-	if given.Len() > 0 {
-		if tool != python && tool != java {
-			return []value.Text{given}
+	switch {
+	case given.String() == "false":
+		return nil
+	case given.Len() > 0 && setup.Lines:
+		return nonEmptyLines(given)
+	case given.Len() > 0:
+		return []value.Text{given}
+	case named != "":
+		f, _ := root.open(named)
+		found, has := o.versionInFile(l, f, a)
+		if !has && l.RunsOn != "" {
+			return nil // the file may name only the language that this one runs on
 		}
-		for _, line := range given.Lines() {
-			if line = line.TrimSpace(); line.Len() > 0 {
-				versions = append(versions, line)
-			}
+		return []value.Text{found}
+	}
+	for _, name := range setup.DefaultFiles {
+		f, exists := root.open(name)
+		if !exists {
+			continue
 		}
-		return versions
+		if found, has := o.versionInFile(l, f, a); has {
+			return []value.Text{found}
+		}
 	}
-	named := input(a, tool+"-version-file").String()
-	if named != "" {
-		names = []string{named}
+	if setup.Default != "" {
+		return []value.Text{value.Written(setup.Default, a.At)}
 	}
-	if f, found := root.first(names...); found {
-		return []value.Text{versionInFile(tool, f, a)}
-	}
-	if named != "" || tool == ruby {
+	if l.ID == ruby {
 		return []value.Text{value.UnknownText()}
 	}
 	return nil
 }
 
-func versionInFile(tool string, f file, a *world.ActionUsed) value.Text {
-	var found value.Text
+func nonEmptyLines(text value.Text) (lines []value.Text) {
+	for _, line := range text.Lines() {
+		if trimmed := line.TrimSpace(); trimmed.Len() > 0 {
+			lines = append(lines, trimmed)
+		}
+	}
+	return lines
+}
+
+// versionInFile returns what a setup action reads in a file. It is unknown where the file surely has none.
+func (o *Observer) versionInFile(l *knowledge.Language, f file, a *world.ActionUsed) (found value.Text, has bool) {
+	has = true
 	switch name := path.Base(f.path); {
 	case !f.text.Known():
 	case name == "go.mod" || name == "go.work":
-		found = goVersionForSetup(f, a)
-	case name == ".tool-versions":
-		found, _ = toolVersionsEntry(tool, f)
-	case name == "package.json":
-		found = nodeVersionForSetup(f)
-	case cmp.Or(path.Ext(name), name) != ".toml":
+		found = o.goVersionForSetup(f, a)
+	case l.VersionKeys[name] != nil:
+		found, has = o.firstKey(f, l.VersionKeys[name])
+	case name == ".tool-versions" || path.Ext(name) == ".toml":
+		found, has = o.managerEntry(l.ID, f)
+	default:
 		found = f.onlyWord()
 	}
 	if found.Len() == 0 {
-		return value.UnknownText()
+		return value.UnknownText(), has
 	}
-	return found
+	return found, has
 }

@@ -4,94 +4,76 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/base/version"
 )
 
+// The IDs of the languages whose tools have rules of their own for choosing a version.
 const (
-	golang  = "go"
-	rust    = "rust"
-	python  = "python"
-	node    = "node"
-	java    = "java"
-	ruby    = "ruby"
-	envtest = "envtest"
+	golang = "go"
+	rust   = "rust"
+	python = "python"
+	node   = "node"
+	java   = "java"
+	ruby   = "ruby"
+	dotnet = "dotnet"
 )
 
-// language is a tool whose runs are followed.
-type language struct {
-	name, title string
-	// words are what matrix keys, inputs and actions call it.
-	words []string
-	// steering matches code that may choose its version.
-	steering *regexp.Regexp
-}
+// Envtest is the tool that setup-envtest installs: the API server of a Kubernetes release.
+const Envtest = "envtest"
 
-var languages = []language{
-	{golang, "Go", []string{"go", "golang"}, regexp.MustCompile(`GOTOOLCHAIN|GOWORK|GOROOT|go\.(mod|work)\b|\bmod edit|\bgo work\b|\b(go|toolchain)@|\bgimme\b`)},
-	{rust, "Rust", []string{"rust", "rustc", "rustup", "toolchain", "msrv"}, regexp.MustCompile(`(?i)rustup|toolchain|cargo\W{1,4}\+`)},
-	{python, "Python", []string{"python", "py", "cpython"}, regexp.MustCompile(`UV_PYTHON|python-version|--python|python pin|pyenv|conda|venv`)},
-	{node, "Node.js", []string{"node", "nodejs"}, regexp.MustCompile(`(?i)\b(nvm|fnm|nvs|volta)\b`)},
-	{java, "Java", []string{"java", "jdk", "jvm"}, regexp.MustCompile(`JAVA_HOME|\.gradle\b|sdkman|\bjabba\b`)},
-	{ruby, "Ruby", []string{"ruby"}, regexp.MustCompile(`\b(rbenv|rvm|chruby)\b`)},
+// languages are those whose programs are followed.
+var languages = slices.DeleteFunc(slices.Clone(knowledge.Languages), func(l *knowledge.Language) bool {
+	return len(l.Programs) == 0
+})
+
+// pattern returns a regular expression that is compiled when it is first needed. Most runs need few.
+func pattern(text string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
 }
 
 // Title returns a tool's name as a sentence has it.
 func Title(tool string) string {
-	for _, l := range languages {
-		if l.name == tool {
-			return l.title
-		}
+	if tool == Envtest {
+		return knowledge.Kubernetes.Title
 	}
-	return tool
+	return knowledge.Title(tool)
 }
-
-var toolName = regexp.MustCompile(`^([a-z]+?)[-_.]?(?:versions?|ver|toolchain|channel)?$`)
 
 // toolNamed returns the tool that a name such as "python_version" stands for, or "".
 func toolNamed(name string) string {
-	if match := toolName.FindStringSubmatch(strings.ToLower(name)); match != nil {
-		for _, l := range languages {
-			if slices.Contains(l.words, match[1]) {
-				return l.name
-			}
-		}
+	if l := knowledge.Named(name); l != nil && len(l.Programs) > 0 {
+		return l.ID
 	}
 	return ""
 }
 
+// toolOfKey is toolNamed for a matrix key, which may be a field such as pair.elixir.
+func toolOfKey(key string) string {
+	if tool := toolNamed(key); tool != "" {
+		return tool
+	}
+	return toolNamed(key[strings.LastIndexByte(key, '.')+1:])
+}
+
 var (
-	numbered    = regexp.MustCompile(`^(?:go|(?:c?python|pypy|ruby|temurin|zulu|corretto|openjdk)[-@]?)?([~^=]?)(v?\d[\w.*+-]*)$`)
-	rustChannel = regexp.MustCompile(`^(stable|beta|nightly)(-\d{4}-\d\d-\d\d)?(-[a-z][\w-]*)?$`)
-	movingAlias = regexp.MustCompile(`^(lts\b.*|latest|current|(old)?stable\b.*)$`)
+	rustChannel = pattern(`^(stable|beta|nightly)(-\d{4}-\d\d-\d\d)?(-[a-z][\w-]*)?$`)
+	movingAlias = pattern(`^(lts\b.*|latest|current|(old)?stable\b.*)$`)
 )
 
 // seriesOf returns the numbers that every version which a text allows starts with.
 func seriesOf(tool, text string) []int {
-	match := numbered.FindStringSubmatch(text)
-	if match == nil {
-		return nil
+	// PyPy is named by the Python that it implements.
+	if rest, found := strings.CutPrefix(text, "pypy"); found {
+		text = strings.TrimLeft(rest, "-@")
 	}
-	v, _ := version.Parse(match[2])
-	numbers := v.Numbers
-	switch {
-	case match[1] == "^":
-		return numbers[:min(1, len(numbers))]
-	case match[1] == "~":
-		return numbers[:min(2, len(numbers))]
-	case tool == java && len(numbers) > 1 && numbers[0] == 1:
-		return numbers[1:2]
-	}
-	return numbers
+	return knowledge.ByID(tool).Numbers(text)
 }
 
 func isVersion(tool, text string) bool {
-	if series := seriesOf(tool, text); series != nil {
-		// A key such as "toolchain" may list the releases of a C compiler.
-		return tool != rust && tool != golang || series[0] == 1
-	}
-	return movingAlias.MatchString(text) || tool == rust && rustChannel.MatchString(text)
+	return len(seriesOf(tool, text)) > 0 || movingAlias().MatchString(text) || tool == rust && rustChannel().MatchString(text)
 }
 
 // differ compares two versions as far as both go. It is Maybe where one is an alias or a range.
@@ -100,13 +82,18 @@ func differ(tool, claimed, runs string) value.Truth {
 	switch shared := min(len(a), len(b)); {
 	case claimed == runs:
 		return value.No
+	case shared > 0 && !slices.Equal(a[:shared], b[:shared]):
+		return value.Yes
+	// 3.x is one Python, whichever series the job is named for.
+	case shared > 0 && len(b) < min(len(a), knowledge.ByID(tool).SeriesLength):
+		return value.Maybe
 	case shared > 0:
-		return value.TruthOf(!slices.Equal(a[:shared], b[:shared]))
+		return value.No
 	case tool != rust:
 		return value.Maybe
 	}
 	// A channel moves on, so it does not stand for any one number.
-	x, y := rustChannel.FindStringSubmatch(claimed), rustChannel.FindStringSubmatch(runs)
+	x, y := rustChannel().FindStringSubmatch(claimed), rustChannel().FindStringSubmatch(runs)
 	switch {
 	case x != nil && y != nil:
 		return value.TruthOf(x[1] != y[1] || x[2] != "" && y[2] != "" && x[2] != y[2])

@@ -1,12 +1,11 @@
 package tools
 
 import (
-	"regexp"
+	"path"
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/value"
-	"github.com/matrixvet/matrixvet/internal/simulate/models"
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
@@ -17,54 +16,77 @@ const bystanders = `apt apt-get apt-key gpg apk brew choco dnf yum dpkg add-apt-
 	codecov coveralls goveralls gofmt goimports go-junit-report gocover-cobertura sccache rustfmt protoc
 	ruff black isort flake8 twine corepack`
 
-// taskRunners read files of their own, which may choose any version.
-const taskRunners = "just task mage tox nox hatch pdm poetry pipenv pixi rye conda mamba micromamba bazel bazelisk nix nix-shell devbox earthly dagger moon proto"
+func isBystander(program string) bool { return among(program, bystanders) }
 
-// switchers change the version on PATH.
-var switchers = map[string]string{
-	"nvm": node, "fnm": node, "n": node, "nvs": node, "pyenv": python, "conda": python, "rbenv": ruby, "rvm": ruby, "sdk": java, "jenv": java,
-	"gimme": golang, "gvm": golang, "goenv": golang, "rustup-init": rust,
-}
+// taskRunners read files of their own, which may choose any version.
+const taskRunners = `just task mage tox nox hatch pdm poetry pipenv pixi rye conda mamba micromamba bazel bazelisk
+	nix nix-shell devbox earthly dagger moon proto`
 
 // otherProgram reads a command that has no model. It may start any tool where it stands.
 func (o *Observer) otherProgram(name string, args arguments, p place) {
-	if among(name, bystanders) {
+	if isBystander(name) {
 		return
 	}
-	if tool := switchers[name]; tool != "" {
-		o.lose(tool, p.Site)
+	for _, l := range languages {
+		if slices.Contains(l.Switchers, name) {
+			o.lose(l.ID, p.Site)
+		}
 	}
 	o.relay(p.Site, args...)
 	o.mayRunAny(p, among(name, taskRunners))
-	// The repository's own program in another language may choose a version for what it starts.
 	for _, arg := range args[:min(3, len(args))] {
-		if len(o.claims) == 0 || !scriptName.MatchString(arg.String()) {
-			continue
-		}
-		f, _ := p.open(arg.String())
-		for _, l := range languages {
-			if o.isClaimed(l.name) && slices.Contains(o.steered(f.text.String()), l.name) {
-				o.mayRun(l.name, p.Site, unseen)
-			}
+		if len(o.claims) > 0 && isScriptName(arg.String()) {
+			o.otherScript(arg.String(), p)
 		}
 	}
 }
 
-var scriptName = regexp.MustCompile(`\.(py|[cm]?js|ts|rb|pl|ps1|bat|cmd|go)$|^\./[^.]+$`)
+func isScriptName(name string) bool {
+	ending := path.Ext(name)
+	return knowledge.OfSourceFile(name) != nil || among(ending, ".pl .ps1 .bat .cmd") || ending == "" && strings.HasPrefix(name, "./")
+}
+
+// otherScript reads a run of the repository's own program in another language, which may
+// choose a version for what it starts.
+func (o *Observer) otherScript(name string, p place) {
+	f, exists := p.open(name)
+	if !exists {
+		return
+	}
+	for _, tool := range o.steered(f.text.String()) {
+		if o.isAsked(tool) {
+			o.record(tool, p.Site, run{outcomes: unseen})
+		}
+	}
+	if l := knowledge.OfSourceFile(name); l != nil && f.text.Known() {
+		o.mayHideTests("the script "+f.name(), world.OtherLanguage, l.ID, p.Site)
+	}
+}
+
+func (o *Observer) mayHideTests(what string, why world.Reason, language string, at *world.Site) {
+	gap := &world.NotFollowed{Site: *at, What: what, Reason: why}
+	o.hiddenStarts = append(o.hiddenStarts, hiddenStart{gap, language})
+}
 
 // isClaimed reports whether a matrix value stands for a version of the tool.
 func (o *Observer) isClaimed(tool string) bool {
 	return slices.ContainsFunc(o.claims, func(c *claim) bool { return c.Tool == tool && c.Asked.Key() != "" })
 }
 
+// isAsked reports whether the job names any version of the tool.
+func (o *Observer) isAsked(tool string) bool {
+	return slices.ContainsFunc(o.claims, func(c *claim) bool { return c.Tool == tool })
+}
+
+// mayRunAny records code that may start each tool that the job names.
 func (o *Observer) mayRunAny(p place, anyVersion bool) {
 	for _, l := range languages {
 		switch {
-		case !o.isClaimed(l.name):
+		case !o.isAsked(l.ID):
 		case anyVersion:
-			o.mayRun(l.name, p.Site, unseen)
+			o.record(l.ID, p.Site, run{outcomes: unseen})
 		default:
-			o.mayRun(l.name, p.Site, o.resolve(l.name, p))
+			o.record(l.ID, p.Site, run{outcomes: o.resolve(l.ID, p)})
 		}
 	}
 }
@@ -75,73 +97,7 @@ func (o *Observer) lose(tool string, at *world.Site) {
 	o.set(slot{tool, pinned, world.Workspace}, at, unseen...)
 }
 
-var (
-	bystanderAction = regexp.MustCompile(`^actions/(checkout|(up|down)load-)|cache|codecov|coveralls|goveralls|harden-runner|paths-filter|` +
-		`^docker/(login|setup)|^gradle/(actions/|wrapper)|^pnpm/action-setup$|^taiki-e/install-action|report|test-results|free-disk`)
-	setsUp     = regexp.MustCompile(`setup|install|toolchain|prepare|bootstrap|env`)
-	anyTool    = regexp.MustCompile(`nix|devbox|conda|mamba|pixi|hermit|aqua|asdf|mise|rtx|moonrepo|flox|pkgx|sdkman|graalvm`)
-	notALetter = regexp.MustCompile(`[^a-z]+`)
-)
-
-// IsBystander reports whether an action is presumed to use a matrix value only as a label.
-func IsBystander(action string) bool { return bystanderAction.MatchString(action) }
-
-// otherAction reads the use of an action whose steps cannot be seen.
-func (o *Observer) otherAction(a *world.ActionUsed) {
-	p := place{&a.Site, world.Workspace}
-	if dir := a.Input("working-directory"); dir.Len() > 0 {
-		p = p.in(dir.String())
-	}
-	if o.toolAction(a, p) || IsBystander(a.Name) || models.IsPlumbingAction(a.Name) {
-		return
-	}
-	o.pristine = false
-	var inputs []value.Text
-	a.With.Leaves(func(v value.Value) { inputs = append(inputs, v.Text) })
-	steered := o.steered(arguments(inputs).String())
-	name := o.actions.Get(a.Name, func() actionName { return readActionName(a.Name) })
-	var givenTools []string
-	if a.With.Kind == value.Object {
-		for _, f := range a.With.Fields {
-			givenTools = append(givenTools, toolNamed(f.Key))
-		}
-	}
-	installs := name.installs
-	for _, l := range languages {
-		named := slices.ContainsFunc(l.words, func(word string) bool { return slices.Contains(name.words, word) })
-		if installs && named || slices.Contains(givenTools, l.name) || name.vague && a.Path != "" || name.anyTool || slices.Contains(steered, l.name) {
-			o.lose(l.name, &a.Site)
-		}
-	}
-	if installs {
-		// A step's own inputs say what to install; the job's variables are for its commands.
-		o.note("", inputs...)
-		return
-	}
-	o.relay(&a.Site, inputs...)
-	o.mayRunAny(p, false)
-}
-
-// toolAction reads an action that only runs a tool's command, and reports whether it is one.
-func (o *Observer) toolAction(a *world.ActionUsed, p place) bool {
-	switch {
-	case a.Name == "actions-rs/cargo":
-		args := value.Concat(a.Input("command"), value.Plain(" "), a.Input("args")).Fields()
-		if toolchain := a.Input("toolchain"); toolchain.Len() > 0 {
-			args = slices.Insert(args, 0, value.Concat(value.Plain("+"), toolchain.Trim("+")))
-		}
-		o.cargo("cargo", args, p)
-	case strings.HasPrefix(a.Name, "gradle/"):
-		if args := a.Input("arguments").Fields(); len(args) > 0 {
-			o.gradle(args, p.in(a.Input("build-root-directory").String()))
-		}
-	default:
-		return false
-	}
-	return true
-}
-
-var managerWords = regexp.MustCompile(`\b(mise|asdf)\b|MISE_|ASDF_|\.tool-versions|GITHUB_PATH`)
+var managerWords = pattern(`\b(mise|asdf)\b|MISE_|ASDF_|\.tool-versions|GITHUB_PATH`)
 
 func (o *Observer) notFollowed(gap *world.NotFollowed) {
 	switch gap.Reason {
@@ -163,20 +119,16 @@ func (o *Observer) notFollowed(gap *world.NotFollowed) {
 		p.dir = gap.Command.Dir
 	}
 	code := gap.What + " " + arguments(gap.Inputs).String()
-	steered, managed := o.steered(code), o.namesManager.Get(code, func() bool { return managerWords.MatchString(code) })
+	steered := o.steered(code)
+	managed := o.namesManager.Get(code, func() bool { return managerWords().MatchString(code) })
 	for _, l := range languages {
-		if managed || slices.Contains(steered, l.name) {
-			o.lose(l.name, p.Site)
+		if managed || slices.Contains(steered, l.ID) {
+			o.lose(l.ID, p.Site)
 		}
 	}
 	o.pristine = false
 	o.relay(p.Site, gap.Inputs...)
 	o.mayRunAny(p, false)
-}
-
-var toolFolders = map[string]*regexp.Regexp{
-	golang: regexp.MustCompile(`(?i)goroot|local/go/|gotip|sdk/go`), python: regexp.MustCompile(`(?i)python|pypy|conda|env/`),
-	node: regexp.MustCompile(`(?i)node([^_]|$)|nvm|volta`), java: regexp.MustCompile(`(?i)java|jdk`), ruby: regexp.MustCompile(`(?i)ruby|rbenv`),
 }
 
 func (o *Observer) fileChanged(e *world.FileChanged) {
@@ -191,12 +143,13 @@ func (o *Observer) fileChanged(e *world.FileChanged) {
 		o.enterEnvironment(place{&e.Site, world.Workspace})
 	case e.Path == world.PathFile:
 		for _, l := range languages {
-			if folder := toolFolders[l.name]; folder != nil && folder.MatchString(e.Content.String()) {
-				o.set(slot{tool: l.name}, &e.Site, unseen...)
+			if o.mayHold(e.Content.String(), l) {
+				o.set(slot{tool: l.ID}, &e.Site, unseen...)
 			}
 		}
 	}
-	if e.Change == world.Written && !e.Content.Known() || e.Change == world.Copied && !strings.HasPrefix(e.From, world.Workspace) {
+	copiedIn := e.Change == world.Copied && !strings.HasPrefix(e.From, world.Workspace)
+	if copiedIn || e.Change == world.Written && !e.Content.Known() {
 		o.noted = o.clock
 	}
 }
@@ -210,18 +163,4 @@ func (o *Observer) removesFound(c *world.Command) {
 	for _, tool := range o.steered(arguments(o.search.Args).String()) {
 		o.lose(tool, &c.Site)
 	}
-}
-
-// actionName is what an action's name says of it.
-type actionName struct {
-	words             []string
-	installs, anyTool bool
-	// vague means that it does not say what it sets up, as org/actions/setup does not.
-	vague bool
-}
-
-func readActionName(name string) actionName {
-	words, installs := notALetter.Split(name, -1), setsUp.MatchString(name)
-	last := words[len(words)-1]
-	return actionName{words, installs, anyTool.MatchString(name), installs && setsUp.FindString(last) == last}
 }

@@ -1,156 +1,168 @@
 package tools
 
 import (
-	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-
-	"deps.dev/util/semver"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
+// firstUVReadingToolVersions is the release of setup-uv from which version-file may name a Python too.
+const firstUVReadingToolVersions = 10
+
+// setupUV follows src/setup-uv.ts and src/utils/inputs.ts of astral-sh/setup-uv 10.0.1.
 func setupUV(m *world.Machine, a *world.ActionUsed) {
-	if given := input(a, "python-version"); given.Len() > 0 {
-		m.Export("UV_PYTHON", given)
+	if version := pythonOfSetupUV(a); version.Len() > 0 {
+		m.Export("UV_PYTHON", version)
 	}
 }
 
+// pythonOfSetupUV returns what the action puts in UV_PYTHON, or nothing.
+func pythonOfSetupUV(a *world.ActionUsed) value.Text {
+	given, root := input(a, "python-version"), rootOf(a, "working-directory")
+	name := input(a, "version-file").String()
+	if given.Len() > 0 || root.setsAny("UV_PYTHON") || a.Before(firstUVReadingToolVersions) {
+		return given
+	}
+	f, exists := root.open(name)
+	if !exists || !strings.HasSuffix(name, ".tool-versions") {
+		return given
+	}
+	version, found := toolVersionsEntry(python, f)
+	if found && majorOf(a) == 0 {
+		return value.UnknownText(version)
+	}
+	return version
+}
+
 func (o *Observer) setupUV(a *world.ActionUsed) {
-	p := place{&a.Site, world.Workspace}.in(input(a, "working-directory").String())
-	given := input(a, "python-version")
-	var options arguments
+	p, given := rootOf(a, "working-directory"), pythonOfSetupUV(a)
+	var options world.Options
 	if given.Len() > 0 {
-		options = arguments{value.Plain("--python"), given}
+		options.Given = []world.Option{{Name: "--python", Value: given}}
 		o.ask(python, given, &a.Site, nil)
 	}
-	// Release 5 made and entered an environment whenever it was given a version.
+	if isOn(a, "no-project", false) != value.No {
+		options.Given = append(options.Given, world.Option{Name: "--no-project"})
+	}
 	switch enters := isOn(a, "activate-environment", false); {
-	case enters == value.Yes:
-		o.set(slot{python, environment, p.dir}, p.Site, o.uvVersion(options, p)...)
+	case enters == value.Yes && input(a, "venv-path").Len() == 0:
+		o.set(slot{python, environment, p.dir}, p.Site, o.uvVersion("venv", options, p)...)
 		o.enterEnvironment(p)
-	case enters == value.Maybe || given.Len() > 0 && majorOf(a) < 6:
+	// Release 5 made and entered an environment whenever it was given a version.
+	case enters != value.No || given.Len() > 0 && majorOf(a) < 6:
 		o.set(slot{tool: python}, p.Site, unseen...)
 	}
 }
 
 // uvValued are uv's options that take a value.
-var uvValued = strings.Fields(`--python -p --directory --project --package --extra --no-extra --group --no-group --only-group --with -w --with-editable
-	--with-requirements --env-file --index --default-index --index-url -i --extra-index-url --find-links -f --index-strategy --resolution --prerelease
-	--exclude-newer --link-mode --python-preference --python-platform --cache-dir --config-file --color --from --upgrade-package -P --reinstall-package
-	--refresh-package --config-setting -C --no-binary-package --no-build-package --no-build-isolation-package --install-dir --prompt`)
+const uvValued = `--python,-p --directory --project --package --extra --no-extra --group --no-group --only-group
+	--with -w --with-editable --with-requirements --env-file --index --default-index --index-url -i --extra-index-url
+	--find-links -f --index-strategy --resolution --prerelease --exclude-newer --link-mode --python-preference
+	--python-platform --cache-dir --config-file --color --from --upgrade-package -P --reinstall-package
+	--refresh-package --config-setting -C --no-binary-package --no-build-package --no-build-isolation-package
+	--install-dir --prompt`
+
+// parseUV returns uv's verb, its own options, and the operands after the verb. What `uv run` starts keeps its options.
+func parseUV(name string, args arguments) (verb string, options world.Options, rest arguments) {
+	syntax := world.Syntax{Valued: uvValued, ShortEquals: true, Leading: true}
+	global := syntax.Parse(args)
+	words := arguments(global.Operands)
+	switch {
+	case name == "uvx":
+		return name, global, words
+	case words.at(0) == "tool" && words.at(1) == "run":
+		verb, words = "uvx", words[2:]
+	default:
+		verb, words = words.at(0), words.from(1)
+	}
+	syntax.Leading = among(verb, "run uvx")
+	options = syntax.Parse(words)
+	options.Given = slices.Concat(global.Given, options.Given)
+	return verb, options, options.Operands
+}
 
 func (o *Observer) uv(name string, args arguments, p place) {
-	args = args.spread("-p")
-	global, words := args.split(uvValued...)
-	verb := words.at(0)
-	if name == "uvx" || verb == "tool" && words.at(1) == "run" {
-		if name == "uv" {
-			_, words = words.from(2).split(uvValued...)
-		}
-		program, _, _ := strings.Cut(words.at(0), "@")
-		if !among(program, bystanders) {
-			o.mayRun(python, p.Site, unseen)
-		}
-		o.otherProgram(program, args, p)
-		return
-	}
-	options, command := args, words.from(1)
-	if verb == "run" {
-		options, command = command.split(uvValued...)
-		options = slices.Concat(global, options)
-	}
-	for _, option := range []string{"--directory", "--project"} {
-		if dir, given := options.option(option); given {
-			p = p.in(dir.String())
-		}
-	}
-	asked, _ := options.option("--python", "-p")
+	verb, options, operands := parseUV(name, args)
+	p = p.in(options.Last("--directory").String()).in(options.Last("--project").String())
+	asked := options.Last("--python")
 	if asked.Key() != "" && among(verb, "run sync venv") {
 		o.ask(python, asked, p.Site, nil)
 	}
-	switch operands := command.operands(uvValued...); {
+	switch {
+	case verb == "uvx":
+		program, _, _ := strings.Cut(operands.at(0), "@")
+		if !isBystander(program) {
+			o.mayRun(python, p.Site, unseen)
+		}
+		o.otherProgram(program, args, p)
 	case verb == "run":
-		o.uvRun(options, command, p)
+		o.runInEnvironment(operands, p, o.uvRunVersion(options, p))
 	case among(verb, "sync venv"):
-		outcomes := o.uvVersion(options, p)
+		outcomes := o.uvVersion(verb, options, p)
 		if verb == "venv" && len(operands) > 0 && operands.at(0) != ".venv" {
 			o.mayRun(python, p.Site, outcomes)
 			outcomes = unseen
 		}
 		o.set(slot{python, environment, p.dir}, p.Site, outcomes...)
-	case verb == "python" && operands.at(0) == "pin" && len(operands) > 1 && !options.has("--global"):
+	case verb == "python" && operands.at(0) == "pin" && len(operands) > 1 && !options.Has("--global"):
 		o.activate(slot{python, pinned, p.dir}, PythonFile, operands[1], "uv python pin", p.Site)
 	case verb == "python" && among(operands.at(0), "install pin"):
 		for _, version := range operands[1:] {
-			o.activate(slot{tool: python, kind: installed}, Setup, version, "uv python install", p.Site).spare = len(operands) > 2
+			c := o.activate(slot{tool: python, kind: installed}, Setup, version, "uv python install", p.Site)
+			c.spare = len(operands) > 2
 		}
-		if options.has("--default") {
+		if options.Has("--default") {
 			o.set(slot{tool: python}, p.Site, unseen...)
 		}
 	case among(verb, "pip tool"):
 		o.note("", asked)
-		if verb == "tool" && !among(operands.at(1), bystanders) || options.has("--system") || p.variable("UV_SYSTEM_PYTHON").Len() > 0 {
+		if verb == "tool" && !isBystander(operands.at(1)) || options.Has("--system") || p.setsAny("UV_SYSTEM_PYTHON") {
 			o.set(slot{tool: python, kind: scripts}, p.Site, unseen...)
 		}
 	case verb == "build":
-		o.mayRun(python, p.Site, o.uvVersion(options, p))
+		o.mayRun(python, p.Site, o.uvVersion(verb, options, p))
 	case strings.Contains(verb, value.Hole):
 		o.lose(python, p.Site)
 	}
 }
 
-func (o *Observer) uvRun(options, command arguments, p place) {
-	program := path.Base(command.at(0))
-	if strings.HasPrefix(program, "python") && command.at(1) == "-m" {
-		program = command.at(2)
-	}
-	outcomes := o.uvVersion(options, p)
-	switch {
-	case options.has("--no-sync") || p.variable("UV_NO_SYNC").Len() > 0:
+// uvRunVersion returns the Python of `uv run`, and notes the environment that it leaves behind.
+func (o *Observer) uvRunVersion(options world.Options, p place) []outcome {
+	if options.Has("--no-sync") || p.setsAny("UV_NO_SYNC") {
 		// The environment is then used as it is.
-		made, final := o.lookUp(slot{python, environment, p.dir}, p)
-		if outcomes = made; !final {
-			outcomes = unseen
+		if made, final := o.lookUp(slot{python, environment, p.dir}, p); final {
+			return made
 		}
-	case !options.has("--isolated"):
+		return unseen
+	}
+	outcomes := o.uvVersion("run", options, p)
+	if !options.Has("--isolated") {
 		o.set(slot{python, environment, p.dir}, p.Site, outcomes...)
 	}
-	switch {
-	case among(program, bystanders):
-	case among(program, taskRunners+" uv make cibuildwheel") || strings.Contains(program, value.Hole):
-		o.otherProgram(program, command, p)
-		o.mayRun(python, p.Site, unseen)
-	default:
-		if !among(program, pythonTesters) {
-			o.relay(p.Site, command...)
-		}
-		// A command that the project lacks is taken from PATH, where pip may have put it.
-		if program == path.Base(command.at(0)) && !strings.HasPrefix(program, "python") {
-			outcomes = slices.Concat(outcomes, o.everSet(slot{tool: python, kind: scripts}, p))
-		}
-		// A script may state its own requirements.
-		o.ranIf(!strings.HasSuffix(program, ".py"), python, p.Site, outcomes)
-	}
+	return outcomes
 }
 
 // uvVersion follows uv's choice of a Python for a project.
-func (o *Observer) uvVersion(options arguments, p place) []outcome {
-	asked, given := options.option("--python", "-p")
+// Source: docs/concepts/python-versions.md of astral-sh/uv.
+func (o *Observer) uvVersion(verb string, options world.Options, p place) []outcome {
+	asked, given := options.Get("--python")
+	isUnknown := func(option world.Option) bool { return !option.Value.Known() }
 	var outcomes []outcome
 	switch forced := p.variable("UV_PYTHON"); {
 	case given:
 		outcomes = written(Argument, asked, "--python")
-	case !options.known():
+	case options.Unclear() || slices.ContainsFunc(options.Given, isUnknown):
+		return unseen
+	case verb != "run" && !arguments(options.Operands).known():
 		return unseen
 	case forced.Len() > 0:
 		outcomes = written(Variable, forced, "UV_PYTHON")
 	}
-	unusual := !p.inRepository() || options.has("--no-project", "--no-config", "--active", "--script", "--config-file", "--package") ||
-		slices.ContainsFunc([]string{"UV_NO_CONFIG", "UV_PROJECT", "UV_WORKING_DIR", "UV_WORKING_DIRECTORY", "UV_PROJECT_ENVIRONMENT", "UV_NO_PROJECT"}, func(name string) bool { return p.variable(name).Len() > 0 })
+	unusual := !p.inRepository() || options.Has("--no-project --no-config --active --script --config-file --package") ||
+		p.setsAny("UV_NO_CONFIG UV_PROJECT UV_WORKING_DIR UV_WORKING_DIRECTORY UV_PROJECT_ENVIRONMENT UV_NO_PROJECT")
 	project, inProject := p.nearest("pyproject.toml")
 	requested := true
 	if outcomes == nil && unusual {
@@ -158,13 +170,17 @@ func (o *Observer) uvVersion(options arguments, p place) []outcome {
 	} else if outcomes == nil {
 		outcomes, requested = o.uvDefault(p, project)
 	}
+	var requires requirement
+	// `uv venv` only warns of a Python that it is asked for and that the project rules out.
+	if inProject && !unusual && (verb != "venv" || !requested) {
+		requires = o.pythonRequirement(project, "project.requires-python")
+	}
 	for i, out := range outcomes {
-		switch {
 		// A range, a path or a name is met by whichever Python comes first.
-		case out.Cause != RunnerDefault && out.refused == "" && len(seriesOf(python, asWritten(out.Runs))) < 2:
+		if out.Cause != RunnerDefault && out.refused == "" && len(seriesOf(python, asWritten(out.Runs))) < 2 {
 			outcomes[i] = outcome{Decision: Decision{Runs: value.UnknownText(out.Runs)}, from: out.from}
-		case inProject && !unusual:
-			outcomes[i] = meetRequirement(out, project, requested)
+		} else {
+			outcomes[i] = requires.judge(out, RequiresPython, value.TruthOf(requested))
 		}
 	}
 	return outcomes
@@ -174,7 +190,8 @@ func (o *Observer) uvVersion(options arguments, p place) []outcome {
 func (o *Observer) uvDefault(p place, project file) (outcomes []outcome, requested bool) {
 	for dir := range p.upwards() {
 		pins, final := o.lookUp(slot{python, pinned, dir.dir}, p)
-		if outcomes = append(outcomes, pins...); final {
+		outcomes = append(outcomes, pins...)
+		if final {
 			return outcomes, true
 		}
 		if f, found := dir.first(".python-version", ".python-versions"); found {
@@ -185,9 +202,12 @@ func (o *Observer) uvDefault(p place, project file) (outcomes []outcome, request
 			return append(outcomes, written(PythonFile, f.onlyWord(), f.name())...), true
 		}
 	}
-	if made, final := o.lookUp(slot{python, environment, p.dir}, p); final {
-		return append(outcomes, made...), false
-	} else if outcomes = append(outcomes, made...); p.variable("UV_MANAGED_PYTHON").Len() > 0 {
+	made, final := o.lookUp(slot{python, environment, p.dir}, p)
+	outcomes = append(outcomes, made...)
+	if final {
+		return outcomes, false
+	}
+	if p.setsAny("UV_MANAGED_PYTHON") {
 		return slices.Clone(unseen), false
 	}
 	outcomes = append(outcomes, o.everSet(slot{tool: python, kind: installed}, p)...)
@@ -198,32 +218,4 @@ func (o *Observer) uvDefault(p place, project file) (outcomes []outcome, request
 		}
 	}
 	return outcomes, false
-}
-
-var patchInRequirement = regexp.MustCompile(`\d+\.\d+\.(\d+)`)
-
-// meetRequirement refuses a Python that the project's requires-python rules out.
-func meetRequirement(out outcome, project file, requested bool) outcome {
-	content, ok := readTOML[struct {
-		Project struct {
-			Requires string `toml:"requires-python"`
-		}
-	}](project)
-	requires, series := content.Project.Requires, seriesOf(python, asWritten(out.Runs))
-	constraint, err := semver.PyPI.ParseConstraint(requires)
-	if !ok || requires == "" || err != nil || len(series) < 2 {
-		return out
-	}
-	patches := []string{"0", "999"}
-	for _, match := range patchInRequirement.FindAllStringSubmatch(requires, -1) {
-		patches = append(patches, match[1], match[1]+".1")
-	}
-	if len(series) > 2 {
-		patches = []string{fmt.Sprint(series[2])}
-	}
-	if slices.ContainsFunc(patches, func(patch string) bool { return constraint.Match(fmt.Sprintf("%d.%d.%s", series[0], series[1], patch)) }) {
-		return out
-	}
-	refusal := Decision{Cause: RequiresPython, Needs: requires, Fails: value.TruthOf(requested), Source: project.name(), At: project.locate("requires-python", requires).At()}
-	return outcome{Decision: refusal, refused: asWritten(out.Runs), from: out.from}
 }

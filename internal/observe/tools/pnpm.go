@@ -1,0 +1,54 @@
+package tools
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/version"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
+)
+
+// runtime is an entry of devEngines.runtime in package.json.
+type runtime struct{ Name, Version, OnFail string }
+
+// pnpmNode returns the Node.js that pnpm downloads for a project's scripts, or none where it uses the one on PATH.
+// Source: pnpm 10.34, and pnpm.io/package_json#devenginesruntime.
+func (o *Observer) pnpmNode(p place) []outcome {
+	f, found := p.nearest("package.json")
+	var content struct {
+		PackageManager string
+		DevEngines     struct{ Runtime json.RawMessage }
+	}
+	if !found || !o.decode(f, &content) {
+		return nil
+	}
+	pnpm, named := version.Parse(strings.TrimPrefix(content.PackageManager, "pnpm@"))
+	if named && !pnpm.AtLeast(10, 14) {
+		return nil
+	}
+	for _, r := range runtimesIn(content.DevEngines.Runtime) {
+		if r.Name != node || r.OnFail != "download" {
+			continue
+		}
+		// The release that a workflow installs may be too old, and a setting may turn the download off.
+		changed, _ := o.lookUp(slot{node, pinned, world.Workspace}, p)
+		if !named || changed != nil || p.setsAny("pnpm_config_runtime_on_fail PNPM_CONFIG_RUNTIME_ON_FAIL") {
+			return unseen
+		}
+		return written(PnpmRuntime, f.after(`"devEngines"`).locate(`"version"`, r.Version), f.name())
+	}
+	return nil
+}
+
+// runtimesIn reads one runtime, or a list of them.
+func runtimesIn(raw json.RawMessage) []runtime {
+	var one runtime
+	if json.Unmarshal(raw, &one) == nil {
+		return []runtime{one}
+	}
+	var several []runtime
+	if json.Unmarshal(raw, &several) == nil {
+		return several
+	}
+	return nil
+}

@@ -1,0 +1,92 @@
+package tools
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
+)
+
+// poetryOne matches a requirement that only Poetry 1 meets.
+var poetryOne = pattern(`^poetry(\[.*\])?(==1\.[\w.*]+|~=1\.[\d.]+|<2(\.0)*)$`)
+
+// pipx reads the installation of a program in an environment of its own.
+func (o *Observer) pipx(args arguments, p place) {
+	words := args.operands("--python --pip-args --suffix --spec --index-url -i")
+	if words.at(0) != "install" {
+		o.otherProgram("pipx", args, p)
+		return
+	}
+	if asked, given := args.option("--python"); given {
+		o.note("", asked)
+		return
+	}
+	// pipx gives it the Python that pipx itself runs under, which on GitHub's runners is the system's.
+	own := o.pristine && !o.pipxReplaced && p.variable("PIPX_DEFAULT_PYTHON").Len() == 0
+	if own && slices.ContainsFunc(words.from(1).strings(), poetryOne().MatchString) {
+		o.set(slot{tool: python, kind: poetryHome}, p.Site, outcome{Decision: Decision{Cause: PoetryOwn, At: p.At}})
+	}
+}
+
+// poetry reads a command of Poetry. Poetry 1 gives a project the Python that runs Poetry, and Poetry 2 the one
+// on PATH. Both look for another where the project rules that one out. Tried with 1.8.5 and 2.5.1.
+func (o *Observer) poetry(args arguments, p place) {
+	if dir, given := args.option("-C --directory -P --project"); given && args.at(0) != "run" {
+		p = p.in(dir.String())
+	}
+	words := args.afterOptions("-C --directory -P --project")
+	switch verb := words.at(0); {
+	case verb == "env" && words.at(1) == "use":
+		o.set(slot{python, poetryChoice, ""}, p.Site, o.pythonNamed(words.from(2), p)...)
+	case verb == "config" && len(words) > 2 && !among(words.at(1), "virtualenvs.in-project cache-dir"),
+		verb == "self", verb == "python", strings.Contains(verb, value.Hole):
+		o.set(slot{tool: python, kind: poetryHome}, p.Site, unseen...)
+	case verb == "run":
+		o.runInEnvironment(words.from(1).afterOptions(""), p, o.poetryVersion(p))
+	}
+}
+
+// pythonNamed returns the Python that a command's argument stands for: a version, or a program.
+func (o *Observer) pythonNamed(words arguments, p place) []outcome {
+	switch name := words.at(0); {
+	case among(name, "python python3"):
+		return o.onPath(python, p)
+	case len(seriesOf(python, name)) > 1:
+		return written(Argument, words[0], "poetry env use")
+	}
+	return unseen
+}
+
+func (o *Observer) poetryVersion(p place) []outcome {
+	chosen, final := o.lookUp(slot{python, poetryChoice, ""}, p)
+	if final {
+		return chosen
+	}
+	project, inProject := p.nearest("pyproject.toml")
+	if !inProject || !p.inRepository() || chosen != nil || p.setsAny("VIRTUAL_ENV CONDA_PREFIX") {
+		return unseen
+	}
+	home, final := o.lookUp(slot{tool: python, kind: poetryHome}, p)
+	_, configured := p.nearest("poetry.toml", ".venv")
+	configured = configured || p.setsAny("POETRY_VIRTUALENVS_PREFER_ACTIVE_PYTHON POETRY_VIRTUALENVS_CREATE")
+	if final && len(home) == 1 && home[0].Cause == PoetryOwn && !configured {
+		return home
+	}
+	// Which Poetry it is may not be known, and Poetry 1 may run under any Python that was set up.
+	outcomes := slices.Concat(o.onPath(python, p), asFallbacks(o.everSet(slot{tool: python}, p)))
+	requires := o.pythonRequirement(project, "tool.poetry.dependencies.python", "project.requires-python")
+	for i, out := range outcomes {
+		outcomes[i] = requires.judge(out, PoetryRequires, value.Maybe)
+	}
+	return outcomes
+}
+
+// setupPython reads actions/setup-python, whose cache runs `poetry env use`.
+// Source: actions/setup-python 7.0.0, src/cache-distributions/poetry-cache.ts.
+func (o *Observer) setupPython(a *world.ActionUsed) {
+	o.setup(a)
+	if value.SameText(input(a, "cache").String(), "poetry") != value.No {
+		o.set(slot{tool: python, kind: poetryHome}, &a.Site, unseen...)
+	}
+}
