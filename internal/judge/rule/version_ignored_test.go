@@ -42,8 +42,8 @@ func TestWhereAnIgnoredVersionIsReported(t *testing.T) {
 		{"a key that comes with it is used", []string{nodeInput, "node-version: 22", "npm test", "npm test -- ${{ matrix.target }}",
 			"node: [20, 22]", "include: [{node: 20, target: iron}, {node: 22, target: jod}]"}, ""},
 		{"misspelt input", []string{"node-version:", "node_version:"}, "error version-ignored node_version -> node-version"},
-		{"empty entry", []string{"[20, 22]", "[20, '']"}, "error version-ignored ''"},
-		{"an entry without the key", []string{"[20, 22]", "[20, 22]\n      os: [a]\n      include: [{os: b}]"}, "warning unset-key {os: b}"},
+		{"empty entry", []string{"[20, 22]", "[20, '']"}, "warning version-ignored ''"},
+		{"an entry without the key", []string{"[20, 22]", "[20, 22]\n      os: [a]\n      include: [{os: b}]"}, "error unset-key {os: b}"},
 	})
 }
 
