@@ -68,8 +68,8 @@ func (l *Library) Job(budget *limit.Budget, run func(observe func(world.Event)))
 	for _, gap := range facts.Unread {
 		facts.noteGap(gap)
 	}
-	if cut := used.Cut(); cut != nil {
-		facts.noteGap(cut)
+	for _, gap := range used.Gaps() {
+		facts.noteGap(gap)
 	}
 	// An event holds on to all of a runner's state.
 	facts.Unread = nil

@@ -3,10 +3,13 @@ package releases
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
+	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/observe/tools"
 )
 
 func describe(v Verdict) string {
@@ -274,6 +277,21 @@ func TestWhatCannotBeSeenIsNeverMissing(t *testing.T) {
 		r := requestOf(line)
 		if r.With = value.OfFields(r.With.Fields[1:]...); s.verdict(r).Status != want {
 			t.Errorf("from a version file, %s is not %s", line, want)
+		}
+	}
+}
+
+func TestAnOldTableDoesNotSayWhatLatestMeans(t *testing.T) {
+	s := newSite(t, servePages)
+	written, _ := time.Parse(time.DateOnly, runner.AsOf)
+	for request, want := range map[string]verify.Status{
+		"python@v6 3.7 ubuntu-latest":                  verify.Skipped,
+		"python@v6 3.7 ubuntu-24.04":                   verify.Missing,
+		"java@v5 8 ubuntu-latest distribution=temurin": verify.Found,
+	} {
+		r := requestOf(request)
+		if got := Ask(t.Context(), s.client, []*tools.Request{r}, written.AddDate(0, 7, 0)).Status(r); got != want {
+			t.Errorf("%s is %s, want %s", request, got, want)
 		}
 	}
 }

@@ -88,7 +88,7 @@ func TestListsAreFetchedSideBySideAndOnce(t *testing.T) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
-	answers := Ask(ctx, s.client, requests)
+	answers := Ask(ctx, s.client, requests, time.Time{})
 	for _, r := range requests {
 		if answers.Status(r) != verify.Missing {
 			t.Errorf("%s %s: %+v", r.Installer, r.Version, answers.Of(r))
@@ -112,7 +112,7 @@ func TestAFallbackThatIsNotNeededHoldsNothingUp(t *testing.T) {
 	})
 	listed, fallback := requestOf("go@v6 1.22 ubuntu-latest"), requestOf("go@v6 1.25.2 ubuntu-latest")
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
-	first := Ask(ctx, s.client, []*tools.Request{listed}).Status(listed)
+	first := Ask(ctx, s.client, []*tools.Request{listed}, time.Time{}).Status(listed)
 	cancel()
 	close(release)
 	if later := s.verdict(fallback); first != verify.Found || later.Status != verify.Found {
@@ -132,7 +132,7 @@ func TestAnInterruptLeavesVersionsUnverified(t *testing.T) {
 	ctx, cancel := context.WithCancel(context.Background())
 	s := newSite(t, func(_ http.ResponseWriter, r *http.Request) { cancel(); <-r.Context().Done() })
 	r := requestOf("python@v6 3.7 ubuntu-latest")
-	if v := Ask(ctx, s.client, []*tools.Request{r}).Of(r); v.Status != verify.Unverified {
+	if v := Ask(ctx, s.client, []*tools.Request{r}, time.Time{}).Of(r); v.Status != verify.Unverified {
 		t.Errorf("%+v", v)
 	}
 }

@@ -21,19 +21,23 @@ type installer struct {
 	// lastMajor is the newest major version whose source was read.
 	lastMajor int
 	// detours are the inputs that send it to a place that cannot be seen.
-	detours []string
-	search  func(question) search
+	detours string
+	// byRelease means that what it can get depends on the release of the runner's system.
+	byRelease bool
+	search    func(question) search
 }
 
 func (i *installer) newest() release { return release("v" + strconv.Itoa(i.lastMajor)) }
 
 var installers = map[string]*installer{
-	"actions/setup-go":     {"go-version", 7, []string{"go-download-base-url"}, searchGo},
-	"actions/setup-python": {"python-version", 7, []string{"mirror"}, searchPython},
-	"actions/setup-node":   {"node-version", 7, []string{"mirror"}, searchNode},
-	"actions/setup-java":   {"java-version", 6, []string{"jdkFile", "jdk-file"}, searchJava},
-	"ruby/setup-ruby":      {"ruby-version", 1, []string{"self-hosted"}, searchRuby},
-	"setup-envtest":        {"", 0, []string{"index", "installed-only", "use-env", "remote-bucket", "remote-server", "use-deprecated-gcs"}, searchEnvtest},
+	"actions/setup-go":     {input: "go-version", lastMajor: 7, detours: "go-download-base-url", search: searchGo},
+	"actions/setup-python": {input: "python-version", lastMajor: 7, detours: "mirror", byRelease: true, search: searchPython},
+	"actions/setup-node":   {input: "node-version", lastMajor: 7, detours: "mirror", search: searchNode},
+	"actions/setup-java":   {input: "java-version", lastMajor: 6, detours: "jdkFile jdk-file", search: searchJava},
+	"ruby/setup-ruby":      {input: "ruby-version", lastMajor: 1, detours: "self-hosted", byRelease: true, search: searchRuby},
+	"setup-envtest": {
+		detours: "index installed-only use-env remote-bucket remote-server use-deprecated-gcs", search: searchEnvtest,
+	},
 }
 
 // question is all of a request that its verdict depends on.
@@ -58,7 +62,8 @@ const longestVersion = 100
 // questionOf fails for a request that no list can settle.
 func questionOf(r *tools.Request, mentions mentions) (q question, ok bool) {
 	// Only GitHub's own runners are known to hold nothing that the lists lack.
-	if r == nil || installers[r.Installer] == nil || len(r.Labels) != 1 || !slices.Contains(runner.Current, strings.ToLower(r.Labels[0])) {
+	if r == nil || installers[r.Installer] == nil || len(r.Labels) != 1 ||
+		!slices.Contains(runner.Current, strings.ToLower(r.Labels[0])) {
 		return q, false
 	}
 	known := r.Version.Known() && r.With.Kind != value.Unknown
@@ -72,9 +77,12 @@ func questionOf(r *tools.Request, mentions mentions) (q question, ok bool) {
 		label: strings.ToLower(r.Labels[0]), inContainer: r.InContainer,
 		system: input("os"), architecture: cmp.Or(input("architecture"), input("arch")),
 		distribution: input("distribution"), javaPackage: input("java-package"),
-		prereleases: strings.EqualFold(input("allow-prereleases"), "true"), freeThreaded: strings.EqualFold(input("freethreaded"), "true"),
+		prereleases:  strings.EqualFold(input("allow-prereleases"), "true"),
+		freeThreaded: strings.EqualFold(input("freethreaded"), "true"),
 	}
-	detour := slices.ContainsFunc(q.installer.detours, func(name string) bool { return input(name) != "" && input(name) != "false" })
+	detour := slices.ContainsFunc(strings.Fields(q.installer.detours), func(name string) bool {
+		return input(name) != "" && input(name) != "false"
+	})
 	// Each action tidies what it reads from a version file in its own way.
 	tidied := q.installer.input != "" && !strings.Contains(r.With.Get(q.installer.input).Text.String(), q.version) &&
 		(!plainVersion.MatchString(q.version) || r.Installer == "actions/setup-java")

@@ -5,10 +5,12 @@ package releases
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
 	"github.com/matrixvet/matrixvet/internal/ask/web"
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/observe/tools"
 )
 
@@ -62,8 +64,9 @@ func (a Answers) Of(r *tools.Request) Verdict {
 // Status returns the verdict on a request in a word. One that is nil, or was not asked, is skipped.
 func (a Answers) Status(r *tools.Request) verify.Status { return a.Of(r).Status }
 
-// Ask puts the requests to the lists, side by side.
-func Ask(ctx context.Context, client *web.Client, requests []*tools.Request) Answers {
+// Ask puts the requests to the lists, side by side. A request whose answer rests on what
+// a label such as ubuntu-latest means is left out once that may have changed.
+func Ask(ctx context.Context, client *web.Client, requests []*tools.Request, today time.Time) Answers {
 	answers := Answers{map[*tools.Request]*Verdict{}}
 	if client == nil {
 		return answers
@@ -73,7 +76,7 @@ func Ask(ctx context.Context, client *web.Client, requests []*tools.Request) Ans
 	var group sync.WaitGroup
 	for _, r := range requests {
 		q, ok := questionOf(r, mentions)
-		if !ok {
+		if !ok || q.installer.byRelease && runner.MayHaveMoved(q.label, today) {
 			continue
 		}
 		if byQuestion[q] == nil {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/matrixvet/matrixvet/internal/ask/web"
 	"github.com/matrixvet/matrixvet/internal/base/value"
@@ -125,7 +126,7 @@ func (s *site) requests() []*http.Request {
 }
 
 func (s *site) ask(requests ...*tools.Request) Answers {
-	return Ask(context.Background(), s.client, requests)
+	return Ask(context.Background(), s.client, requests, time.Time{})
 }
 
 func (s *site) verdict(r *tools.Request) Verdict { return s.ask(r).Of(r) }

@@ -36,7 +36,8 @@ func (c *Checker) ask(ctx context.Context, workflows []*plan.Workflow) (answers 
 		answers.Verdicts = c.Verifier.Ask(ctx, questions)
 	})
 	c.Verifier.Within(ctx, func(ctx context.Context) {
-		group.Go(func() { answers.Releases = releases.Ask(ctx, c.Web, requestsOf(c.needing(workflows, "tool-missing"))) })
+		requests := requestsOf(c.needing(workflows, "tool-missing"))
+		group.Go(func() { answers.Releases = releases.Ask(ctx, c.Web, requests, c.Today) })
 		if c.Branch.Repository != "" && len(c.needing(workflows, "required-check")) > 0 {
 			answers.Required = github.AskRequired(ctx, c.Web, c.Branch)
 		}

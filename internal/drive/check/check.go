@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"io/fs"
+	"time"
 
 	"github.com/matrixvet/matrixvet/internal/ask/github"
 	"github.com/matrixvet/matrixvet/internal/ask/remote"
@@ -26,6 +27,8 @@ type Checker struct {
 	Branch github.Branch
 	// OtherServer means that the workflows do not run on github.com, so it is not asked for what they use.
 	OtherServer bool
+	// Today says how old the table of runners is.
+	Today time.Time
 	// ConfigFile, if set, takes the place of each repository's own.
 	ConfigFile *source.File
 	// ignored counts the workflows that the configs leave out.

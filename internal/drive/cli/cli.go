@@ -111,6 +111,7 @@ func (r *run) start(ctx context.Context, args []string) (err error) {
 		return errors.New("--branch needs --repository, to say whose branch it is")
 	}
 	r.checker.OtherServer = namesOtherServer(r.Getenv)
+	r.checker.Today = r.now()
 	if !r.quiet {
 		r.status.begin(isTerminal(r.status.out) && r.Getenv("TERM") != "dumb")
 	}

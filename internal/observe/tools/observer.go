@@ -139,9 +139,6 @@ func (o *Observer) giveUp(l *limit.Limit, at *world.Site) {
 	}
 }
 
-// Cut tells of the limit that ended the observer's work, or is nil.
-func (o *Observer) Cut() *world.NotFollowed { return o.cut }
-
 func (o *Observer) start(e *world.JobStarted) {
 	o.definition, o.job.Machine = e.Job, e.Runner
 	o.lenient = e.Tolerated || e.Job != nil && e.Job.Node.Get("continue-on-error") != nil
