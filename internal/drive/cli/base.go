@@ -66,6 +66,7 @@ func (r *run) comparedCopy(found *result.Result, earlier []*plan.Workflow) *resu
 	}
 	compare.MarkOld(copied.Findings, r.checker.Judge(earlier, found.Answers).Findings)
 	copied.Comparison = compare.Workflows(found.Workflows, earlier)
+	copied.Require(found.Required.Checks)
 	return &copied
 }
 

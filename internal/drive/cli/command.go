@@ -17,6 +17,7 @@ func commands() []command {
 	return []command{
 		checkCommand(),
 		jobsCommand(),
+		coverageCommand(),
 		imagesCommand(),
 		updateCommand(),
 		rulesCommand(),

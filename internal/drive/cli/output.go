@@ -39,7 +39,11 @@ func (r *run) inColor() bool {
 }
 
 func (r *run) reportOptions() report.Options {
-	return report.Options{Color: r.inColor(), Quiet: r.quiet, Workspace: r.Getenv("GITHUB_WORKSPACE"), Version: r.Version}
+	o := report.Options{Color: r.inColor(), Quiet: r.quiet, Workspace: r.Getenv("GITHUB_WORKSPACE"), Version: r.Version}
+	if server, commit := r.Getenv("GITHUB_SERVER_URL"), r.Getenv("GITHUB_SHA"); server != "" && commit != "" {
+		o.Files = server + "/" + r.Getenv("GITHUB_REPOSITORY") + "/blob/" + commit
+	}
+	return o
 }
 
 // guardOutput keeps a slip such as `--output ci.yml` from destroying what is being checked,

@@ -39,12 +39,9 @@ type Edit struct {
 type Rename struct{ From, To string }
 
 func (c Change) empty() bool {
-	return c.OldFile+c.OldJob == "" && len(c.Started)+len(c.Stopped)+c.Edited+len(c.RenamedKeys)+len(c.AddedJobs)+len(c.RemovedJobs)+len(c.AddedValues)+len(c.RemovedValues) == 0
-}
-
-// same reports whether the matrix is written alike in both revisions, and has the same known jobs.
-func (p pair) same() bool {
-	return p.old != nil && p.now.job.Matrix.Node.Span.Text() == p.old.job.Matrix.Node.Span.Text() && len(p.now.runs) == len(p.old.runs)
+	jobs := len(c.Started) + len(c.Stopped) + c.Edited + len(c.AddedJobs) + len(c.RemovedJobs)
+	values := len(c.RenamedKeys) + len(c.AddedValues) + len(c.RemovedValues)
+	return c.OldFile+c.OldJob == "" && jobs+values == 0
 }
 
 func (p pair) change(budget *limit.Budget) Change {

@@ -6,12 +6,27 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/plan"
 	"github.com/matrixvet/matrixvet/internal/plan/checks"
+	"github.com/matrixvet/matrixvet/internal/read/protection"
+	"github.com/matrixvet/matrixvet/internal/read/repo"
 )
 
 // compareChecks lists the status checks that pull requests gain and lose.
-func (c *Comparison) compareChecks(now, earlier []*plan.Workflow, only []string) {
+func (c *Comparison) compareChecks(now, earlier []*plan.Workflow, repos []*repo.Repo, only []string) {
 	newNames, oldNames := checksOf(now), checksOf(earlier)
 	c.AddedChecks, c.RemovedChecks = lacking(newNames, oldNames, only), lacking(oldNames, newNames, only)
+	for _, r := range repos {
+		required, _ := protection.Read(r, protection.Branch{})
+		c.Require(required)
+	}
+}
+
+// Require notes which of the removed checks are among some that a branch requires.
+func (c *Comparison) Require(required []protection.Check) {
+	for _, check := range required {
+		if slices.Contains(c.RemovedChecks, check.Name) && !slices.Contains(c.RequiredChecks, check.Name) {
+			c.RequiredChecks = append(c.RequiredChecks, check.Name)
+		}
+	}
 }
 
 func checksOf(workflows []*plan.Workflow) (names []*checks.Name) {

@@ -3,64 +3,117 @@ package compare
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/judge/config"
+	"github.com/matrixvet/matrixvet/internal/judge/coverage"
 	"github.com/matrixvet/matrixvet/internal/plan"
+	"github.com/matrixvet/matrixvet/internal/read/repo"
 )
 
 // Comparison is what a change does to the jobs that run.
 type Comparison struct {
-	// Dropped lists what no job tests any more.
-	Dropped []Dropped
+	// Dropped lists what no job tests any more, and Gained the versions that only now have a job.
+	Dropped, Gained []Dropped
+	// Grids shows each language that is tested differently.
+	Grids []GridChange
 	// Changes lists the matrices that differ.
 	Changes []Change
-	// AddedChecks and RemovedChecks are names of status checks.
-	AddedChecks, RemovedChecks []string
-	// NotCompared says, in a clause each, where the jobs are not known.
+	// AddedChecks and RemovedChecks are names of status checks. RequiredChecks are the removed ones that a branch requires.
+	AddedChecks, RemovedChecks, RequiredChecks []string
+	// NotCompared says, in a clause each, where it is not known what changes.
 	NotCompared []string
 	// JobsBefore and JobsNow count the jobs of all matrices.
 	JobsBefore, JobsNow int
 }
 
-// Workflows compares the jobs of two revisions, as GitHub runs them. Given
-// the ids of some jobs, it speaks of those alone.
+// Workflows compares two revisions: the tables of what they test, and their jobs as
+// GitHub runs them. Given the ids of some jobs, it speaks of those alone.
 func Workflows(now, earlier []*plan.Workflow, only ...string) *Comparison {
 	c := &Comparison{}
-	now, earlier = c.readable(now, earlier)
+	before, after := coverage.Of(earlier), coverage.Of(now)
+	c.noteDoubts(before, after, only)
+	now, earlier = readable(now, earlier)
+	successors := c.compareJobs(now, earlier, only)
+	c.compareChecks(now, earlier, after.Repos, only)
+
+	lost := newDifference(before, after, only)
+	lost.findPlatforms()
+	lost.findVersions()
+	lost.findValues(successors)
+	gained := newDifference(after, before, only)
+	gained.findPlatforms()
+	gained.findVersions()
+	c.Dropped, c.Gained, c.Grids = lost.sorted(), gained.sorted(), gridChanges(before, after)
+	for i := range c.Gained {
+		c.Gained[i].Promises = nil
+	}
+	c.NotCompared = distinct(append(c.NotCompared, lost.unsure...))
+	return c
+}
+
+// noteDoubts names each place that may have changed unseen. What is computed may change with any file.
+func (c *Comparison) noteDoubts(before, now *coverage.Table, only []string) {
+	computed := map[coverage.JobID]bool{}
+	for _, doubt := range now.Doubts {
+		isAsked := func(id string) bool { return strings.EqualFold(id, doubt.Job.ID) }
+		if len(only) > 0 && doubt.Job.ID != "" && !slices.ContainsFunc(only, isAsked) || computed[doubt.Job] {
+			continue
+		}
+		computed[doubt.Job] = doubt.Kind == coverage.ComputedMatrix
+		if doubt.IsComputed() || !hasDoubt(before, doubt) || isNewlyIgnored(before, doubt) {
+			c.NotCompared = append(c.NotCompared, doubt.String())
+		}
+	}
+	for _, doubt := range before.Doubts {
+		stays := func(other coverage.Doubt) bool { return other.Job == doubt.Job }
+		if len(only) == 0 && doubt.Kind != coverage.Unreadable && doubt.Kind != coverage.NotExpanded &&
+			!hasDoubt(now, doubt) && !slices.ContainsFunc(now.Doubts, stays) {
+			c.NotCompared = append(c.NotCompared, "before the change, "+doubt.String())
+		}
+	}
+}
+
+// isNewlyIgnored is needed because the present config is applied to both revisions.
+func isNewlyIgnored(before *coverage.Table, doubt coverage.Doubt) bool {
+	return doubt.Kind == coverage.Unchecked && slices.ContainsFunc(before.Repos, func(r *repo.Repo) bool {
+		if !r.Whole || r.Name(doubt.At.File.Path) != doubt.At.File.Name {
+			return false
+		}
+		earlier, err := config.Load(r, nil)
+		return err != nil || !earlier.IgnoresPath(doubt.At.File.Path)
+	})
+}
+
+// compareJobs notes how each matrix differs, and returns the job that each earlier one became.
+func (c *Comparison) compareJobs(now, earlier []*plan.Workflow, only []string) map[*plan.Leg]*run {
 	budget := limit.NewBudget(limit.Pairing)
-	newJobs, oldJobs := groupsOf(now), groupsOf(earlier)
-	var examined []*group
-	for _, p := range pairGroups(newJobs, oldJobs, budget) {
+	successors := map[*plan.Leg]*run{}
+	for _, p := range pairGroups(groupsOf(now), groupsOf(earlier), budget) {
 		if len(only) > 0 && !slices.ContainsFunc(only, p.now.hasID) && !slices.ContainsFunc(only, p.old.hasID) {
 			continue
 		}
-		c.JobsNow, c.JobsBefore = c.JobsNow+len(p.now.all()), c.JobsBefore+len(p.old.all())
-		if p.now.unknown() && !p.same() {
-			c.NotCompared = append(c.NotCompared, p.now.file+": "+p.now.id+" has jobs that are not known before it runs")
-		} else if p.old != nil {
-			examined = append(examined, p.old)
-		}
+		c.JobsNow += len(p.now.all())
+		c.JobsBefore += len(p.old.all())
 		if change := p.change(budget); !change.empty() {
 			c.Changes = append(c.Changes, change)
+		}
+		for _, old := range p.old.all() {
+			successors[old.Leg] = old.successor
 		}
 	}
 	if budget.Left() < 0 {
 		c.NotCompared = append(c.NotCompared, "some changed jobs are counted as added and removed: the work is "+limit.Pairing.Error())
 	}
-	c.compareChecks(now, earlier, only)
-	c.Dropped = dropped(newJobs, oldJobs, examined)
-	findMentions(c.Dropped, now)
-	return c
+	return successors
 }
 
 // readable leaves out the files that no longer parse, since what they run is not known.
-func (c *Comparison) readable(now, earlier []*plan.Workflow) (_, _ []*plan.Workflow) {
+func readable(now, earlier []*plan.Workflow) (_, _ []*plan.Workflow) {
 	broken := map[string]bool{}
 	for _, w := range now {
-		if w.Err != nil {
-			broken[w.File.Name] = true
-			c.NotCompared = append(c.NotCompared, w.File.Name+" could not be parsed")
-		}
+		broken[w.File.Name] = w.Err != nil
 	}
 	isBroken := func(w *plan.Workflow) bool { return broken[w.File.Name] }
 	return slices.DeleteFunc(slices.Clone(now), isBroken), slices.DeleteFunc(slices.Clone(earlier), isBroken)

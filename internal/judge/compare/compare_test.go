@@ -31,6 +31,7 @@ jobs:
     strategy: {matrix: {pyver: [cp39, cp314]}}
     steps: [{run: "build ${{ matrix.pyver }}"}]
 -- pyproject.toml --
+[project]
 requires-python = ">=3.9"
 dependencies = ["jinja>=3.9"]
 `
@@ -50,8 +51,8 @@ func sketch(c *compare.Comparison) string {
 	var parts []string
 	for _, d := range c.Dropped {
 		parts = append(parts, "lost "+d.String())
-		for _, at := range d.StillNamed {
-			parts = append(parts, fmt.Sprintf("named at %s:%d", at.File.Name, at.Line()))
+		for _, p := range d.Promises {
+			parts = append(parts, fmt.Sprintf("named at %s:%d", p.At.File.Name, p.At.Line()))
 		}
 	}
 	for _, change := range c.Changes {
@@ -80,7 +81,7 @@ func TestEverydayEdits(t *testing.T) {
 			named, []string{"Windows, python: '3.14'", "Windows, python: '3.13'"}, "lost Python 3.14 on Windows; python 3.14 -> 3.13 in 1; +0 -0 ~1",
 		},
 		"a version is dropped under two spellings": {
-			named, []string{"- {python: '3.9'}", "", "cp39, ", ""}, "lost Python 3.9; named at pyproject.toml:1; +0 -2 ~0",
+			named, []string{"- {python: '3.9'}", "", "cp39, ", ""}, "lost Python 3.9; named at pyproject.toml:2; +0 -2 ~0",
 		},
 		"another matrix still has the version": {named, []string{"- {python: '3.9'}", ""}, "+0 -1 ~0"},
 		"a system is dropped":                  {named, []string{"- {name: Mac, python: '3.14', os: macos-latest}", ""}, "lost macOS; +0 -1 ~0"},

@@ -2,22 +2,29 @@ package compare
 
 import (
 	"cmp"
-	"regexp"
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/source"
-	"github.com/matrixvet/matrixvet/internal/base/version"
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/judge/coverage"
+	"github.com/matrixvet/matrixvet/internal/read/manifest"
 )
 
-// Dropped is something that a matrix tested, and that no job tests now.
+// Dropped is something that one revision tests, and the other does not.
 type Dropped struct {
-	// Subject is a tool such as "Go", or else the matrix key. It is "" for a runner or a system.
+	// Tool is set where Value is a series of that language.
+	Tool string
+	// Subject is a title such as "Go", or else the matrix key. It is "" for a runner or a system.
 	Subject, Value string
 	// Systems is set where the value is still tested, but no longer on these.
 	Systems []string
-	// StillNamed lists lines that name a dropped version.
-	StillNamed []source.Span
+	// Promises are those that still admit a series which is lost everywhere.
+	Promises []manifest.Promise
+	// At is the changed line that is nearest to where it was written. It is nowhere if the file is gone.
+	At source.Span
 }
 
 // String returns a phrase such as "Go 1.23 on Windows".
@@ -29,172 +36,181 @@ func (d Dropped) String() string {
 	return text
 }
 
-var (
-	toolNames = map[string]string{
-		"go": "Go", "golang": "Go", "python": "Python", "py": "Python", "node": "Node", "nodejs": "Node", "java": "Java", "jdk": "Java",
-		"ruby": "Ruby", "rust": "Rust", "php": "PHP", "k8s": "Kubernetes", "kube": "Kubernetes", "kubernetes": "Kubernetes",
-	}
-	versionSuffix = regexp.MustCompile(`(.)[-_.]?(?:versions?|ver)$`)
-	// Values such as 3.9, v1.33.1, 20.x and pypy3.10.
-	versionLike = regexp.MustCompile(`^v?\d+(\.|$)|\d\.\d`)
-)
+// difference collects what one table tests and another does not.
+type difference struct {
+	before, now *coverage.Table
+	// examined picks the earlier jobs to speak of.
+	examined func(*coverage.Job) bool
+	// doubts are those that the change brings or touches.
+	doubts []coverage.Doubt
+	// present holds the jobs that the later table has, and platforms those on which it tests.
+	present   map[coverage.JobID]bool
+	platforms []coverage.Platform
 
-// subjectOf names a key so that go, go-version and setup.go are one subject.
-func subjectOf(key string) string {
-	key = versionSuffix.ReplaceAllString(strings.ToLower(key), "$1")
-	last := key[strings.LastIndexByte(key, '.')+1:]
-	return cmp.Or(toolNames[last], last)
+	found []Dropped
+	// unsure says, in a clause each, what may be lost.
+	unsure []string
 }
 
-// tested is a value on a system. Either may be left empty, to stand for any.
-type tested struct{ subject, value, system string }
-
-// unknownSystem is that of a runner whose labels do not tell.
-const unknownSystem = "?"
-
-// coverage is all that one revision's jobs test.
-type coverage map[tested]bool
-
-func coverageOf(groups []*group) coverage {
-	c := coverage{}
-	for _, g := range groups {
-		for _, r := range g.runs {
-			for _, system := range r.systems() {
-				c.add(r, cmp.Or(system, unknownSystem))
-			}
+func newDifference(before, now *coverage.Table, only []string) *difference {
+	d := &difference{before: before, now: now, present: map[coverage.JobID]bool{}}
+	d.examined = func(job *coverage.Job) bool {
+		return len(only) == 0 || slices.ContainsFunc(only, func(id string) bool { return strings.EqualFold(id, job.ID().ID) })
+	}
+	d.doubts = slices.DeleteFunc(slices.Clone(now.Doubts), func(doubt coverage.Doubt) bool { return hasDoubt(before, doubt) })
+	for _, job := range now.Jobs {
+		d.present[job.ID()] = true
+		if counts(job) && !slices.Contains(d.platforms, job.Platform()) {
+			d.platforms = append(d.platforms, job.Platform())
 		}
 	}
-	return c
+	return d
 }
 
-func (c coverage) add(r *run, system string) {
-	c[tested{system: system}] = true
-	note := func(subject, text string) {
-		c[tested{subject, plain(text), ""}], c[tested{subject, plain(text), system}] = true, true
-	}
-	for _, label := range r.Labels {
-		note("", label.String())
-	}
-	for _, v := range r.values {
-		if note(subjectOf(v.Key), v.Text); r.isLabel(v) {
-			note("", v.Text)
-		}
-	}
-	// A job with no matrix may test the version too, as a called workflow's input or as a tool.
-	for _, v := range Values(r.Inputs) {
-		note(subjectOf(v.Key), v.Text)
-	}
-	for _, use := range r.Tools.Uses {
-		note(subjectOf(use.Tool), use.Asked.String())
-	}
-}
-
-// pythonTag is how tox and wheel builders write a version, such as py39 or cp310.
-var pythonTag = regexp.MustCompile(`^(?:py|cp)([23])\.?(\d\d?)$`)
-
-// spelt gives a version its usual spelling.
-func spelt(text string) string { return pythonTag.ReplaceAllString(text, "$1.$2") }
-
-// plain drops what does not change a version's meaning, so that v1.23 and 1.23.x are one.
-func plain(text string) string {
-	text, _, _ = strings.Cut(spelt(text), "@sha256:")
-	if v, ok := version.Parse(text); ok && v.Variant == "" {
-		return strings.TrimSuffix(strings.TrimSuffix(text[len(v.Prefix):], ".x"), ".*")
-	}
-	return text
-}
-
-// losses collects what the earlier jobs tested and the present ones do not.
-type losses struct {
-	now      coverage
-	arrivals arrivals
-	found    []Dropped
-	index    map[tested]int
-}
-
-// dropped lists the losses of the examined groups, which are some of the earlier ones.
-func dropped(now, earlier, examined []*group) []Dropped {
-	l := losses{now: coverageOf(now), index: map[tested]int{}}
-	l.arrivals = arrivalsOf(l.now, coverageOf(earlier))
-	for _, g := range examined {
-		for _, old := range g.runs {
-			l.examine(g, old)
-		}
-	}
-	slices.SortStableFunc(l.found, func(a, b Dropped) int { return min(1, len(a.Systems)) - min(1, len(b.Systems)) })
-	return l.found
-}
-
-func (l *losses) examine(g *group, old *run) {
-	systems := slices.DeleteFunc(old.systems(), func(system string) bool {
-		// On a runner of unknown kind, the job may still have the same system.
-		return system == "" || old.successor != nil && slices.Contains(old.successor.systems(), "")
+func hasDoubt(t *coverage.Table, doubt coverage.Doubt) bool {
+	return slices.ContainsFunc(t.Doubts, func(other coverage.Doubt) bool {
+		return other.Kind == doubt.Kind && other.Language == doubt.Language && other.Text == doubt.Text
 	})
-	lostSystem, said := false, false
-	systems = slices.DeleteFunc(systems, func(system string) bool {
-		gone := !l.now[tested{system: system}]
-		if gone {
-			lostSystem, said = true, true
-			l.add("", system, "")
+}
+
+// counts reports whether a job tests. Code that cannot be judged counts in a matrix, which is there to try each value.
+func counts(job *coverage.Job) bool {
+	tests := job.Work.Tests
+	return job.Start != coverage.ByHand && (tests == value.Yes || tests == value.Maybe && len(job.Values()) > 0)
+}
+
+// mayLiveOn reports whether an earlier job's tests may now stand behind a doubt. language is nil for any other value.
+func (d *difference) mayLiveOn(job *coverage.Job, language *knowledge.Language) bool {
+	return slices.ContainsFunc(d.doubts, func(doubt coverage.Doubt) bool {
+		if doubt.Job != job.ID() && d.present[job.ID()] {
+			return false
 		}
-		return gone
+		if doubt.Kind != coverage.ComputedMatrix {
+			return doubt.Hides(language)
+		}
+		// A computed matrix may hand any value to a program that cannot be read.
+		return !slices.ContainsFunc(d.now.Runs, func(r coverage.Run) bool { return r.Language == language && r.ID() == doubt.Job })
 	})
-	var others []Value
-	for _, v := range old.values {
-		subject := subjectOf(v.Key)
-		switch isVersion := versionLike.MatchString(spelt(v.Text)); {
-		case !isTestable(subject, v.Text) || old.keepsSeries(v) || l.now.mends(g, old, v):
-		case old.isLabel(v):
-			if old.successor == nil && !lostSystem && !l.now[tested{"", plain(v.Text), ""}] {
-				said = true
-				l.add("", v.Text, "")
+}
+
+// add records a loss once. was is where it was written, and system is "" for a loss everywhere.
+func (d *difference) add(loss Dropped, system string, job *coverage.Job, was source.Span) {
+	i := slices.IndexFunc(d.found, func(other Dropped) bool { return other.Subject == loss.Subject && other.Value == loss.Value })
+	if i < 0 {
+		loss.At = changedLine(job, was, d.now)
+		i, d.found = len(d.found), append(d.found, loss)
+	}
+	if system != "" && !slices.Contains(d.found[i].Systems, system) {
+		d.found[i].Systems = append(d.found[i].Systems, system)
+	}
+}
+
+// systemName names a platform by its system alone, unless that remains with another processor.
+func systemName(lost coverage.Platform, remaining []coverage.Platform) string {
+	if slices.ContainsFunc(remaining, func(p coverage.Platform) bool { return p.OS == lost.OS }) {
+		return lost.OS + " on " + lost.Processor()
+	}
+	return lost.OS
+}
+
+// lostSystem names the job's platform if something that remains on some platforms lacks it. A
+// platform that is lost altogether is not named again.
+func (d *difference) lostSystem(job *coverage.Job, remaining []coverage.Platform) string {
+	if slices.ContainsFunc(remaining, job.Platform().MayBe) || d.losesPlatform(job) {
+		return ""
+	}
+	return systemName(job.Platform(), remaining)
+}
+
+func (d *difference) losesPlatform(job *coverage.Job) bool {
+	own := job.Platform()
+	if slices.ContainsFunc(d.platforms, func(p coverage.Platform) bool { return p.OS != "" && p.MayBe(own) }) {
+		return false
+	}
+	// On a runner of unknown kind, the same job may still have its system.
+	return own.OS != "" && !slices.ContainsFunc(d.now.Jobs, func(other *coverage.Job) bool {
+		return other.Platform().OS == "" && counts(other) && (other.ID() == job.ID() || !d.present[job.ID()])
+	})
+}
+
+func (d *difference) findPlatforms() {
+	for _, job := range d.before.Jobs {
+		if counts(job) && d.examined(job) && d.losesPlatform(job) && !d.mayLiveOn(job, nil) {
+			d.add(Dropped{Value: systemName(job.Platform(), d.platforms)}, "", job, job.Labels[0].At())
+		}
+	}
+}
+
+// version is a series or an alias, in a spelling that two revisions share.
+type version struct {
+	language *knowledge.Language
+	name     string
+}
+
+func versionOf(run coverage.Run) version {
+	return version{run.Language, cmp.Or(run.Series, identityOf(run.Name()).series, run.Name())}
+}
+
+// runsByVersion parts the runs that count as tests from those that only may be.
+func runsByVersion(t *coverage.Table) (counted, possible map[version][]coverage.Run) {
+	counted, possible = map[version][]coverage.Run{}, map[version][]coverage.Run{}
+	for _, run := range t.Runs {
+		if v := versionOf(run); run.Counts() {
+			counted[v] = append(counted[v], run)
+		} else if run.MayTest() {
+			possible[v] = append(possible[v], run)
+		}
+	}
+	return counted, possible
+}
+
+func (d *difference) findVersions() {
+	counted, possible := runsByVersion(d.now)
+	wasCounted, _ := runsByVersion(d.before)
+	remaining := map[version][]coverage.Platform{}
+	for v, runs := range counted {
+		remaining[v] = coverage.PlatformsOf(runs)
+	}
+	for _, run := range d.before.Runs {
+		named := run.Name() != "" && run.Name() != coverage.Preinstalled
+		if !named || !run.MayTest() || !d.examined(run.Job) || d.mayLiveOn(run.Job, run.Language) {
+			continue
+		}
+		v := versionOf(run)
+		loss := Dropped{Subject: run.Language.Title, Value: run.Name()}
+		if run.Series != "" {
+			loss.Tool = run.Language.ID
+		}
+		written, _ := run.Written()
+		sameSteps := slices.ContainsFunc(possible[v], func(other coverage.Run) bool { return other.HasStepsOf(run.Job) })
+		switch system := d.lostSystem(run.Job, remaining[v]); {
+		case !run.Counts():
+			if wasCounted[v] == nil && counted[v] == nil && possible[v] == nil {
+				d.doubt("%s no longer uses %s, and it is not known whether it ran tests", run.ID(), loss)
 			}
-		case l.stillTests(subject, v.Text, ""):
-			for _, system := range systems {
-				if isVersion && !l.stillTests(subject, v.Text, system) && !l.stillTests(subject, v.Text, unknownSystem) {
-					said = true
-					l.add(subject, v.Text, system)
-				}
+		case remaining[v] != nil:
+			if system != "" {
+				d.add(loss, system, run.Job, written.At)
 			}
-		case old.successor != nil && !old.successor.has(v.Key):
-			// The job runs on without the key, so the value may have moved into its steps.
-		case isVersion || g.job.Matrix.Axis(v.Key) != nil:
-			said = true
-			l.add(subject, v.Text, "")
+		case sameSteps:
+			if run.IsTested() {
+				d.doubt("%s still uses %s, but it is not known whether it runs tests", run.ID(), loss)
+			}
 		default:
-			others = append(others, v)
+			if run.Series != "" {
+				loss.Promises = d.now.Promising(run.Language, run.Series)
+			}
+			d.add(loss, "", run.Job, written.At)
 		}
 	}
-	// An include entry has many values that only go with its main one, which comes first.
-	if !said && old.successor == nil && others != nil {
-		l.add(subjectOf(others[0].Key), others[0].Text, "")
-	}
 }
 
-func (l *losses) stillTests(subject, text, system string) bool {
-	t := tested{subject, plain(text), system}
-	return l.now[t] || l.arrivals.replace(t)
+func (d *difference) doubt(format string, job coverage.JobID, loss Dropped) {
+	d.unsure = append(d.unsure, fmt.Sprintf(format, job, loss))
 }
 
-// isTestable leaves out names, switches, shard numbers, checksums and what is not known.
-func isTestable(subject, text string) bool {
-	return !slices.Contains([]string{"name", "title", "shard", "index"}, subject) && !slices.Contains([]string{"", "true", "false"}, text) &&
-		!strings.Contains(text, "${{") && !strings.HasPrefix(text, "sha256:")
-}
-
-func (r *run) has(key string) bool {
-	_, found := r.get(key)
-	return found
-}
-
-func (l *losses) add(subject, text, system string) {
-	key := tested{subject: subject, value: plain(text)}
-	i, seen := l.index[key]
-	if !seen {
-		i, l.index[key] = len(l.found), len(l.found)
-		l.found = append(l.found, Dropped{Subject: subject, Value: spelt(text)})
-	}
-	if system != "" && !slices.Contains(l.found[i].Systems, system) {
-		l.found[i].Systems = append(l.found[i].Systems, system)
-	}
+// sorted puts what is lost everywhere first.
+func (d *difference) sorted() []Dropped {
+	slices.SortStableFunc(d.found, func(a, b Dropped) int { return min(1, len(a.Systems)) - min(1, len(b.Systems)) })
+	return d.found
 }

@@ -33,30 +33,30 @@ jobs:
 		"a tag gains a variant":            {"db: ['postgres:15']", "db: ['postgres:15-alpine']", "[]"},
 		"a tilde keeps the minor":          {"go: ['1.24']", "go: ['~1.24.1']", "[]"},
 		"the series moves to another job": {
-			"t: [{k8s: v1.30.6, ip: v4}, {k8s: v1.31.4, ip: v6}]", "t: [{k8s: v1.31.6, ip: v4}, {k8s: v1.32.3, ip: v6}]", "[Kubernetes v1.30.6]",
+			"t: [{k8s: v1.30.6, ip: v4}, {k8s: v1.31.4, ip: v6}]", "t: [{k8s: v1.31.6, ip: v4}, {k8s: v1.32.3, ip: v6}]", "[Kubernetes 1.30]",
 		},
 		"the patch moves with much else": {
 			"include: [{k8s: v1.34.1, kind: v0.24.0, helm: 3.1.0}]", "include: [{k8s: v1.34.0, kind: v0.30.0, helm: 3.2.0}]", "[kind v0.24.0 helm 3.1.0]",
 		},
-		"the series moves to another key":       {"kind-k8s: [1.34.0, 1.33.2, 1.32.5]", "cluster: [1.34.0]\n        include: [{cluster: 1.34.0, older: 1.33.4}]", "[kind-k8s 1.32.5]"},
-		"another key that stays has the series": {"{go: [1.24.1, 1.25.0], k8s: [1.23.0]}", "{go: [1.25.0], k8s: [1.24.3]}", "[Go 1.24.1 Kubernetes 1.23.0]"},
+		"the series moves to another key":       {"kind-k8s: [1.34.0, 1.33.2, 1.32.5]", "cluster: [1.34.0]\n        include: [{cluster: 1.34.0, older-k8s: 1.33.4}]", "[Kubernetes 1.32]"},
+		"another key that stays has the series": {"{go: [1.24.1, 1.25.0], k8s: [1.23.0]}", "{go: [1.25.0], k8s: [1.24.3]}", "[Go 1.24 Kubernetes 1.23]"},
 		"one of two patches goes":               {"mysql: [8.0.28, 8.0.39]", "mysql: [8.0.39]", "[mysql 8.0.28]"},
 		"the series stays on one system": {
-			"include: [{os: ubuntu-24.04, go: 1.23.4}, {os: windows-2025, go: 1.23.4}]", "include: [{os: ubuntu-24.04, go: 1.23.9}, {os: windows-2025, go: 1.24.1}]", "[Go 1.23.4 on Windows]",
+			"include: [{os: ubuntu-24.04, go: 1.23.4}, {os: windows-2025, go: 1.23.4}]", "include: [{os: ubuntu-24.04, go: 1.23.9}, {os: windows-2025, go: 1.24.1}]", "[Go 1.23 on Windows]",
 		},
 		"the version stays on a runner of unknown kind": {
 			"include: [{go: '1.24'}, {go: '1.23'}, {go: '1.23', os: big-gpu}]", "include: [{go: '1.24'}, {go: '1.23', os: big-gpu}]", "[]",
 		},
-		"another image has the tag":        {"db: ['mysql:8.0']", "db: ['percona:8.0']", "[db mysql:8.0]"},
-		"a name only begins with a number": {"file: [1_30.yml]", "file: [1_31.yml]", "[file 1_30.yml]"},
-		"a major moves":                    {"db: ['postgres:1']", "db: ['postgres:15']", "[db postgres:1]"},
-		"a minor moves under a digest":     {"k8s: [v1.3.1]", "k8s: ['v1.33.1@sha256:1b']", "[Kubernetes v1.3.1]"},
-		"a version begins to float":        {"python: ['3.9']", "python: [3.x]", "[Python 3.9]"},
-		"a comma is lost":                  {"k8s: [v1.37.0, v1.36.4]", "k8s: [v1.37.0 v1.36.4]", "[Kubernetes v1.37.0 Kubernetes v1.36.4]"},
-		"a comma is lost with no v":        {"go: [1.23.1, 1.24.1]", "go: [1.23.1 1.24.1]", "[Go 1.23.1 Go 1.24.1]"},
-		"quotes are lost":                  {"python: ['3.10']", "python: [3.10]", "[Python 3.10]"},
-		"a number is replaced":             {"python: [3.9, 3.11]", "python: [3.12, 3.11]", "[Python 3.9]"},
-		"flags are no longer combined":     {"flags: [-a -b]", "flags: [-a, -b]", "[flags -a -b]"},
+		"another image has the tag":     {"db: ['mysql:8.0']", "db: ['percona:8.0']", "[db mysql:8.0]"},
+		"a file is no subject of tests": {"file: [1_30.yml]", "file: [1_31.yml]", "[]"},
+		"a major moves":                 {"db: ['postgres:1']", "db: ['postgres:15']", "[db postgres:1]"},
+		"a minor moves under a digest":  {"k8s: [v1.3.1]", "k8s: ['v1.33.1@sha256:1b']", "[Kubernetes 1.3]"},
+		"a version begins to float":     {"python: ['3.9']", "python: [3.x]", "[Python 3.9]"},
+		"a comma is lost":               {"k8s: [v1.37.0, v1.36.4]", "k8s: [v1.37.0 v1.36.4]", "[Kubernetes 1.37 Kubernetes 1.36]"},
+		"a comma is lost with no v":     {"go: [1.23.1, 1.24.1]", "go: [1.23.1 1.24.1]", "[Go 1.23 Go 1.24]"},
+		"quotes are lost":               {"python: ['3.10']", "python: [3.10]", "[Python 3.10]"},
+		"a number is replaced":          {"python: [3.9, 3.11]", "python: [3.12, 3.11]", "[Python 3.9]"},
+		"flags are no longer combined":  {"flags: [-a -b]", "flags: [-a, -b]", "[flags -a -b]"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			checker := new(check.Checker)
@@ -88,7 +88,7 @@ jobs:
 `
 	checker := new(check.Checker)
 	now, earlier := checktest.Plan(t, checker, checktest.Edited(t, base, "v1.29.x, v1.30.x, ", "")), checktest.Plan(t, checker, base)
-	if got, want := fmt.Sprint(compare.Workflows(now, earlier).Dropped), "[Kubernetes v1.29.x]"; got != want {
+	if got, want := fmt.Sprint(compare.Workflows(now, earlier).Dropped), "[Kubernetes 1.29]"; got != want {
 		t.Errorf("lost %s, want %s", got, want)
 	}
 }

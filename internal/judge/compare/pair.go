@@ -136,7 +136,9 @@ func (p pair) pairRuns(budget *limit.Budget) {
 func runDistance(r, old *run) (distance int, near bool) {
 	replaced := 0
 	for _, e := range differences(r, old) {
-		if distance++; e.From != "" && e.To != "" && e.Key != runnerKey && !r.isLabel(Value{e.Key, e.To}) && !inSeries(e.From, e.To) {
+		distance++
+		picksRunner := e.Key == runnerKey || r.isLabel(Value{e.Key, e.To})
+		if e.From != "" && e.To != "" && !picksRunner && !identityOf(e.To).covers(identityOf(e.From)) {
 			distance, replaced = distance+2, replaced+1
 		}
 	}

@@ -14,7 +14,7 @@ type group struct {
 	file, id string
 	job      *plan.Job
 	runs     []*run
-	// listed means that it is a matrix of its own. Any other only shows what is tested.
+	// listed means that it is a matrix of its own. Only those are compared.
 	listed bool
 }
 
@@ -125,25 +125,14 @@ func (r *run) signature() string {
 	return Runner(r.Leg) + "\x00" + strings.Join(parts, "\x00")
 }
 
-// systems names what the job runs on. One that calls a workflow may have several.
-func (r *run) systems() (names []string) {
+// systems lists what the job runs on. One that calls a workflow may have several.
+func (r *run) systems() (machines []runner.Machine) {
 	for leg := range r.All() {
 		if !leg.Skipped && len(leg.Called) == 0 {
-			names = append(names, systemName(leg.Machine))
+			machines = append(machines, leg.Machine)
 		}
 	}
-	return distinct(names)
-}
-
-// systemName gives the architecture only where it is not the system's usual one.
-func systemName(m runner.Machine) string {
-	switch {
-	case m.OS == runner.MacOS && m.Arch == runner.X64:
-		return m.OS + " Intel"
-	case m.OS != "" && m.OS != runner.MacOS && m.Arch == runner.ARM64:
-		return m.OS + " arm64"
-	}
-	return m.OS
+	return distinct(machines)
 }
 
 // isLabel reports whether a value picks the runner of the job, or of one that it calls.

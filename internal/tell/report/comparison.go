@@ -4,10 +4,16 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/judge/compare"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
+	"github.com/matrixvet/matrixvet/internal/read/manifest"
+	"github.com/matrixvet/matrixvet/internal/tell/actions"
 	"github.com/matrixvet/matrixvet/internal/tell/safe"
 )
 
@@ -19,7 +25,7 @@ type section struct {
 
 // Comparison prints what is no longer tested, then what changed, then the totals.
 func Comparison(w io.Writer, c *compare.Comparison) {
-	for _, sections := range [][]section{droppedSections(c), changeSections(c), checkSections(c)} {
+	for _, sections := range [][]section{append(droppedSections(c), gainedSections(c)...), changeSections(c), foldedChecks(c)} {
 		for _, s := range sections {
 			fmt.Fprintln(w, safe.Line(s.title))
 			for _, line := range s.lines {
@@ -36,15 +42,68 @@ func Comparison(w io.Writer, c *compare.Comparison) {
 	fmt.Fprintln(w, comparisonTotal(c))
 }
 
+// Losses puts a notice on each changed line that stops testing something, and says all losses in one line of the log.
+func Losses(w io.Writer, c *compare.Comparison, o Options) {
+	if c == nil || len(c.Dropped) == 0 {
+		return
+	}
+	var places []source.Span
+	var all []string
+	phrases := map[source.Span][]string{}
+	for _, d := range c.Dropped {
+		if phrases[d.At] == nil {
+			places = append(places, d.At)
+		}
+		phrase := shorten(d.String(), 200)
+		all = append(all, phrase)
+		if len(d.Promises) > 0 {
+			phrase += ", which " + d.Promises[0].At.File.Path + " promises"
+		}
+		phrases[d.At] = append(phrases[d.At], phrase)
+	}
+	for _, at := range places {
+		fields := map[string]string{"title": "matrixvet: no longer tested"}
+		if at.File != nil {
+			fields["file"], fields["line"] = o.workspacePath(at.File), strconv.Itoa(at.Line())
+		}
+		text := "No longer tested: " + strings.Join(firstFew("", phrases[at]), "; ") + "."
+		actions.New(w, nil).WithFieldsMap(fields).Noticef("%s", safe.Text(text))
+	}
+	fmt.Fprintln(w, safe.Line("This change stops testing "+strings.Join(firstFew("", all), "; ")+"."))
+}
+
 // droppedSections has titles such as "no longer tested: Go 1.23 on Windows".
 func droppedSections(c *compare.Comparison) (sections []section) {
 	for _, d := range c.Dropped {
 		s := section{title: "no longer tested: " + shorten(d.String(), 200)}
-		for _, at := range d.StillNamed {
-			s.lines = append(s.lines, fmt.Sprintf("still named at %s: %s", place(at, nil), shorten(strings.TrimSpace(at.Text()), 80)))
+		for _, p := range d.Promises {
+			s.lines = append(s.lines, fmt.Sprintf("%s %s: %s", stillAt(p, d.Value), place(p.At, nil), lineOf(p.At)))
 		}
-		s.lines = firstFew("", s.lines)
 		sections = append(sections, s)
+	}
+	return sections
+}
+
+func stillAt(p manifest.Promise, series string) string {
+	if p.Names(series) {
+		return "still named at"
+	}
+	return "still promised at"
+}
+
+// lineOf quotes the line that holds a span, or the span alone where that is long.
+func lineOf(at source.Span) string {
+	const most = 80
+	line := strings.TrimSpace(at.File.Line(at.Line()).Text())
+	if len(line) > most && at.Len() > 0 {
+		line = strings.TrimSpace(at.FirstLine().Text())
+	}
+	return shorten(line, most)
+}
+
+func gainedSections(c *compare.Comparison) (sections []section) {
+	for _, d := range c.Gained {
+		sections = append(sections, section{title: "newly tested: " + shorten(d.String(), 200)})
 	}
 	return sections
 }
@@ -92,7 +151,7 @@ func changeLines(c compare.Change) []string {
 		if len(e.Jobs) == 1 && e.Jobs[0] != "" {
 			jobs += ": " + e.Jobs[0]
 		}
-		edits = append(edits, fmt.Sprintf("%s: %s -> %s, %s", e.Key, shorten(cmp.Or(e.From, "(not set)"), 80), shorten(cmp.Or(e.To, "(not set)"), 80), jobs))
+		edits = append(edits, fmt.Sprintf("%s: %s -> %s, %s", e.Key, editedValue(e.From), editedValue(e.To), jobs))
 	}
 	lines = append(lines, firstFew("", edits)...)
 	lines = append(lines, firstFew("- job ", c.Stopped)...)
@@ -103,13 +162,32 @@ func changeLines(c compare.Change) []string {
 	return lines
 }
 
-func checkSections(c *compare.Comparison) []section {
-	if len(c.AddedChecks)+len(c.RemovedChecks) == 0 {
-		return nil
-	}
-	title := fmt.Sprintf("names of status checks: %d removed, %d added", len(c.RemovedChecks), len(c.AddedChecks))
-	return []section{{title, append(firstFew("- ", c.RemovedChecks), firstFew("+ ", c.AddedChecks)...)}}
+func editedValue(text string) string { return shorten(cmp.Or(text, "(not set)"), 80) }
+
+func checksTitle(c *compare.Comparison) string {
+	return fmt.Sprintf("names of status checks: %d removed, %d added", len(c.RemovedChecks), len(c.AddedChecks))
 }
+
+// foldedChecks only counts the names of status checks, unless one that goes is required.
+func foldedChecks(c *compare.Comparison) []section {
+	switch {
+	case len(c.AddedChecks)+len(c.RemovedChecks) == 0:
+		return nil
+	case len(c.RequiredChecks) == 0:
+		return []section{{title: checksTitle(c) + " (--format json lists them)"}}
+	}
+	return []section{{checksTitle(c), checkLines(c)}}
+}
+
+func checkLines(c *compare.Comparison) (lines []string) {
+	for _, name := range c.RequiredChecks {
+		lines = append(lines, "- "+name+" (required)")
+	}
+	others := slices.DeleteFunc(slices.Clone(c.RemovedChecks), func(name string) bool { return slices.Contains(c.RequiredChecks, name) })
+	return slices.Concat(lines, firstFew("- ", others), firstFew("+ ", c.AddedChecks))
+}
+
+var longDigest = regexp.MustCompile(`(sha256:[0-9a-f]{7})[0-9a-f]+(\.\.\.)?`)
 
 // firstFew makes a line of each item, and counts those past a screenful.
 func firstFew(prefix string, items []string) (lines []string) {
@@ -118,7 +196,7 @@ func firstFew(prefix string, items []string) (lines []string) {
 		if i == most && len(items) > most+1 {
 			return append(lines, fmt.Sprintf("%s... and %d more, which --format json lists", prefix, len(items)-most))
 		}
-		lines = append(lines, prefix+item)
+		lines = append(lines, prefix+longDigest.ReplaceAllString(item, "$1..."))
 	}
 	return lines
 }
@@ -127,7 +205,10 @@ func comparisonTotal(c *compare.Comparison) string {
 	added, removed, changed := c.Count()
 	switch {
 	case added+removed+changed > 0:
-		return fmt.Sprintf("%s added, %d removed and %d changed. The matrices had %s, and now have %d.", rule.Count(added, "job"), removed, changed, rule.Count(c.JobsBefore, "job"), c.JobsNow)
+		return fmt.Sprintf("%s added, %d removed and %d changed. The matrices had %s, and now have %d.",
+			rule.Count(added, "job"), removed, changed, rule.Count(c.JobsBefore, "job"), c.JobsNow)
+	case len(c.Dropped)+len(c.Gained)+len(c.Grids) > 0:
+		return "The matrices have the same known jobs, but what is tested changes."
 	case len(c.NotCompared) > 0:
 		return "No other matrix gains, loses or changes a job."
 	}

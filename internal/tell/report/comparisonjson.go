@@ -5,6 +5,7 @@ import "github.com/matrixvet/matrixvet/internal/judge/compare"
 // jsonComparison holds the fields that --against adds to a document.
 type jsonComparison struct {
 	Dropped       []jsonDropped `json:"noLongerTested,omitzero"`
+	Gained        []jsonDropped `json:"newlyTested,omitzero"`
 	Changes       []jsonChange  `json:"changes,omitzero"`
 	AddedChecks   []string      `json:"addedChecks,omitzero"`
 	RemovedChecks []string      `json:"removedChecks,omitzero"`
@@ -13,6 +14,7 @@ type jsonComparison struct {
 
 type jsonDropped struct {
 	Text       string      `json:"text"`
+	Tool       string      `json:"tool,omitempty"`
 	Subject    string      `json:"subject"`
 	Value      string      `json:"value"`
 	Systems    []string    `json:"systems"`
@@ -54,13 +56,9 @@ func comparisonJSON(c *compare.Comparison) jsonComparison {
 	if c == nil {
 		return jsonComparison{}
 	}
-	doc := jsonComparison{[]jsonDropped{}, []jsonChange{}, orEmpty(c.AddedChecks), orEmpty(c.RemovedChecks), orEmpty(c.NotCompared)}
-	for _, d := range c.Dropped {
-		places := make([]jsonPlace, len(d.StillNamed))
-		for i, at := range d.StillNamed {
-			places[i] = jsonPlace{at.File.Name, at.Line()}
-		}
-		doc.Dropped = append(doc.Dropped, jsonDropped{d.String(), d.Subject, d.Value, orEmpty(d.Systems), places})
+	doc := jsonComparison{
+		droppedJSON(c.Dropped), droppedJSON(c.Gained), []jsonChange{},
+		orEmpty(c.AddedChecks), orEmpty(c.RemovedChecks), orEmpty(c.NotCompared),
 	}
 	for _, m := range c.Changes {
 		edits := make([]jsonEdit, len(m.Edits))
@@ -79,6 +77,14 @@ func jsonValues(values []compare.Value) []jsonValue {
 	converted := make([]jsonValue, len(values))
 	for i, v := range values {
 		converted[i] = jsonValue(v)
+	}
+	return converted
+}
+
+func droppedJSON(all []compare.Dropped) []jsonDropped {
+	converted := make([]jsonDropped, len(all))
+	for i, d := range all {
+		converted[i] = jsonDropped{d.String(), d.Tool, d.Subject, d.Value, orEmpty(d.Systems), promisesJSON(d.Promises)}
 	}
 	return converted
 }

@@ -22,6 +22,8 @@ type Options struct {
 	// Workspace is the folder that annotations and SARIF are relative to, if one is set.
 	Workspace string
 	Version   string
+	// Files is the address under which the checked commit's files are shown, or "".
+	Files string
 }
 
 // Formats lists the formats of a check. Each writes to a buffered writer, which

@@ -31,7 +31,7 @@ func checkedOffline(t *testing.T, workflow, config string) (*check.Checker, *res
 }
 
 func databaseJob(versions string) string {
-	return "on: push\njobs:\n  db:\n    runs-on: ubuntu-24.04\n    container: postgres:${{ matrix.pg }}\n    strategy:\n      matrix:\n        pg: [" + versions + "]\n"
+	return "on: push\njobs:\n  db:\n    runs-on: ubuntu-24.04\n    container: postgres:${{ matrix.pg }}\n    strategy:\n      matrix:\n        pg: [" + versions + "]\n    steps: [{run: make test}]\n"
 }
 
 func holdsInOrder(t *testing.T, text string, pieces ...string) {
@@ -50,8 +50,8 @@ func TestTheSummaryGoesFromChangesToFindingsToTables(t *testing.T) {
 	checker, r := checkedOffline(t, databaseJob(`"17", "17"`), "")
 	checker.Compare(r, before.Workflows)
 	r.Workflows[0].Jobs[0].Actual[0].Tools.Uses = []tools.Use{{Tool: "go", Asked: value.Plain("1.22"), Runs: "1.23.0"}}
-	holdsInOrder(t, Summary(r, Options{}, "A *notice*."), "## matrixvet\n\n> A &#42;notice&#42;.\n",
-		"### What changed\n\n- **no longer tested: pg 15**\n", "### New findings", "[`duplicate-value`](https://", "### Matrices",
+	holdsInOrder(t, Summary(r, Options{Files: "https://github.com/o/r/blob/c"}, "A *notice*."), "## matrixvet\n\n> A &#42;notice&#42;.\n",
+		"### What changed\n\n- **no longer tested: pg 15** ([.github/workflows/ci.yml:8](https://github.com/o/r/blob/c/.github/workflows/ci.yml#L8))\n", "### New findings", "[`duplicate-value`](https://", "### Matrices",
 		"<details open>", "| job | runner | tools | images |\n| --- | --- | --- | --- |\n",
 		"| db (17) | ubuntu-24.04 | go 1.22 (runs 1.23.0): not checked | postgres:17: not checked |\n| db (17) | ubuntu-24.04 | - |")
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/source"
-	"github.com/matrixvet/matrixvet/internal/drive/update"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
+	"github.com/matrixvet/matrixvet/internal/judge/upkeep"
 	"github.com/matrixvet/matrixvet/internal/tell/safe"
 )
 
@@ -34,9 +34,48 @@ func editLine(e source.Edit) string {
 	return safe.Line(fmt.Sprintf("%s: %s -> %s", place(e.Span, nil), oneLine(e.Span.Text()), oneLine(e.New)))
 }
 
-// Update prints what an update moved, what it left, and the newer minors.
-func Update(w io.Writer, r *update.Result, written bool) {
-	Edits(w, r.Changes)
+// Update prints what an update changes, and what it leaves.
+func Update(w io.Writer, r *upkeep.Result, written bool) {
+	if r.Patches != nil {
+		patches(w, r.Patches, r.Changes, written)
+		return
+	}
+	say := func(format string, args ...any) { fmt.Fprintln(w, safe.Line(fmt.Sprintf(format, args...))) }
+	left := 0
+	for _, step := range r.Steps {
+		switch {
+		case step.Left != "":
+			left++
+			say("left for you: %s: %s", step.Wanted, step.Left)
+		case written:
+			say("%s", step.Done)
+		default:
+			say("would %s", step.Wanted)
+		}
+		for _, at := range step.Places {
+			say("  at %s", place(at, nil))
+		}
+		for _, at := range step.StillNamed {
+			say("  still named at %s: %s", place(at, nil), lineOf(at))
+		}
+	}
+	for _, note := range r.Notes {
+		say("%s", note)
+	}
+	switch files := rule.Count(len(r.Changes), "file"); {
+	case len(r.Changes) == 0 && left > 0:
+		say("Nothing was changed.")
+	case len(r.Changes) == 0:
+		say("There is nothing to change.")
+	case written:
+		say("Changed %s.", files)
+	default:
+		say("Would change %s.", files)
+	}
+}
+
+func patches(w io.Writer, r *upkeep.Patches, changes []source.Change, written bool) {
+	Edits(w, changes)
 	moved := 0
 	for _, m := range r.Moves {
 		switch {
@@ -54,9 +93,9 @@ func Update(w io.Writer, r *update.Result, written bool) {
 	case len(r.Moves) == 0:
 		fmt.Fprintln(w, "Every kindest/node version is the newest published patch of its minor version.")
 	case written:
-		fmt.Fprintf(w, "Moved %s in %s.\n", rule.Count(moved, "version"), rule.Count(len(r.Changes), "file"))
+		fmt.Fprintf(w, "Moved %s in %s.\n", rule.Count(moved, "version"), rule.Count(len(changes), "file"))
 	default:
-		fmt.Fprintf(w, "Would move %s in %s.\n", rule.Count(moved, "version"), rule.Count(len(r.Changes), "file"))
+		fmt.Fprintf(w, "Would move %s in %s.\n", rule.Count(moved, "version"), rule.Count(len(changes), "file"))
 	}
 	if len(r.NewerMinors) > 0 {
 		fmt.Fprintf(w, "Newer minor versions are published, and were not added: %s.\n", rule.List(r.NewerMinors))

@@ -1,8 +1,7 @@
-// Package update moves kindest/node versions to the newest published patch of
-// their minor. It asks the registry, since kind publishes few of Kubernetes' patches.
 package update
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -13,58 +12,41 @@ import (
 	"github.com/matrixvet/matrixvet/internal/drive/check"
 	"github.com/matrixvet/matrixvet/internal/judge/impact"
 	"github.com/matrixvet/matrixvet/internal/judge/retag"
+	"github.com/matrixvet/matrixvet/internal/judge/upkeep"
 	"github.com/matrixvet/matrixvet/internal/observe/images"
 	"github.com/matrixvet/matrixvet/internal/plan"
 	"github.com/matrixvet/matrixvet/internal/tell/fix"
 	"github.com/matrixvet/matrixvet/registry"
 )
 
-// Result is what an update does.
-type Result struct {
-	Moves   []*Move
-	Changes []source.Change
-	// Traced counts the node images that were looked at.
-	Traced int
-	// NewerMinors lists the newest patch of each minor past those in use.
-	NewerMinors []string
-}
-
-// Move is the update of one written version.
-type Move struct {
-	At       source.Span
-	From, To registry.Reference
-	// Left says why the move is not made, or is "".
-	Left string
-	// Edits change the value, and the other places that name it.
-	Edits []source.Edit
-}
-
-// Plan works out the update. It fails unless the registry answers every question.
-func Plan(ctx context.Context, checker *check.Checker, workflows []*plan.Workflow) (result *Result, err error) {
-	u := updater{Checker: checker, workflows: workflows, Result: &Result{}, moveOf: map[*plan.Image]*Move{}}
+// Patches moves kindest/node versions to the newest published patch of their minor. It asks the
+// registry, since kind publishes few of Kubernetes' patches, and fails unless every question is answered.
+func Patches(ctx context.Context, checker *check.Checker, workflows []*plan.Workflow) (result *upkeep.Result, err error) {
+	u := patcher{Checker: checker, workflows: workflows, Patches: &upkeep.Patches{}, moveOf: map[*plan.Image]*upkeep.Move{}}
+	result = &upkeep.Result{Patches: u.Patches}
 	checker.Verifier.Within(ctx, func(ctx context.Context) { err = u.findMoves(ctx) })
 	if err != nil {
 		return nil, fmt.Errorf("nothing was changed: %w", err)
 	}
-	wanted := slices.DeleteFunc(slices.Clone(u.Moves), func(m *Move) bool { return m.Left != "" })
+	wanted := slices.DeleteFunc(slices.Clone(u.Moves), func(m *upkeep.Move) bool { return m.Left != "" })
 	if len(wanted) == 0 {
-		return u.Result, nil
+		return result, nil
 	}
-	for i, effect := range check.Sift(wanted, func(moves []*Move) string { return u.effectOf(ctx, moves) }) {
+	for i, effect := range check.Sift(wanted, func(moves []*upkeep.Move) string { return u.effectOf(ctx, moves) }) {
 		wanted[i].Left = effect
 	}
-	u.Changes, _ = fix.Apply(editsOf(slices.DeleteFunc(wanted, func(m *Move) bool { return m.Left != "" })))
-	return u.Result, nil
+	result.Changes, _ = fix.Apply(editsOf(slices.DeleteFunc(wanted, func(m *upkeep.Move) bool { return m.Left != "" })))
+	return result, nil
 }
 
-type updater struct {
+type patcher struct {
 	*check.Checker
-	*Result
+	*upkeep.Patches
 	workflows []*plan.Workflow
-	moveOf    map[*plan.Image]*Move
+	moveOf    map[*plan.Image]*upkeep.Move
 }
 
-func (u *updater) findMoves(ctx context.Context) error {
+func (u *patcher) findMoves(ctx context.Context) error {
 	var tags []string
 	var newestInUse version.Version
 	for _, w := range u.workflows {
@@ -74,10 +56,12 @@ func (u *updater) findMoves(ctx context.Context) error {
 				continue
 			}
 			var err error
-			if tags, err = u.Verifier.Tags(ctx, image.Reference); err != nil {
+			tags, err = u.Verifier.Tags(ctx, image.Reference)
+			if err != nil {
 				return fmt.Errorf("the list of tags could not be read (%w)", err)
 			}
-			if u.Traced++; own.Compare(newestInUse) > 0 {
+			u.Traced++
+			if own.Compare(newestInUse) > 0 {
 				newestInUse = own
 			}
 			to, err := u.target(ctx, image.Reference, own, tags)
@@ -94,7 +78,7 @@ func (u *updater) findMoves(ctx context.Context) error {
 }
 
 // target returns what a reference should become.
-func (u *updater) target(ctx context.Context, ref registry.Reference, own version.Version, tags []string) (registry.Reference, error) {
+func (u *patcher) target(ctx context.Context, ref registry.Reference, own version.Version, tags []string) (registry.Reference, error) {
 	newest, found := version.NewestPatch(own.Minor(), tags)
 	pinned := ref.Digest != ""
 	// A pin past the list is of a tag that has been withdrawn, and still works.
@@ -105,15 +89,16 @@ func (u *updater) target(ctx context.Context, ref registry.Reference, own versio
 	digest, err := u.Verifier.Digest(ctx, to)
 	if pinned {
 		// Beside a digest the tag is only a label, so it keeps its form.
-		if to.Digest, to.Tag = digest, ref.Tag; len(own.Numbers) > 2 {
+		to.Digest, to.Tag = digest, ref.Tag
+		if len(own.Numbers) > 2 {
 			to.Tag = own.Prefix + strings.TrimPrefix(newest.Text, newest.Prefix)
 		}
 	}
 	return to, err
 }
 
-func (u *updater) add(w *plan.Workflow, image *plan.Image, to registry.Reference) {
-	move := &Move{At: image.At, From: image.Reference, To: to}
+func (u *patcher) add(w *plan.Workflow, image *plan.Image, to registry.Reference) {
+	move := &upkeep.Move{At: image.At, From: image.Reference, To: to}
 	tagStart, tagEnd := image.TagRange()
 	digestStart, digestEnd := image.DigestRange()
 	if part, ok := plan.Blame(image.Ref, tagStart, tagEnd); ok {
@@ -124,7 +109,8 @@ func (u *updater) add(w *plan.Workflow, image *plan.Image, to registry.Reference
 			return
 		}
 		edits := retag.Edits(image.Leg, image.Ref, start, end, wanted)
-		if move.Edits = append(move.Edits, edits...); len(edits) == 0 {
+		move.Edits = append(move.Edits, edits...)
+		if len(edits) == 0 {
 			move.Left = "it is not written in one place"
 		}
 	}
@@ -142,11 +128,12 @@ func (u *updater) add(w *plan.Workflow, image *plan.Image, to registry.Reference
 	if hasSiblingPatch(image) {
 		move.Left = "the job tests several patches of this minor version"
 	}
-	i := slices.IndexFunc(u.Moves, func(m *Move) bool { return m.At == move.At && m.From == move.From })
+	i := slices.IndexFunc(u.Moves, func(m *upkeep.Move) bool { return m.At == move.At && m.From == move.From })
 	if i < 0 {
 		i, u.Moves = len(u.Moves), append(u.Moves, move)
-	} else if u.Moves[i].Edits = append(u.Moves[i].Edits, move.Edits...); move.Left != "" {
-		u.Moves[i].Left = move.Left
+	} else {
+		u.Moves[i].Edits = append(u.Moves[i].Edits, move.Edits...)
+		u.Moves[i].Left = cmp.Or(move.Left, u.Moves[i].Left)
 	}
 	u.moveOf[image] = u.Moves[i]
 }
@@ -163,7 +150,7 @@ func hasSiblingPatch(image *plan.Image) bool {
 	return false
 }
 
-func editsOf(moves []*Move) (fixes [][]source.Edit) {
+func editsOf(moves []*upkeep.Move) (fixes [][]source.Edit) {
 	for _, move := range moves {
 		fixes = append(fixes, move.Edits)
 	}
@@ -171,7 +158,7 @@ func editsOf(moves []*Move) (fixes [][]source.Edit) {
 }
 
 // effectOf says what some moves would change besides their own images, or returns "".
-func (u *updater) effectOf(ctx context.Context, moves []*Move) string {
+func (u *patcher) effectOf(ctx context.Context, moves []*upkeep.Move) string {
 	changes, applied := fix.Apply(editsOf(moves))
 	if slices.Contains(applied, false) || slices.ContainsFunc(changes, func(c source.Change) bool { return !c.Parses() }) {
 		return "its text cannot be edited on its own"

@@ -41,7 +41,7 @@ func TestEachVersionMovesOrIsLeftOnItsOwn(t *testing.T) {
 				hub.Add("kindest/node:" + tag)
 			}
 			checker := checktest.Online(t, hub)
-			result, err := update.Plan(t.Context(), checker, checktest.Plan(t, checker, c.text))
+			result, err := update.Patches(t.Context(), checker, checktest.Plan(t, checker, c.text))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -53,7 +53,7 @@ func TestEachVersionMovesOrIsLeftOnItsOwn(t *testing.T) {
 				}
 			}
 			left := ""
-			for _, move := range result.Moves {
+			for _, move := range result.Patches.Moves {
 				left += move.Left
 			}
 			if strings.Join(edits, " ") != c.edits || !strings.Contains(left, c.left) || (left == "") != (c.left == "") {
@@ -65,7 +65,7 @@ func TestEachVersionMovesOrIsLeftOnItsOwn(t *testing.T) {
 
 func TestNothingMovesWithoutTheListOfTags(t *testing.T) {
 	checker := checktest.Online(t, fakeregistry.New())
-	if result, err := update.Plan(t.Context(), checker, checktest.Plan(t, checker, workflow)); result != nil || !strings.HasPrefix(fmt.Sprint(err), "nothing was changed") {
+	if result, err := update.Patches(t.Context(), checker, checktest.Plan(t, checker, workflow)); result != nil || !strings.HasPrefix(fmt.Sprint(err), "nothing was changed") {
 		t.Errorf("got %v and %v", result, err)
 	}
 }

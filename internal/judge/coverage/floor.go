@@ -1,0 +1,74 @@
+package coverage
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/read/manifest"
+)
+
+// UntestedFloor is a lowest promised series that the tests seem to have left behind.
+type UntestedFloor struct {
+	Promise manifest.Promise
+	// Lowest is a run of the lowest series that is tested.
+	Lowest Run
+}
+
+// UntestedFloors lists the languages whose lowest promised series is surely not tested, and lies just below those that are.
+func (t *Table) UntestedFloors() (floors []UntestedFloor) {
+	for _, language := range t.Languages() {
+		promise, promised := t.lowestPromise(language)
+		tested := t.Tested(language)
+		if !promised || len(tested) == 0 || !isJustBelow(language, promise.Lowest, tested[0]) || t.mayTest(language, promise.Lowest) {
+			continue
+		}
+		runs := slices.DeleteFunc(slices.Clone(t.Runs), func(r Run) bool {
+			return r.Language != language || r.Series != tested[0] || !r.IsTested()
+		})
+		// A matrix is where one more version goes.
+		inMatrix := slices.IndexFunc(runs, func(r Run) bool { return r.Version.Key() != "" })
+		floors = append(floors, UntestedFloor{promise, runs[max(0, inMatrix)]})
+	}
+	return floors
+}
+
+func (t *Table) lowestPromise(language *knowledge.Language) (lowest manifest.Promise, found bool) {
+	for _, p := range t.Promises {
+		if p.Language == language && (!found || knowledge.CompareSeries(p.Lowest, lowest.Lowest) < 0) {
+			lowest, found = p, true
+		}
+	}
+	return lowest, found
+}
+
+// isJustBelow tells a floor that was forgotten from a loose one, which only keeps old users able to install.
+func isJustBelow(language *knowledge.Language, floor, tested string) bool {
+	next := knowledge.Following(floor)
+	switch language {
+	case knowledge.Rust:
+		// Cargo's book asks for rust-version to be verified, and nobody tests each series above it.
+		return knowledge.CompareSeries(floor, tested) < 0
+	case knowledge.Node:
+		// Odd releases last some months, and most projects pass over them.
+		number, _ := strconv.Atoi(next) // a series is made of numbers
+		return next == tested || number%2 == 1 && knowledge.Following(next) == tested
+	}
+	return next == tested
+}
+
+func (t *Table) mayTest(language *knowledge.Language, series string) bool {
+	return t.Hides(language) || slices.ContainsFunc(t.Jobs, func(job *Job) bool { return job.means(language, series) }) ||
+		slices.ContainsFunc(t.Runs, func(r Run) bool {
+			floats := r.Series == "" && r.alias() == knowledge.AnySeries
+			return r.Language == language && r.MayTest() && (r.Series == series || floats)
+		})
+}
+
+// means reports whether a job that tests has a series in its matrix, however it is then lost. Other rules say how.
+func (j *Job) means(language *knowledge.Language, series string) bool {
+	return j.Start != ByHand && j.Work.Tests != value.No && slices.ContainsFunc(j.Values(), func(v value.Text) bool {
+		return slices.ContainsFunc(meant(v).Fields(), func(word value.Text) bool { return seriesOf(language, word) == series })
+	})
+}

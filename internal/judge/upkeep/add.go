@@ -1,0 +1,197 @@
+package upkeep
+
+import (
+	"cmp"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
+	"github.com/matrixvet/matrixvet/internal/base/source"
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/judge/coverage"
+	"github.com/matrixvet/matrixvet/internal/plan"
+)
+
+// Version is a series of a language.
+type Version struct {
+	Language *knowledge.Language
+	Series   string
+}
+
+func (v Version) String() string { return v.Language.Title + " " + v.Series }
+
+// Pin is one release of a series, for a list whose versions name their patch.
+type Pin struct {
+	Numbers string
+	// Digest takes the place of OldDigest, where an image is pinned by one.
+	OldDigest, Digest string
+}
+
+// Pinner returns the release that follows the example of a run.
+type Pinner func(like coverage.Run) (Pin, error)
+
+// ErrNoList means that there is no list to add a version to.
+var ErrNoList = errors.New("no list of several versions holds a tested one")
+
+// Add returns the edits that put a version into each list of several that holds the newest one
+// tested. There are none where those lists all have it.
+func Add(t *coverage.Table, v Version, pin Pinner) (edits []source.Edit, err error) {
+	lists := slices.DeleteFunc(byList(listedOf(runsOf(t, v.Language))), func(l []listed) bool {
+		several := slices.ContainsFunc(l, func(other listed) bool { return other.run.Name() != l[0].run.Name() })
+		// Entries beside an axis are its exceptions.
+		return !several || l[0].isEntry() && l[0].axis() != nil
+	})
+	newest, has := "", false
+	for _, own := range slices.Concat(lists...) {
+		has = has || own.run.Series == v.Series
+		if own.run.Counts() && own.run.Series != v.Series && knowledge.CompareSeries(own.run.Series, newest) > 0 {
+			newest = own.run.Series
+		}
+	}
+	if newest == "" && !has {
+		return nil, ErrNoList
+	}
+	for _, l := range lists {
+		if newest == "" || !holds(l, newest) || holds(l, v.Series) {
+			continue
+		}
+		own, err := addTo(l, newest, v, pin)
+		if err != nil {
+			return nil, err
+		}
+		edits = append(edits, own...)
+	}
+	return edits, nil
+}
+
+func runsOf(t *coverage.Table, language *knowledge.Language) []coverage.Run {
+	return slices.DeleteFunc(slices.Clone(t.Runs), func(r coverage.Run) bool { return r.Language != language })
+}
+
+func holds(l []listed, series string) bool {
+	return slices.ContainsFunc(l, func(own listed) bool { return own.run.Series == series })
+}
+
+func addTo(l []listed, newest string, v Version, pin Pinner) (edits []source.Edit, err error) {
+	models := slices.DeleteFunc(slices.Clone(l), func(own listed) bool { return own.run.Series != newest })
+	models = slices.CompactFunc(models, func(a, b listed) bool { return a.index == b.index })
+	if !models[0].isMapping {
+		// Of 3.13 and 3.13t, the plain one is the model.
+		models = []listed{slices.MinFunc(models, func(a, b listed) int { return a.span().Len() - b.span().Len() })}
+	}
+	var texts []string
+	for _, model := range models {
+		written, _ := model.run.Written()
+		text, err := rewritten(model.item, model.run, written.At, v, pin)
+		if err != nil {
+			return nil, err
+		}
+		texts = append(texts, text)
+	}
+	beside, after := placeFor(l, v.Series)
+	edits = l[0].insert(texts, beside, after)
+	if entry, at, ok := ownEntry(models[0]); ok {
+		text, err := rewritten(entry, models[0].run, at, v, pin)
+		if err != nil {
+			return nil, err
+		}
+		edits = append(edits, entry.insert([]string{text}, entry.index, after)...)
+	}
+	return edits, nil
+}
+
+// placeFor keeps a list's order, which is ascending unless its first series is above its last.
+func placeFor(l []listed, series string) (beside int, after bool) {
+	numbered := slices.DeleteFunc(slices.Clone(l), func(own listed) bool { return own.run.Series == "" })
+	first, last := numbered[0], numbered[len(numbered)-1]
+	direction := cmp.Or(knowledge.CompareSeries(last.run.Series, first.run.Series), 1)
+	if direction < 0 && knowledge.CompareSeries(series, first.run.Series) > 0 {
+		return first.index, false
+	}
+	for _, own := range slices.Backward(numbered) {
+		if knowledge.CompareSeries(series, own.run.Series) == direction {
+			return own.index, true
+		}
+	}
+	return first.index, false
+}
+
+// ownEntry finds the include entry that extends a version, where each version of the axis has
+// one. It also returns where the entry names the version.
+func ownEntry(model listed) (entry item, at source.Span, ok bool) {
+	axis := model.axis()
+	if axis == nil || model.isMapping {
+		return entry, at, false
+	}
+	for _, v := range axis.Values {
+		i := slices.IndexFunc(model.leg.Job.Matrix.Include, func(e value.Value) bool {
+			return e.Get(axis.Key).Text.String() == v.Text.String()
+		})
+		if i < 0 {
+			return entry, at, false
+		}
+		if model.span().Contains(v.Where()) {
+			at = model.leg.Job.Matrix.Include[i].Get(axis.Key).Where()
+		}
+	}
+	entry, ok = itemAt(model.run.Workflow.Repo, at)
+	return entry, at, ok
+}
+
+var (
+	numbersInText = regexp.MustCompile(`\d+(\.\d+)*`)
+	prerelease    = regexp.MustCompile(`[-.]?(dev|ea|alpha|beta|rc)[-.]?\d*$`)
+)
+
+// rewritten returns an item as it is for another version. at is where it names the run's.
+func rewritten(model item, run coverage.Run, at source.Span, v Version, pin Pinner) (string, error) {
+	old := run.Version.String()
+	bounds := numbersInText.FindStringIndex(old)
+	pinned, err := numbersLike(run, old[bounds[0]:bounds[1]], v, pin)
+	if err != nil {
+		return "", err
+	}
+	wanted := old[:bounds[0]] + pinned.Numbers + prerelease.ReplaceAllString(old[bounds[1]:], "")
+	edit, _, ok := plan.Replacement(run.Version, 0, len(old), wanted)
+	if !ok || at.Text() != edit.Span.Text() {
+		return "", errors.New(run.Language.Title + " " + old + " is not written in one place")
+	}
+	whole := model.span()
+	before, after := whole.Sub(0, at.Start-whole.Start).Text(), whole.Sub(at.End-whole.Start, whole.Len()).Text()
+	if strings.HasSuffix(before, "'") || strings.HasSuffix(before, `"`) {
+		edit.New = strings.Trim(edit.New, "'")
+	}
+	text := respelt(before, run.Series, v.Series) + edit.New + respelt(after, run.Series, v.Series)
+	if pinned.OldDigest != "" {
+		text = strings.ReplaceAll(text, pinned.OldDigest, pinned.Digest)
+	}
+	return text, nil
+}
+
+// numbersLike writes a series as closely as some old numbers name theirs.
+func numbersLike(run coverage.Run, old string, v Version, pin Pinner) (Pin, error) {
+	count := len(run.Language.Numbers(old))
+	switch {
+	case run.Language.Dotted(run.Version.String()) != run.Version.String():
+		return Pin{Numbers: strings.ReplaceAll(v.Series, ".", "")}, nil
+	case count < run.Language.SeriesLength:
+		return Pin{Numbers: strings.TrimSuffix(v.Series, ".0")}, nil
+	case count == run.Language.SeriesLength:
+		return Pin{Numbers: v.Series}, nil
+	}
+	return pin(run)
+}
+
+// respelt moves the other values of an entry that repeat its series, such as a name or py313.
+func respelt(text, old, series string) string {
+	// A number with no dot may be anything.
+	if !strings.Contains(old, ".") {
+		return text
+	}
+	alone := regexp.MustCompile(`(^|[^\d.])` + regexp.QuoteMeta(old) + `($|[^\d.])`)
+	squeezed := regexp.MustCompile(`\b(py|cp)` + strings.ReplaceAll(old, ".", "") + `\b`)
+	text = alone.ReplaceAllString(text, "${1}"+series+"${2}")
+	return squeezed.ReplaceAllString(text, "${1}"+strings.ReplaceAll(series, ".", ""))
+}
