@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/matrixvet/matrixvet/internal/ask/fakeregistry"
 	"github.com/matrixvet/matrixvet/internal/drive/cli"
@@ -58,7 +59,7 @@ func mirrorFlag(t testing.TB, host string, registry *fakeregistry.Registry) stri
 	return "--mirror=" + host + "=" + server.URL
 }
 
-var webHosts = []string{"raw.githubusercontent.com", "api.github.com", "nodejs.org", "go.dev", "downloads.python.org", "api.adoptium.net", "api.azul.com"}
+var webHosts = []string{"raw.githubusercontent.com", "api.github.com", "nodejs.org", "go.dev", "downloads.python.org", "api.adoptium.net", "api.azul.com", "endoflife.date"}
 
 // website serves pages, keyed by their real address, in place of every web host. A
 // page with a query is served for exactly that query; any other ignores it.
@@ -79,11 +80,13 @@ func website(t testing.TB, pages map[string]string) (flags []string) {
 	return flags
 }
 
+func testDay() time.Time { return time.Date(2026, time.December, 1, 12, 0, 0, 0, time.UTC) }
+
 // matrixvet runs the command. A web host with no mirror of its own has no pages.
 func matrixvet(t testing.TB, args ...string) (code int, stdout, stderr string) {
 	args = append(website(t, nil), args...)
 	var out, errs strings.Builder
-	code = cli.Run(t.Context(), args, cli.Process{Stdin: strings.NewReader(""), Stdout: &out, Stderr: &errs, Getenv: func(string) string { return "" }})
+	code = cli.Run(t.Context(), args, cli.Process{Stdin: strings.NewReader(""), Stdout: &out, Stderr: &errs, Getenv: func(string) string { return "" }, Now: testDay})
 	return code, out.String(), errs.String()
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/judge/compare"
 	"github.com/matrixvet/matrixvet/internal/judge/config"
+	"github.com/matrixvet/matrixvet/internal/judge/coverage"
 	"github.com/matrixvet/matrixvet/internal/judge/result"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/judge/silence"
@@ -45,7 +46,7 @@ func (c *Checker) Judge(workflows []*plan.Workflow, answers ask.Answers, more ..
 		comments.Apply(f)
 		return silencedBy(configs[f.Workflow], f)
 	}
-	facts := rule.Facts{Workflows: workflows, Answers: answers}
+	facts := rule.Facts{Workflows: workflows, Answers: answers, Floors: coverage.Of(workflows).UntestedFloors()}
 	facts.Required = requirement.Of(workflows, answers.Required.Branch, answers.Required.Checks)
 	findings := rule.Run(facts, silenced, more...)
 	for _, w := range workflows {
@@ -85,4 +86,5 @@ func (c *Checker) Compare(r *result.Result, earlier []*plan.Workflow) {
 	// Only images and versions that are still in use can matter, and those are answered.
 	compare.MarkOld(r.Findings, c.Judge(earlier, r.Answers).Findings)
 	r.Comparison, r.Compared = compare.Workflows(r.Workflows, earlier), true
+	r.Require(r.Required.Checks)
 }

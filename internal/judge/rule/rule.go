@@ -8,6 +8,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/ask"
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/judge/coverage"
 	"github.com/matrixvet/matrixvet/internal/plan"
 	"github.com/matrixvet/matrixvet/internal/plan/requirement"
 )
@@ -66,6 +67,7 @@ type pass struct {
 	all []*plan.Workflow
 	// required is never nil.
 	required *requirement.Facts
+	floors   []coverage.UntestedFloor
 	// rule is the one that is running.
 	rule, limitRule *Rule
 	findings        []*Finding

@@ -7,6 +7,7 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/ask"
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/judge/coverage"
 	"github.com/matrixvet/matrixvet/internal/plan"
 	"github.com/matrixvet/matrixvet/internal/plan/requirement"
 )
@@ -17,6 +18,7 @@ type Facts struct {
 	Answers   ask.Answers
 	// Required may leave out a workflow of which nothing is required.
 	Required map[*plan.Workflow]*requirement.Facts
+	Floors   []coverage.UntestedFloor
 }
 
 // Run applies every rule. One cause gives one finding, however many jobs and
@@ -25,6 +27,7 @@ type Facts struct {
 func Run(facts Facts, silenced func(*Finding) bool, more ...*Finding) []*Finding {
 	each := plan.InParallel(facts.Workflows, func(w *plan.Workflow) []*Finding {
 		p := &pass{
+			floors:   facts.Floors,
 			Workflow: w, verdicts: facts.Answers.Verdicts, answers: facts.Answers, all: facts.Workflows,
 			required: cmp.Or(facts.Required[w], &requirement.Facts{}), limitRule: limitRule,
 		}
