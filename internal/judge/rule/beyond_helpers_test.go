@@ -40,7 +40,7 @@ func tryRule(t *testing.T, id, archive string, edits []matrixEdit) {
 	for _, e := range edits {
 		t.Run(e.name, func(t *testing.T) {
 			got := strings.Join(sketch(judgeArchive(t, id, edited(t, archive, e.changes), ask.Answers{})), "\n")
-			if got = strings.ReplaceAll(got, "warning "+id+" ", ""); got != e.want {
+			if got = strings.NewReplacer("warning "+id+" ", "", "error "+id+" ", "").Replace(got); got != e.want {
 				t.Errorf("got\n%s\nwant\n%s", got, e.want)
 			}
 		})

@@ -10,7 +10,6 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/observe/writes"
 	"github.com/matrixvet/matrixvet/internal/plan"
-	"github.com/matrixvet/matrixvet/internal/plan/checks"
 )
 
 const missingTargetRest = `]
@@ -41,7 +40,7 @@ var missingTarget = &Rule{
 	Right: missingTargetStart + "payments" + missingTargetRest,
 	run: func(p *pass) {
 		// A reusable workflow checks out the repository of whoever calls it.
-		if p.Def == nil || slices.Equal(checks.Triggers(p.Def), []string{"workflow_call"}) {
+		if p.Def == nil || slices.Equal(p.Def.Triggers(), []string{"workflow_call"}) {
 			return
 		}
 		for leg := range p.Legs() {

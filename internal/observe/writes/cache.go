@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -25,13 +26,15 @@ func (o *Observer) cacheAction(a *world.ActionUsed) {
 		if elixir := a.Input("elixir-version").String(); elixir != "" {
 			o.beam = "Elixir " + elixir + " on " + o.beam
 		}
-	case strings.Contains(a.Name, "rust") || strings.HasPrefix(a.Name, "actions-rs/"):
+	case knowledge.HasWord(a.Name, "rust", "cargo") || a.Owner == "actions-rs":
 		o.usedCargo = true
 	case a.Name == "actions/cache" && a.Input("lookup-only").String() != "true", a.Name == "actions/cache/save":
 		o.save(a)
 	}
 }
 
+// save notes the built folders of a cache. GitHub tells caches apart by their key and by their
+// paths as they are given (getCacheVersion in the cache package of actions/toolkit).
 func (o *Observer) save(a *world.ActionUsed) {
 	key, paths := a.Input("key").TrimSpace(), a.Input("path")
 	occasion, sure := o.occasion(&a.Site)
@@ -39,9 +42,11 @@ func (o *Observer) save(a *world.ActionUsed) {
 	if !sure || !shared || key.Len() == 0 || o.runner.OS == "" {
 		return
 	}
-	// The action keeps the caches of Windows apart, unless it is told not to.
-	if o.runner.OS == runner.Windows && a.Input("enableCrossOsArchive").String() != "true" {
-		slot += runner.Windows
+	// The action keeps the caches of Windows apart, unless it is told not to. And the runner's
+	// own folders, such as the workspace, have another path on each system.
+	windowsApart := o.runner.OS == runner.Windows && a.Input("enableCrossOsArchive").String() != "true"
+	if windowsApart || strings.Contains(paths.String(), world.Home+"/work") {
+		slot += o.runner.OS
 	}
 	for _, line := range lines(paths) {
 		folder := strings.TrimRight(line.String(), "/*")
@@ -50,7 +55,8 @@ func (o *Observer) save(a *world.ActionUsed) {
 			name = parent
 		}
 		if tool, built := builtFolders[name]; built && !strings.HasPrefix(folder, "!") {
-			o.facts.Caches = append(o.facts.Caches, Cache{Key: key, Slot: slot + occasion, Folder: line.Display(), Tool: tool, At: placeIn(a, "key", key)})
+			cache := Cache{Key: key, Slot: slot + occasion, Folder: line.Display(), Tool: tool, At: placeIn(a, "key", key)}
+			o.facts.Caches = append(o.facts.Caches, cache)
 		}
 	}
 }

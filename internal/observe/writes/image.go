@@ -19,7 +19,9 @@ type tag struct {
 	name value.Text
 	// shown stands in for a name that docker/metadata-action has yet to work out.
 	shown string
-	at    source.Span
+	// occasion names the kind of run in which that action gives it.
+	occasion string
+	at       source.Span
 }
 
 const (
@@ -61,7 +63,7 @@ var pushingOutput = regexp.MustCompile(`\b(type=registry|push=true)\b`)
 func (o *Observer) tagsOf(a *world.ActionUsed) (tags []tag) {
 	for _, name := range items(a.Input("tags")) {
 		if step := tagsOfStep.FindStringSubmatch(name.Display()); step != nil {
-			tags = append(tags, o.metadata[step[1]]...)
+			tags = append(tags, o.tagsPushed(step[1], a)...)
 		} else {
 			tags = append(tags, tag{name: name, at: placeIn(a, "tags", name)})
 		}
@@ -98,6 +100,7 @@ func (o *Observer) imageCommand(c *world.Command) {
 // otherTransport matches a destination of Podman's or Buildah's that is no registry.
 var otherTransport = regexp.MustCompile(`^(dir|oci|sif|containers-storage|docker-daemon|\w+-archive):`)
 
+// pushCommand follows the manuals of `docker image push` and `podman push`.
 func (o *Observer) pushCommand(c *world.Command, given world.Options) {
 	push := func(local, name value.Text) {
 		if built, ok := o.built[identityIn(local)]; ok {
@@ -159,7 +162,8 @@ func (o *Observer) build(c *world.Command, given world.Options) {
 	flag, pushes := given.Get("--push")
 	pushes = pushes && (flag.Len() == 0 || flag.String() == "true") || pushingOutput.MatchString(output.String())
 	for _, name := range names {
-		if o.name(name, built, &c.Site); pushes && output.Known() && !strings.Contains(output.String(), "push-by-digest=true") {
+		o.name(name, built, &c.Site)
+		if pushes && output.Known() && !strings.Contains(output.String(), "push-by-digest=true") {
 			o.push(tag{name: name, at: lineOf(c)}, built, value.Plain("true"), &c.Site)
 		}
 	}
@@ -174,7 +178,8 @@ func (o *Observer) push(t tag, built image, happens value.Text, at *world.Site) 
 	slot, shared := identityOf(t.name, happens)
 	if sure && shared && !ownRegistry.MatchString(t.name.String()) {
 		o.facts.Published = append(o.facts.Published, Publication{
-			Name: cmp.Or(t.shown, t.name.Display()), Slot: slot + occasion, Platform: built.platform, Recipe: built.recipe, At: t.at, By: at.At.FirstLine(),
+			Name: cmp.Or(t.shown, t.name.Display()), Slot: slot + occasion + t.occasion,
+			Platform: built.platform, Recipe: built.recipe, At: t.at, By: at.At.FirstLine(),
 		})
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/read/workflow"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
@@ -18,14 +19,15 @@ var (
 // Observer reads one job's events.
 type Observer struct {
 	facts  Facts
+	job    *workflow.Job
 	runner runner.Machine
 	aside  bool
 	// built holds the images that the job has built or tagged, by their names' identities.
 	built map[string]image
 	// unpushed lists the names that the job surely gives, by repository, for a push of all tags.
 	unpushed map[string][]value.Text
-	// metadata holds the tags that each step of docker/metadata-action gives, by its id.
-	metadata map[string][]tag
+	// metadata holds what each step of docker/metadata-action is given, by its id.
+	metadata map[string]*metadata
 	// steered lists the matrix values that commands have been given so far.
 	steered []string
 	// relocked means that a command may have rewritten the files that a cache key hashes.
@@ -49,7 +51,7 @@ func New() *Observer { return &Observer{} }
 func (o *Observer) Observe(event world.Event) {
 	switch e := event.(type) {
 	case *world.JobStarted:
-		o.runner, o.aside = e.Runner, e.Aside
+		o.job, o.runner, o.aside = e.Job, e.Runner, e.Aside
 	case *world.ActionUsed:
 		o.expectGemfileOf(e)
 		o.imageAction(e)

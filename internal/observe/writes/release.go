@@ -20,6 +20,7 @@ type asset struct {
 	at       source.Span
 }
 
+// releaseAction reads the inputs that the action.yml of each action declares.
 func (o *Observer) releaseAction(a *world.ActionUsed) {
 	one := func(file, name string, release ...value.Text) {
 		given := asset{file: a.Input(file), name: a.Input(name), dir: world.Workspace, release: release, at: placeIn(a, name, value.Text{})}

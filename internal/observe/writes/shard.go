@@ -16,7 +16,7 @@ type shardPair struct {
 
 var (
 	shardOptions = []shardPair{
-		{"--group", "--splits", true},
+		{"--group", "--splits", true}, // the README of jerry-git/pytest-split
 		{"--test-group", "--test-group-count", false},
 		{"--shard-id", "--num-shards", false},
 		{"--shard-index", "--total-shards", false},
@@ -25,13 +25,14 @@ var (
 	shardVariables = []shardPair{
 		{"GTEST_SHARD_INDEX", "GTEST_TOTAL_SHARDS", false},
 		{"CI_NODE_INDEX", "CI_NODE_TOTAL", false},
-		{"SPLIT_INDEX", "SPLIT", false},
+		{"SPLIT_INDEX", "SPLIT", false}, // src/parse-inputs.js of bahmutov/cypress-split
 		{"SPLIT_INDEX1", "SPLIT", true},
 	}
 )
 
 const (
 	// fractionOptions take a shard as NUMBER/TOTAL, and countFromOne are the runners known to start at 1.
+	// --test-shard is from Node's command-line manual.
 	fractionOptions world.Names = "--shard --test-shard --partition"
 	countFromOne    world.Names = "playwright jest vitest nextest"
 )
@@ -69,35 +70,31 @@ func (o *Observer) shardAction(a *world.ActionUsed) {
 }
 
 func (o *Observer) shardWords(words []value.Text, at *world.Site) {
-	given := func(isName func(string) bool) (value.Text, bool) {
-		for i := range words {
-			if !strings.HasPrefix(words[i].String(), "--") {
-				continue
-			}
-			switch name, _, joined := strings.Cut(words[i].String(), "="); {
-			case !isName(name):
-			case joined:
-				return words[i].From(len(name) + 1).Trim(`"'`), true
-			case i+1 < len(words):
-				return words[i+1].Trim(`"'`), true
-			}
-		}
-		return value.Text{}, false
+	given := func(names world.Names) (value.Text, bool) {
+		text, found := world.FindOption(words, names)
+		return text.Trim(`"'`), found
 	}
-	if fraction, ok := given(fractionOptions.Has); ok {
+	if !slices.ContainsFunc(words, isLongOption) {
+		return
+	}
+	// A package manager hands on what follows "--".
+	words = slices.DeleteFunc(slices.Clone(words), func(word value.Text) bool { return word.String() == "--" })
+	if fraction, ok := given(fractionOptions); ok {
 		// nextest writes hash:1/3.
 		index, total, _ := fraction.From(strings.IndexByte(fraction.String(), ':') + 1).Cut("/")
 		fromOne := slices.ContainsFunc(words, func(word value.Text) bool { return countFromOne.Has(word.String()) })
 		o.shard(Shard{index, total, fromOne, at.At}, at)
 	}
 	for _, pair := range shardOptions {
-		if total, ok := given(func(name string) bool { return name == pair.total }); ok {
-			if index, ok := given(func(name string) bool { return name == pair.index }); ok {
+		if total, ok := given(world.Names(pair.total)); ok {
+			if index, ok := given(world.Names(pair.index)); ok {
 				o.shard(Shard{index, total, pair.fromOne, at.At}, at)
 			}
 		}
 	}
 }
+
+func isLongOption(word value.Text) bool { return strings.HasPrefix(word.String(), "--") }
 
 func (o *Observer) shard(s Shard, at *world.Site) {
 	s.At = s.At.FirstLine()

@@ -18,21 +18,9 @@ func OnPullRequests(w *plan.Workflow, branch string) bool {
 	return w.Def != nil && len(pullRequestEvents(w.Def, branch)) > 0
 }
 
-// Triggers lists the events that start a workflow.
-func Triggers(def *workflow.Workflow) (events []string) {
-	on := def.Root.Get("on")
-	if !on.Is(source.Mapping) {
-		on.Scalars(func(n *source.Node) { events = append(events, n.Text) })
-	}
-	for _, pair := range on.Entries() {
-		events = append(events, pair.Key.Text)
-	}
-	return events
-}
-
 // pullRequestEvents lists the triggers whose runs may count for a pull request.
 func pullRequestEvents(def *workflow.Workflow, branch string) []string {
-	return slices.DeleteFunc(Triggers(def), func(event string) bool {
+	return slices.DeleteFunc(def.Triggers(), func(event string) bool {
 		if event == "push" {
 			return !takesOtherBranches(def.Root.Get("on").Get("push"), branch)
 		}

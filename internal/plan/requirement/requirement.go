@@ -119,7 +119,7 @@ func (r *repository) index() {
 		switch {
 		case checks.OnPullRequests(w, r.branch.Name):
 			reported = append(reported, checks.Names(w)...)
-		case w.Def != nil && !slices.Contains(checks.Triggers(w.Def), "workflow_call"):
+		case w.Def != nil && !slices.Contains(w.Def.Triggers(), "workflow_call"):
 			elsewhere = append(elsewhere, checks.Names(w)...)
 		}
 	}

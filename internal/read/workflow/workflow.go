@@ -138,3 +138,15 @@ func (c Container) Image() *source.Node {
 	}
 	return c.Node
 }
+
+// Triggers lists the events that start the workflow.
+func (w *Workflow) Triggers() (events []string) {
+	on := w.Root.Get("on")
+	if !on.Is(source.Mapping) {
+		on.Scalars(func(n *source.Node) { events = append(events, n.Text) })
+	}
+	for _, pair := range on.Entries() {
+		events = append(events, pair.Key.Text)
+	}
+	return events
+}

@@ -47,7 +47,8 @@ func (ev *evaluator) eval(e *Expr) value.Value {
 	}
 	v := ev.apply(e)
 	ev.Assumed = ev.Assumed || v.Text.Assumed()
-	if ev.Cost += 1 + 2*v.Text.Cost(); ev.Cost > maxCost {
+	ev.Cost += 1 + 2*v.Text.Cost()
+	if ev.Cost > maxCost {
 		return ev.fail(errTooCostly)
 	}
 	return v
@@ -80,7 +81,8 @@ func (ev *evaluator) logical(e *Expr) value.Value {
 	var open []value.Value
 	var v value.Value
 	for i, arg := range e.Args {
-		if v = ev.eval(arg); v.Truth() == decisive || i == len(e.Args)-1 {
+		v = ev.eval(arg)
+		if v.Truth() == decisive || i == len(e.Args)-1 {
 			break
 		}
 		if v.Truth() == value.Maybe {
@@ -222,7 +224,8 @@ func derived(op string, operands ...value.Value) value.Value {
 		}
 		own, ok := text.Identity()
 		identity, shared = identity+"\x00"+string('0'+rune(operand.Kind))+own, shared && ok
-		if varies = varies || text.Varies(); key == "" {
+		varies = varies || text.Varies()
+		if key == "" {
 			key = text.Key()
 		}
 	}

@@ -19,7 +19,7 @@ const manyArgs = 255
 
 var functions = map[string]function{
 	"contains":   {2, 2, contains},
-	"startswith": {2, 2, textTest("startswith", strings.HasPrefix)},
+	"startswith": {2, 2, startsWith},
 	"endswith":   {2, 2, textTest("endswith", strings.HasSuffix)},
 	"format":     {1, manyArgs, format},
 	"join":       {1, 2, join},
@@ -51,7 +51,8 @@ func (ev *evaluator) call(e *Expr) value.Value {
 	for i, arg := range e.Args {
 		args[i] = ev.eval(arg)
 		// GitHub counts all operands together, at two bytes a character.
-		if held += 2 * args[i].Text.Len(); held > limit.Growth.Max {
+		held += 2 * args[i].Text.Len()
+		if held > limit.Growth.Max {
 			return ev.overflow()
 		}
 	}
@@ -70,18 +71,27 @@ func (ev *evaluator) overflow() value.Value {
 	return ev.fail(errTooCostly)
 }
 
+// choose is case(). Where a test is undecided, the result derives from every arm that may be taken.
 func (ev *evaluator) choose(args []*Expr) value.Value {
+	var open []value.Value
 	for ; len(args) > 1; args = args[2:] {
-		switch predicate := ev.eval(args[0]); {
-		case predicate.Kind != value.Bool && predicate.Kind != value.Unknown:
+		predicate := ev.eval(args[0])
+		if predicate.Kind != value.Bool && predicate.Kind != value.Unknown {
 			return ev.fail(errors.New("case predicate must evaluate to a boolean value"))
-		case predicate.Truth() == value.Maybe:
-			return value.Anything()
-		case predicate.Truth() == value.Yes:
-			return ev.eval(args[1])
+		}
+		if predicate.Truth() == value.Yes {
+			args = args[1:]
+			break
+		}
+		if predicate.Truth() == value.Maybe {
+			open = append(open, predicate, ev.eval(args[1]))
 		}
 	}
-	return ev.eval(args[0])
+	taken := ev.eval(args[0])
+	if len(open) == 0 {
+		return taken
+	}
+	return derived("case", append(open, taken)...)
 }
 
 func constant(v value.Value) func([]value.Value) (value.Value, error) {
@@ -95,6 +105,18 @@ func textTest(name string, test func(s, part string) bool) func([]value.Value) (
 		}
 		return value.OfBool(args[0].IsScalar() && args[1].IsScalar() && test(fold(args[0]), fold(args[1]))), nil
 	}
+}
+
+// startsWith can often answer for a text whose beginning is known, such as a ref under refs/tags/.
+func startsWith(args []value.Value) (value.Value, error) {
+	beginning, _, open := strings.Cut(fold(args[0]), value.Hole)
+	if open && args[0].Kind == value.String && args[1].IsScalar() && args[1].Text.Known() {
+		prefix := fold(args[1])
+		if strings.HasPrefix(beginning, prefix) || !strings.HasPrefix(prefix, beginning) {
+			return value.OfBool(strings.HasPrefix(beginning, prefix)), nil
+		}
+	}
+	return textTest("startswith", strings.HasPrefix)(args)
 }
 
 func contains(args []value.Value) (value.Value, error) {

@@ -82,7 +82,8 @@ func Parse(text value.Text, contexts []string) (*Expr, error) {
 		return nil, limit.ExprLength
 	}
 	p := &parser{text: &text, contexts: contexts}
-	if p.advance(); p.next.kind == endToken {
+	p.advance()
+	if p.next.kind == endToken {
 		return &Expr{text: p.text}, nil
 	}
 	e := p.binary(0)
@@ -178,7 +179,8 @@ func operands(e *Expr, op Op) []*Expr {
 
 func (p *parser) unary() *Expr {
 	// Parentheses add no depth to the tree, but they do to our stack.
-	if p.nesting++; p.nesting > 4*limit.ExprDepth.Max {
+	p.nesting++
+	if p.nesting > 4*limit.ExprDepth.Max {
 		p.stop(limit.ExprDepth)
 	}
 	defer func() { p.nesting-- }()
