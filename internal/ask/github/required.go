@@ -103,6 +103,7 @@ func (a api) protection(ctx context.Context, branch string) (checks []protection
 // address is not used, so that an answer cannot send the token elsewhere.
 var nextQuery = regexp.MustCompile(`<[^>?]*\?([^>#]*)>\s*;\s*rel="?next`)
 
+// rulesets reads every page of a branch's rules ("REST API endpoints for rules" at docs.github.com).
 func (a api) rulesets(ctx context.Context, branch string) (checks []protection.Check, _ *Failure) {
 	query := "per_page=100"
 	for range limit.RulePages.Max {

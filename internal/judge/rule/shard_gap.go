@@ -23,11 +23,24 @@ test:
     - run: npx playwright test --shard=${{ matrix.shard }}/`
 
 var shardGap = &Rule{
-	ID: "shard-gap", Severity: Warning,
+	ID: "shard-gap", Severity: Error,
 	Summary: "a part of a split test suite that no job runs",
-	Doc: "A test runner can split a suite into parts, called shards, and run one of them: `--shard=2/4` runs the second of four. " +
-		"If the matrix lists fewer shards than the total, the tests of the others never run, and every job passes. " +
-		"Shards that another job of the workflow runs are counted too. [Beyond one job](beyond.md) lists the options that are understood.",
+	Doc: "A test runner can split a suite into parts, called shards, and run one of them: `--shard=2/4` runs the " +
+		"second of four. If the matrix lists fewer shards than the total, the tests of the others never run, and " +
+		"every job passes. Shards that another job of the workflow runs are counted too.\n\n" +
+		"These forms are read from any command, and from scripts in other languages:\n\n" +
+		"| form | as used by |\n" +
+		"| --- | --- |\n" +
+		"| `--shard 2/4`, `--test-shard 2/4` | Playwright, Jest, Vitest and Node's test runner |\n" +
+		"| `--partition hash:2/4` | nextest |\n" +
+		"| `--splits 4 --group 2` | pytest-split |\n" +
+		"| `--shard-id` with `--num-shards`, `--test-group` with `--test-group-count`, `--shard-index` with " +
+		"`--total-shards` or `--shard-count` | any program |\n" +
+		"| the variable `SPLIT_INDEX` or `SPLIT_INDEX1`, with `SPLIT` | cypress-split |\n" +
+		"| the variables `GTEST_SHARD_INDEX` with `GTEST_TOTAL_SHARDS`, and `CI_NODE_INDEX` with `CI_NODE_TOTAL` | " +
+		"GoogleTest, or any program |\n\n" +
+		"Playwright, Jest, Vitest, nextest, pytest-split and `SPLIT_INDEX1` count from 1. Any other program may " +
+		"count from 0 or from 1. Its options may also mean something else, so the finding is then a warning.",
 	Wrong: shardGapJob + "4",
 	Right: shardGapJob + "${{ strategy.job-total }}",
 	run: func(p *pass) {
@@ -90,7 +103,8 @@ func suitesOf(job *plan.Job) (suites []*suite) {
 					s = &suite{Shard: shard, total: total, runs: map[int]bool{}}
 					byCommand[command{shard.At, total}], suites = s, append(suites, s)
 				}
-				if s.runs[index] = true; shard.Index.Key() != "" || len(s.runs) > 1 && (leg.Job.Matrix != nil || job.Matrix != nil) {
+				s.runs[index] = true
+				if shard.Index.Key() != "" || len(s.runs) > 1 && (leg.Job.Matrix != nil || job.Matrix != nil) {
 					s.leg = leg
 				}
 			}
@@ -127,6 +141,9 @@ func (s *suite) finding(lacking []string) Finding {
 		Effect:  "those tests never run, and no job fails because of it",
 		Advice:  fmt.Sprintf("add %s to the matrix, or change the total to the number of shards that it lists", List(lacking)),
 		Value:   fmt.Sprint(lacking, s.total),
+	}
+	if !s.FromOne {
+		f.Severity = Warning
 	}
 	if s.FromOne && s.runs[0] {
 		f.Effect, f.Advice = "those tests never run", fmt.Sprintf("this test runner counts from 1, so number the shards from 1 to %d", s.total)

@@ -3,8 +3,8 @@ package rule
 import (
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/observe/tools"
 	"github.com/matrixvet/matrixvet/internal/observe/writes"
@@ -26,8 +26,21 @@ test:
 var sharedCache = &Rule{
 	ID: "shared-cache", Severity: Warning,
 	Summary: "one cache key for jobs that build different files",
-	Doc: "A cache is saved once, by the first job that ends. Every job with the same key then restores it. But built files suit only the system, processor and tool version that built them. Examples are a Python virtual environment, `node_modules` and Cargo's `target`.\n\n" +
-		"Caches of downloads are the same for every job, and are left alone. [Beyond one job](beyond.md#caches) lists the folders that count as built.",
+	Doc: "A cache of `actions/cache` or `actions/cache/save` is saved once, by the first job that ends. Every job " +
+		"with the same key and the same paths then restores it. But these folders hold built files, which suit only " +
+		"the system, the processor and the tool version that built them:\n\n" +
+		"| folder | the tool whose version matters |\n" +
+		"| --- | --- |\n" +
+		"| `.venv`, `venv`, `virtualenvs`, `site-packages`, `.tox`, `.nox` | Python |\n" +
+		"| `node_modules` | Node.js |\n" +
+		"| `bundle`, as in `vendor/bundle` | Ruby |\n" +
+		"| `target`, in a job that uses Cargo | Rust |\n" +
+		"| `_build`, in a job that uses `erlef/setup-beam` | Elixir and Erlang |\n" +
+		"| `build`, in a job that runs CMake, Meson or Ninja | none |\n\n" +
+		"Go's build cache, ccache and folders of downloads are safe to share. The action keeps the caches of Windows " +
+		"apart by itself, and a path that starts with `${{ github.workspace }}` differs on each system.\n\n" +
+		"`hashFiles` is taken to give every job the same hash, unless an earlier step may have rewritten a file. A " +
+		"key that holds a step's unknown output is left alone, and so is a step that only some of the jobs may get to.",
 	Wrong: sharedCacheJob + "${{ hashFiles('uv.lock') }}",
 	Right: sharedCacheJob + "${{ runner.os }}-${{ hashFiles('uv.lock') }}",
 	run: func(p *pass) {
@@ -85,5 +98,5 @@ func versionFor(leg *plan.Leg, cache writes.Cache) (version, key string) {
 		return cache.Version, ""
 	}
 	use := leg.Tools.Uses[i]
-	return strings.ToUpper(use.Tool[:1]) + use.Tool[1:] + " " + use.Asked.String(), use.Asked.Key()
+	return knowledge.Title(use.Tool) + " " + use.Asked.String(), use.Asked.Key()
 }

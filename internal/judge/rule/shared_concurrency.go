@@ -47,7 +47,8 @@ deploy:
 					continue
 				}
 				identity = strings.ToLower(identity)
-				if groups[identity] = append(groups[identity], leg); len(groups[identity]) > room {
+				groups[identity] = append(groups[identity], leg)
+				if len(groups[identity]) > room {
 					p.report(job, sharedGroup(job, written, name), groups[identity][max(0, len(groups[identity])-room-1):]...)
 				}
 			}

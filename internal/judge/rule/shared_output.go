@@ -16,6 +16,8 @@ var sharedOutput = &Rule{
 	ID: "shared-output", Severity: Warning,
 	Summary: "one output to which several jobs write different values",
 	Doc: "All the jobs of a matrix share one set of outputs. Each job that ends replaces the values of those before it, unless its own value is empty. So a later job that reads an output gets only one of the values, and not always the same one.\n\n" +
+		"The rule reports an output that two jobs surely set to different values, neither of them empty. " +
+		"It also reports the digest of an image, or the id of an artifact, that each job makes from its own matrix values. " +
 		"An output that no job reads, or that is only tested for being empty, is left alone.",
 	Wrong: `
 build:

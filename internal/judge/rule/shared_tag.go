@@ -26,8 +26,26 @@ publish:
 var sharedTag = &Rule{
 	ID: "shared-tag", Severity: Warning,
 	Summary: "one tag or file name under which several jobs publish different things",
-	Doc: "A tag holds one image, and a release holds one file of each name. When the jobs of a matrix publish different ones under the same name, only one of them is left.\n\n" +
-		"Images count as different when their platform, Dockerfile, context, target or build arguments differ. Pushes by digest are left alone, and so are pushes to a registry that the job starts for itself. [Beyond one job](beyond.md#tags-and-release-assets) lists the actions and commands that are understood.",
+	Doc: "A tag holds one image, and a release holds one file of each name. When the jobs of a matrix publish " +
+		"different ones under the same name, only one of them is left.\n\n" +
+		"| what is published | by |\n" +
+		"| --- | --- |\n" +
+		"| an image | `docker/build-push-action`, with tags that are written out or come from `docker/metadata-action` |\n" +
+		"| an image | `build --push`, or `build` and then `push`, with Docker, Podman, Buildah or nerdctl |\n" +
+		"| a release asset | `gh release upload`, `softprops/action-gh-release`, `ncipollo/release-action`, " +
+		"`svenstaro/upload-release-action` or `actions/upload-release-asset` |\n\n" +
+		"Two images differ if their platform, context, Dockerfile, target or build arguments do. Two assets differ " +
+		"if they come from different paths or systems, or if an earlier command was given a matrix value. A file " +
+		"from the repository is the same in every job.\n\n" +
+		"A rule of `docker/metadata-action` counts only for the events on which it gives a tag and the step pushes. " +
+		"A `prefix` or `suffix` in its `flavor` does not reach the tag `latest` unless you add `onlatest=true`. Nor " +
+		"does that `prefix` reach `type=sha` or `event=pr`, which have their own.\n\n" +
+		"A clash is reported only if both jobs surely get to the step, or both depend on one condition such as " +
+		"`github.ref == 'refs/heads/main'`. These are left alone:\n\n" +
+		"- a name that holds a step's unknown output, since it may differ from job to job;\n" +
+		"- pushes by digest, and jobs whose digests a later job joins into one image;\n" +
+		"- a registry on `localhost`, on an IP address or with a port, since each job may have its own;\n" +
+		"- assets that are named by a pattern such as `dist/*`, or that may not exist in every job.",
 	Wrong: sharedTagJob,
 	Right: sharedTagJob + "-${{ matrix.arch }}",
 	run: func(p *pass) {

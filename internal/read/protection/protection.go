@@ -62,6 +62,7 @@ func Read(r *repo.Repo, branch Branch) (checks []Check, unreadable []Unreadable)
 	return append(ofApache(root(".asf.yaml").Get("github"), branch), ofSettings(root(".github/settings.yml"), branch)...), unreadable
 }
 
+// ofApache follows the README, branch_protection.py and rulesets.py of apache/infrastructure-asfyaml.
 func ofApache(github *source.Node, branch Branch) []Check {
 	var names []string
 	protected := github.Get("protected_branches")
@@ -72,6 +73,7 @@ func ofApache(github *source.Node, branch Branch) []Check {
 	return append(ofProtection(protected.Get(branch.Name)), ofRulesets(github.Get("rulesets"), branch)...)
 }
 
+// ofSettings follows lib/plugins/branches.js and docs/plugins/rulesets.md of repository-settings/app.
 func ofSettings(root *source.Node, branch Branch) (checks []Check) {
 	var names []string
 	for _, entry := range root.Get("branches").List() {
