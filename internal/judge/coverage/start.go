@@ -6,7 +6,6 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/plan"
-	"github.com/matrixvet/matrixvet/internal/plan/checks"
 	"github.com/matrixvet/matrixvet/internal/read/workflow"
 	"github.com/matrixvet/matrixvet/internal/simulate/expr"
 )
@@ -26,7 +25,7 @@ var changeEvents = []string{"push", "pull_request", "pull_request_target", "merg
 
 // unattendedEvents lists the triggers that need no person.
 func unattendedEvents(def *workflow.Workflow) []string {
-	return slices.DeleteFunc(checks.Triggers(def), func(event string) bool {
+	return slices.DeleteFunc(def.Triggers(), func(event string) bool {
 		return event != "schedule" && !slices.Contains(changeEvents, event)
 	})
 }
