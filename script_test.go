@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -28,6 +29,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/scripts",
 		Setup: func(env *testscript.Env) error {
+			env.Setenv("DOCS", must(filepath.Abs("docs")))
 			env.Setenv("REGISTRY", server.URL)
 			// A host with no mirror is asked through this, and so never reached.
 			env.Setenv("HTTPS_PROXY", down.URL)

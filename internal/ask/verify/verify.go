@@ -100,16 +100,18 @@ func (q Questions) Add(w *plan.Workflow, wanted Want) {
 	}
 }
 
-// Verifier asks each question once. A nil Verifier is offline.
+// Verifier asks each question once. A nil Verifier is offline, and one with no Client only repeats its verdicts.
 type Verifier struct {
 	Client *registry.Client
 	*web.Clock
 
 	mutex    sync.Mutex
 	verdicts Verdicts
-	open     web.Open
-	digests  memo.Table[registry.Reference, string]
-	tags     memo.Table[string, []string]
+	// asked holds what each verdict was to tell.
+	asked   Questions
+	open    web.Open
+	digests memo.Table[registry.Reference, string]
+	tags    memo.Table[string, []string]
 }
 
 // Ask returns the verdicts on these questions and on all earlier ones.
@@ -117,14 +119,19 @@ func (v *Verifier) Ask(ctx context.Context, questions Questions) Verdicts {
 	if v == nil {
 		return nil
 	}
+	if v.Client == nil {
+		return v.verdicts
+	}
 	if v.verdicts == nil {
-		v.verdicts = Verdicts{}
+		v.verdicts, v.asked = Verdicts{}, Questions{}
 	}
 	byHost, total := map[string][]registry.Reference{}, 0
-	for _, ref := range slices.SortedFunc(maps.Keys(questions), func(a, b registry.Reference) int { return strings.Compare(a.String(), b.String()) }) {
-		if _, asked := v.verdicts[ref]; asked {
+	byName := func(a, b registry.Reference) int { return strings.Compare(a.String(), b.String()) }
+	for _, ref := range slices.SortedFunc(maps.Keys(questions), byName) {
+		if questions[ref]&^v.asked[ref] == 0 {
 			continue
 		}
+		v.asked[ref] |= questions[ref]
 		if len(v.verdicts)+total >= limit.Images.Max {
 			v.verdicts[ref] = Verdict{Status: Unverified, Err: limit.Images}
 			continue
@@ -135,7 +142,7 @@ func (v *Verifier) Ask(ctx context.Context, questions Questions) Verdicts {
 		// Each host has its own rounds, so a silent one holds up no other.
 		each(slices.Collect(maps.Values(byHost)), func(refs []registry.Reference) {
 			each(refs, func(ref registry.Reference) { v.record(ref, v.exists(ctx, ref)) })
-			each(refs, func(ref registry.Reference) { v.record(ref, v.followUp(ctx, ref, questions[ref])) })
+			each(refs, func(ref registry.Reference) { v.record(ref, v.followUp(ctx, ref, v.asked[ref])) })
 		})
 	})
 	return maps.Clone(v.verdicts)
@@ -183,3 +190,18 @@ func (v *Verifier) Tags(ctx context.Context, ref registry.Reference) ([]string, 
 
 // Waiting lists the registries that have yet to answer.
 func (v *Verifier) Waiting() []string { return v.open.Hosts() }
+
+// Recalling returns a Verifier that repeats v's verdicts, and asks nothing. v must be done asking.
+func (v *Verifier) Recalling() *Verifier {
+	return &Verifier{Clock: &web.Clock{Timeout: v.Timeout}, verdicts: v.verdicts}
+}
+
+// Inherit starts from the clear verdicts of an earlier Verifier, which must be done asking.
+func (v *Verifier) Inherit(earlier *Verifier) {
+	v.verdicts, v.asked = Verdicts{}, Questions{}
+	for ref, verdict := range earlier.verdicts {
+		if verdict.Status != Unverified && verdict.PlatformErr == nil {
+			v.verdicts[ref], v.asked[ref] = verdict, earlier.asked[ref]
+		}
+	}
+}

@@ -33,10 +33,12 @@ type Options struct {
 // Client is safe for concurrent use.
 type Client struct {
 	Options
-	http    http.Client
-	slots   chan struct{}
-	answers memo.Table[Request, *Answer]
-	open    Open
+	http        http.Client
+	slots       chan struct{}
+	answers     memo.Table[Request, *Answer]
+	open        Open
+	history     *history
+	onlyRecalls bool
 }
 
 // Waiting lists the hosts that have yet to answer.
@@ -46,7 +48,12 @@ const maxInFlight = 16
 
 // New returns a Client.
 func New(options Options) *Client {
-	return &Client{Options: options, slots: make(chan struct{}, maxInFlight), http: http.Client{CheckRedirect: checkRedirect}}
+	return &Client{
+		Options: options,
+		http:    http.Client{CheckRedirect: checkRedirect},
+		slots:   make(chan struct{}, maxInFlight),
+		history: &history{outcomes: map[Request]outcome{}},
+	}
 }
 
 // Request names a document.
@@ -70,21 +77,34 @@ type Answer struct {
 func (c *Client) Get(ctx context.Context, r Request) (*Answer, error) {
 	r.WithToken = r.WithToken && c.Token != ""
 	return c.answers.Try(r, func() (*Answer, error) {
-		address, err := url.Parse(r.URL)
-		if err != nil {
-			return nil, errors.New("the address is not valid")
+		known, ok := c.history.of(r)
+		switch {
+		case ok:
+			return known.answer, known.err
+		case c.onlyRecalls:
+			return nil, ErrNotAsked
 		}
-		defer c.open.Add(address.Host)()
-		answer, err := c.get(ctx, r, address)
-		// The raw host hides even a public file from a token that has expired or is not its own.
-		if err == nil && answer.Status == http.StatusNotFound && r.WithToken && address.Host == Raw {
-			answer, err = c.get(ctx, Request{URL: r.URL, Accept: r.Accept}, address)
-		}
-		if err != nil {
-			return nil, explain(address.Host, err)
-		}
-		return answer, nil
+		answer, err := c.fetch(ctx, r)
+		c.history.add(r, outcome{answer, err})
+		return answer, err
 	})
+}
+
+func (c *Client) fetch(ctx context.Context, r Request) (*Answer, error) {
+	address, err := url.Parse(r.URL)
+	if err != nil {
+		return nil, errors.New("the address is not valid")
+	}
+	defer c.open.Add(address.Host)()
+	answer, err := c.get(ctx, r, address)
+	// The raw host hides even a public file from a token that has expired or is not its own.
+	if err == nil && answer.Status == http.StatusNotFound && r.WithToken && address.Host == Raw {
+		answer, err = c.get(ctx, Request{URL: r.URL, Accept: r.Accept}, address)
+	}
+	if err != nil {
+		return nil, explain(address.Host, err)
+	}
+	return answer, nil
 }
 
 func (c *Client) get(ctx context.Context, r Request, address *url.URL) (*Answer, error) {

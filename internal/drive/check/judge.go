@@ -1,6 +1,7 @@
 package check
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -83,8 +84,17 @@ func (c *Checker) Compare(r *result.Result, earlier []*plan.Workflow) {
 		r.Findings, r.Silenced = again.Findings, again.Silenced
 		c.Vet(r)
 	}
-	// Only images and versions that are still in use can matter, and those are answered.
-	compare.MarkOld(r.Findings, c.Judge(earlier, r.Answers).Findings)
+	c.MarkOld(r, earlier)
 	r.Comparison, r.Compared = compare.Workflows(r.Workflows, earlier), true
 	r.Require(r.Required.Checks)
+}
+
+// MarkOld marks the findings that an earlier revision has too. It asks nothing: only
+// images and versions that are still in use can matter, and those are answered.
+func (c *Checker) MarkOld(r *result.Result, earlier []*plan.Workflow) {
+	answers := r.Answers
+	if c.Web != nil {
+		answers.Releases = c.askLists(context.Background(), c.Web.Recalling(), earlier)
+	}
+	compare.MarkOld(r.Findings, c.Judge(earlier, answers).Findings)
 }

@@ -64,7 +64,7 @@ func (r *run) comparedCopy(found *result.Result, earlier []*plan.Workflow) *resu
 	for _, f := range found.Findings {
 		copied.Findings = append(copied.Findings, new(*f))
 	}
-	compare.MarkOld(copied.Findings, r.checker.Judge(earlier, found.Answers).Findings)
+	r.checker.MarkOld(&copied, earlier)
 	copied.Comparison = compare.Workflows(found.Workflows, earlier)
 	copied.Require(found.Required.Checks)
 	return &copied

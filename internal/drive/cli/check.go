@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -122,16 +123,19 @@ func (r *run) conclude(found *result.Result) error {
 }
 
 func (r *run) verdict(found *result.Result) error {
+	if err := found.Crashes(); err != nil {
+		return err
+	}
 	if found.Fails(r.failsFrom()) {
 		return errFindings
 	}
 	return nil
 }
 
-// unparsed names the workflows that a command had to leave out. They are findings.
+// unparsed names the workflows that a command had to leave out. One that does not parse is a finding.
 func (r *run) unparsed(workflows []*plan.Workflow, verb string) (err error) {
 	for _, w := range workflows {
-		if w.Err == nil {
+		if w.Err == nil || w.Crash != nil {
 			continue
 		}
 		fmt.Fprintln(r.Stderr, safe.Text("matrixvet: not "+verb+": "+w.Err.Error()))
@@ -139,5 +143,5 @@ func (r *run) unparsed(workflows []*plan.Workflow, verb string) (err error) {
 			err = errFindings
 		}
 	}
-	return err
+	return cmp.Or((&result.Result{Workflows: workflows}).Crashes(), err)
 }

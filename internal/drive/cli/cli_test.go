@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -81,4 +83,23 @@ func TestTheStatusLineNamesTheHostsAndGivesWayToOutput(t *testing.T) {
 			t.Errorf("after the report, it says %q", line)
 		}
 	})
+}
+
+func TestACrashNamesItsFileAndHidesNoOther(t *testing.T) {
+	inRepository(t, texts{ciPath: usesRemote, oldPath: oldFault})
+	var out strings.Builder
+	r := &run{Process: Process{Getenv: texts{}.get}, out: bufio.NewWriter(&out)}
+	r.options, _ = parse([]string{"--offline"})
+	planned, err := r.prepare(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	planned.now[0].Contain(func() { panic("made to fail") })
+	err = errors.Join(r.conclude(r.checker.Check(t.Context(), planned.now)), r.out.Flush())
+	if err == nil || errors.Is(err, errFindings) || !strings.Contains(err.Error(), ciPath+" could not be checked") {
+		t.Errorf("it ends with %v", err)
+	}
+	if !strings.Contains(out.String(), "[matrix-invalid]") || !strings.Contains(out.String(), "(1 could not be checked)") {
+		t.Errorf("it reports:\n%s", &out)
+	}
 }

@@ -21,6 +21,7 @@ func commands() []command {
 		imagesCommand(),
 		updateCommand(),
 		rulesCommand(),
+		lspCommand(),
 		completionCommand(),
 		versionCommand(),
 		actionCommand(),

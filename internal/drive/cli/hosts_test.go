@@ -134,3 +134,19 @@ func TestAListThatIsDownCountsAsUnverified(t *testing.T) {
 		t.Errorf("the outputs are %s", written)
 	}
 }
+
+func TestAMissingVersionThatTheBaseHasTooIsNotNew(t *testing.T) {
+	workflow := strings.Replace(usesRemote, "acme/suite@v1\n        with: {go:", "actions/setup-go@v5\n        with: {go-version:", 1)
+	inRepository(t, texts{ciPath: workflow, "before/" + ciPath: workflow})
+	flags := mirrors(t, func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, "manifest.json") {
+			fmt.Fprint(w, `[{"version": "1.24.0", "stable": true, "files": [{"platform": "linux", "arch": "x64"}]}]`)
+		} else {
+			fmt.Fprint(w, `[{"version": "go1.24.0", "stable": true, "files": [{"os": "linux", "arch": "amd64", "kind": "archive"}]}]`)
+		}
+	})
+	code, stdout, _ := runWith(t.Context(), nil, append(flags, "--against=before", "--fail-on=warning")...)
+	if code != exitClean || !strings.Contains(stdout, "[tool-missing]") {
+		t.Errorf("exit %d: %s", code, stdout)
+	}
+}

@@ -2,6 +2,8 @@
 package result
 
 import (
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -101,6 +103,8 @@ type Totals struct {
 	Errors, Warnings, Notices      int
 	// Old counts the findings, of any severity, that the earlier revision has too.
 	Old, Fixable int
+	// Crashed counts the files that a fault in matrixvet kept from being checked.
+	Crashed int
 }
 
 // Totals counts the result.
@@ -108,6 +112,10 @@ func (r *Result) Totals() (t Totals) {
 	for _, w := range r.Workflows {
 		if w.Repo != nil {
 			t.Files++
+		}
+		if w.Crash != nil {
+			t.Crashed++
+			continue
 		}
 		for _, job := range w.Jobs {
 			if job.Matrix == nil {
@@ -136,4 +144,15 @@ func (r *Result) Totals() (t Totals) {
 // Fails reports whether a new finding is at or above a severity.
 func (r *Result) Fails(threshold rule.Severity) bool {
 	return slices.ContainsFunc(r.Findings, func(f *rule.Finding) bool { return !f.Old && f.Severity >= threshold })
+}
+
+// Crashes names each workflow that a fault in matrixvet kept from being checked. It is nil if there is none.
+func (r *Result) Crashes() error {
+	var all []error
+	for _, w := range r.Workflows {
+		if w.Crash != nil {
+			all = append(all, fmt.Errorf("%s could not be checked: %w", w.File.Name, w.Crash))
+		}
+	}
+	return errors.Join(all...)
 }

@@ -24,6 +24,11 @@ func (o Options) manual() string {
 
 func (o Options) ruleAddress(r *rule.Rule) string { return o.manual() + "rules.md#" + r.ID }
 
+// RuleAddress returns the address of a rule's page in the manual of a version.
+func RuleAddress(r *rule.Rule, version string) string {
+	return Options{Version: version}.ruleAddress(r)
+}
+
 // withFullLinks makes the links of a rule's page work wherever it is shown.
 func (o Options) withFullLinks(page string) string {
 	return pageLink.ReplaceAllString(ruleLink.ReplaceAllString(page, "](rules.md$1)"), "]("+o.manual()+"$1")

@@ -60,6 +60,9 @@ func fenced(diff string) string {
 	return codeBlock("diff", safe.Lines(diff))
 }
 
+// CodeBlock returns text as a Markdown block that its content cannot close.
+func CodeBlock(text string) string { return codeBlock("text", text) }
+
 var linkBreaks = strings.NewReplacer("://", ":<wbr>//", "www.", "www<wbr>.")
 
 // cell makes text inert in Markdown and in a table. An invisible break keeps

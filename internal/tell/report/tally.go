@@ -45,6 +45,9 @@ func tally(r *result.Result) string {
 	if len(r.Silenced) > 0 {
 		asides = append(asides, fmt.Sprintf("%d silenced", len(r.Silenced)))
 	}
+	if t.Crashed > 0 {
+		asides = append(asides, fmt.Sprintf("%d could not be checked", t.Crashed))
+	}
 	if r.Ignored > 0 {
 		asides = append(asides, rule.Count(r.Ignored, "workflow")+" ignored")
 	}
