@@ -51,16 +51,11 @@ jobs:
         env:
           DIGEST: ${{ steps.image.outputs.digest }}
         run: release/try-image "$IMAGE@$DIGEST" "$VERSION"
-      # The tags name a commit beside main that differs from it in action.yml alone.
       - name: Pin the image, and publish
         env:
           DIGEST: ${{ steps.image.outputs.digest }}
           GH_TOKEN: ${{ github.token }}
         run: |
           release/pin-action "$IMAGE@$DIGEST"
-          git -c user.name='github-actions[bot]' -c user.email='github-actions[bot]@users.noreply.github.com' \
-            commit -m "Use the image of $VERSION" action.yml
-          git tag --force "$VERSION"
-          git tag --force "${VERSION%%.*}"
-          git push --atomic origin "refs/tags/$VERSION" "+refs/tags/${VERSION%%.*}"
+          release/tag-release "$VERSION"
           gh release create "$VERSION" --verify-tag --generate-notes dist/*.tar.gz dist/*.zip dist/checksums.txt
