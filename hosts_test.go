@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
@@ -10,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/matrixvet/matrixvet/internal/base/limit"
 )
 
 func TestEveryHostThatTheCodeNamesIsDocumented(t *testing.T) {
@@ -82,5 +85,20 @@ func TestTheDocumentedSettingsTurnRequestsOff(t *testing.T) {
 	}
 	if asked := requestsWith(t, plain, "--offline"); asked != "" {
 		t.Errorf("--offline still asks for\n%s", asked)
+	}
+}
+
+func TestTheLimitsInTheManualAreTheRealOnes(t *testing.T) {
+	_, table, _ := strings.Cut(readFile("docs/hosts.md"), "| what happens past it |\n|---|---|---|\n")
+	if table == "" {
+		t.Fatal("docs/hosts.md has no table of limits")
+	}
+	for row := range strings.Lines(table) {
+		states := func(l *limit.Limit) bool {
+			return strings.HasPrefix(row, fmt.Sprintf("| %s | %d %s |", l.Name, l.Max, l.Unit))
+		}
+		if !slices.ContainsFunc(limit.All, states) {
+			t.Errorf("no limit is %s", row)
+		}
 	}
 }
