@@ -55,8 +55,20 @@ inputs:
   password:
     description: That user's password or access token.
   command:
-    description: What to do. It is check, or update to move each kindest/node version to its newest published patch.
+    description: >-
+      What to do. It is check or update. With none of add, drop, series and runners, update moves each
+      kindest/node version to its newest published patch.
     default: check
+  add:
+    description: With update, versions to add to the lists, one a line, such as python@3.14.
+  drop:
+    description: With update, versions to take out of the lists, one a line.
+  series:
+    description: With update, if true, new series are added, and ended ones that no manifest promises are dropped.
+    default: "false"
+  runners:
+    description: With update, if true, retired runner labels move to their successors.
+    default: "false"
 outputs:
   errors:
     description: The number of errors.
@@ -64,6 +76,10 @@ outputs:
     description: The number of warnings.
   unverified:
     description: The number of images and tool versions that could not be checked, because their host gave no trustworthy answer.
+  no-longer-tested:
+    description: The number of versions and other values that the change stops testing. It is 0 if nothing was compared.
+  changed:
+    description: After update, true if there was something to edit, and else false.
 runs:
   using: docker
   image: Dockerfile

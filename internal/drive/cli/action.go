@@ -37,7 +37,7 @@ Usage:
 // flagInputs are the inputs that are flags. A list has one value a line.
 var flagInputs = []string{
 	"format", "output", "fail-on", "against", "fix", "diff", "offline", "config",
-	"mirror", "allow-host", "timeout", "repository", "branch",
+	"mirror", "allow-host", "timeout", "repository", "branch", "add", "drop", "series", "runners",
 }
 
 // actionOptions reads the inputs as the command line that they stand for.
@@ -61,12 +61,12 @@ func actionOptions(a *actions.Action, j job) (*options, error) {
 	}
 	for _, name := range flagInputs {
 		lines(name, func(line string) {
-			if line != "false" && (name != "against" || !isBaseWord(line)) {
+			if !strings.EqualFold(line, "false") && (name != "against" || !isBaseWord(line)) {
 				args = append(args, "--"+name+"="+line)
 			}
 		})
 	}
-	for _, name := range []string{"fix", "diff", "offline"} {
+	for _, name := range []string{"fix", "diff", "offline", "series", "runners"} {
 		if err := oneOf(name, strings.ToLower(cmp.Or(a.GetInput(name), "false")), []string{"true", "false"}); err != nil {
 			return nil, err
 		}
@@ -152,17 +152,24 @@ func (r *run) tellRunner(a *actions.Action, found, summarized *result.Result, no
 	if r.diff && r.output == "" {
 		err = r.emitPatch(fix.Patch(found.Fixes))
 	}
-	err = errors.Join(err, setOutputs(a, found), a.AddStepSummary(report.Summary(summarized, r.reportOptions(), notices...)))
+	err = errors.Join(err, setOutputs(a, summarized), a.AddStepSummary(report.Summary(summarized, r.reportOptions(), notices...)))
 	if err != nil {
 		return err
 	}
-	return r.finish(found)
+	err = r.finish(found)
+	report.Losses(r.out, summarized.Comparison, r.reportOptions())
+	return err
 }
 
 func setOutputs(a *actions.Action, found *result.Result) error {
 	totals := found.Totals()
 	unverified := found.CountImages(verify.Unverified) + found.CountTools(verify.Unverified)
+	dropped := 0
+	if found.Comparison != nil {
+		dropped = len(found.Dropped)
+	}
 	return errors.Join(
+		a.SetOutput("no-longer-tested", strconv.Itoa(dropped)),
 		a.SetOutput("errors", strconv.Itoa(totals.Errors)),
 		a.SetOutput("warnings", strconv.Itoa(totals.Warnings)),
 		a.SetOutput("unverified", strconv.Itoa(unverified)))

@@ -130,10 +130,10 @@ func (p *pullRequest) exits(want int, settings ...string) *pullRequest {
 	return p
 }
 
-// compared checks that the dropped version is in the summary, with no notice.
+// compared checks that the dropped version is in the summary, with no notice about the run.
 func (p *pullRequest) compared() {
 	p.Helper()
-	if !strings.Contains(p.summary, droppedLine) || strings.Contains(p.log, "::notice") {
+	if !strings.Contains(p.summary, droppedLine) || strings.Contains(p.log, "::notice title=matrixvet::") {
 		p.Errorf("it did not compare:\n%s%s", p.log, p.summary)
 	}
 }
@@ -298,4 +298,24 @@ func TestTheEventFillsTheRepositoryAndBranch(t *testing.T) {
 func TestTheConfigDecidesWhatFailsUnlessTheInputDoes(t *testing.T) {
 	p := droppingAVersion(t, texts{".github/matrixvet.yaml": "version: 1\nfail-on: never\n"})
 	p.exits(0).exits(1, "INPUT_FAIL-ON=error")
+}
+
+func TestALossIsANoticeAndAnOutput(t *testing.T) {
+	p, outputs := droppingAVersion(t, nil), filepath.Join(t.TempDir(), "outputs")
+	p.exits(0, "INPUT_AGAINST=base", "GITHUB_OUTPUT="+outputs)
+	written, _ := os.ReadFile(outputs)
+	if !strings.Contains(string(written), "no-longer-tested=1\n") || !strings.Contains(p.log, "No longer tested: Go 1.23 on Windows") {
+		t.Errorf("the outputs are:\n%s\nand the log is:\n%s", written, p.log)
+	}
+}
+
+func TestUpdateTakesItsInputs(t *testing.T) {
+	const workflow = "on: push\njobs:\n  test:\n    runs-on: ubuntu-20.04\n    steps: [{run: ./test}]\n"
+	p, outputs := newPullRequest(t, nil, texts{ciPath: workflow}), filepath.Join(t.TempDir(), "outputs")
+	p.exits(0, "INPUT_COMMAND=update", "INPUT_RUNNERS=true", "INPUT_SERIES=false", "INPUT_OFFLINE=true", "GITHUB_OUTPUT="+outputs)
+	written, _ := os.ReadFile(outputs)
+	saved, _ := os.ReadFile(ciPath)
+	if !strings.Contains(string(written), "changed=true\n") || strings.Contains(string(saved), "20.04") {
+		t.Errorf("the outputs are:\n%s\nand the workflow is:\n%s", written, saved)
+	}
 }

@@ -41,7 +41,7 @@ func (r *run) lsp(ctx context.Context) error {
 }
 
 func (r *run) newChecker() (checker *check.Checker, err error) {
-	checker = &check.Checker{OtherServer: r.checker.OtherServer}
+	checker = &check.Checker{OtherServer: r.checker.OtherServer, Today: r.now()}
 	if !r.offline {
 		checker.Web, checker.Verifier = r.clients()
 	}
