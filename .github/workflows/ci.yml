@@ -16,9 +16,17 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version: 1.26.x
+      - run: go test -race ./...
+  lint:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-go@v6
+        with:
+          go-version: 1.26.x
       - run: test -z "$(gofmt -l .)"
       - run: go vet ./...
-      - run: go test -race ./...
+      - uses: golangci/golangci-lint-action@v9
   matrixvet:
     runs-on: ubuntu-24.04
     steps:
