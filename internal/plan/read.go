@@ -3,6 +3,7 @@ package plan
 import (
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/simulate/expr"
 )
@@ -36,6 +37,19 @@ func (r Read) Touches(path string) bool {
 
 // IsLabel reports whether the value only names the job or a step.
 func (r Read) IsLabel() bool { return r.Key == "name" && (r.Parent == "" || r.Parent == "steps") }
+
+// Action returns the action of the read's step, in lower case and without its ref.
+func (r Read) Action() string {
+	name, _, _ := strings.Cut(r.Step.Get("uses").String(), "@")
+	return strings.ToLower(name)
+}
+
+// OnlyNames reports whether the value only names something: the job, a step, a cache, an upload or a report.
+func (r Read) OnlyNames() bool {
+	return r.IsLabel() || r.Section == "concurrency" ||
+		r.Parent == "with" && knowledge.IsLabelInput(r.Action(), r.Key) ||
+		r.Parent == "env" && knowledge.IsLabelVariable(r.Key)
+}
 
 // IsSetupVersion reports whether the value stands in the version input of a setup action.
 func (r Read) IsSetupVersion() bool { return r.Parent == "with" && versionInput.MatchString(r.Key) }

@@ -9,9 +9,10 @@ import (
 
 // AllWork returns what the leg does, together with the workflows that it calls.
 func (l *Leg) AllWork() work.Facts {
-	all := l.Work
-	all.Tests = value.No
-	all.Tested, all.Stops, all.Losses = nil, nil, nil
+	if l.Callee == nil {
+		return l.Work
+	}
+	all := work.Facts{Tests: value.No}
 	for leg := range l.All() {
 		own := &leg.Work
 		all.Digest = work.Join(all.Digest, own.Digest)
@@ -22,6 +23,9 @@ func (l *Leg) AllWork() work.Facts {
 		all.Tested = append(all.Tested, own.Tested...)
 		all.Stops = append(all.Stops, own.Stops...)
 		all.Losses = append(all.Losses, own.Losses...)
+		all.Actions = append(all.Actions, own.Actions...)
+		all.Folders = append(all.Folders, own.Folders...)
+		all.TestRuns = append(all.TestRuns, own.TestRuns...)
 	}
 	return all
 }

@@ -59,7 +59,7 @@ func TestAValueJoinsAnAxis(t *testing.T) {
 		{"and the step is for other values", []string{old, grown, "- run: ./setup", "- if: matrix.web != 'next'\n      run: ./setup"}, ""},
 		{"and the variable has a default", []string{old, grown, "./setup ${{ matrix.package }}", "./setup ${GEM:-rack}\n      env:\n        GEM: ${{ matrix.package }}"}, ""},
 		{"and the key holds flags", []string{old, grown, "rack-2", "--old", "rack-3", "--new", "rack-head", "--head"}, ""},
-		{"and the key is only printed", []string{old, grown, "./setup", "echo"}, ""},
+		{"and the key is only printed", []string{old, grown, "./setup", "echo"}, "warning unused-axis web"},
 	})
 }
 

@@ -41,8 +41,8 @@ linux:
 		{"an entry lists two versions", []string{`"3.13"`, `["3.13", "3.14"]`}, `warning merged-entry ["3.13", "3.14"]`},
 		{"an entry joins two versions", []string{`"3.13"`, `3.13 3.14`}, "warning merged-entry 3.13 3.14"},
 		{"an entry gives a range", []string{`"3.13"`, `">=3.13 <3.15"`}, ""},
-		{"a key that tells jobs apart is not read", []string{`"3.13"}`, `"3.13", server: 16}` + "\n" + `        - {driver: pure, python: "3.13", server: 17}`}, "warning unused-axis server"},
-		{"such a key names the job", []string{`"3.13"}`, `"3.13", server: 16}` + "\n" + `        - {driver: pure, python: "3.13", server: 17}`, "  env:", "  name: ${{ matrix.server }}\n  env:"}, ""},
+		{"a key that tells jobs apart is not read", []string{`"3.13"}`, `"3.13", server: 16}` + "\n" + `        - {driver: pure, python: "3.13", server: 17}`}, "warning unused-key server"},
+		{"such a key names the job", []string{`"3.13"}`, `"3.13", server: 16}` + "\n" + `        - {driver: pure, python: "3.13", server: 17}`, "  env:", "  name: ${{ matrix.server }}\n  env:"}, "warning unused-key server"},
 	})
 }
 
@@ -64,11 +64,11 @@ tests:
       with:
         python-version: ${{ matrix.python }}
     - run: nox -s ${{ matrix.session || 'tests' }}`, []matrixEdit{
-		{"runs-on is fixed", []string{chosen, "ubuntu-latest"}, "warning unused-key os"},
-		{"runs-on is fixed and the label names the job", []string{chosen, "ubuntu-latest", "matrix.name ||", "matrix.os ||"}, "warning unused-key os"},
-		{"runs-on is a private runner", []string{chosen, "big-box"}, "warning unused-key os"},
+		{"runs-on is fixed", []string{chosen, "ubuntu-latest"}, "error unused-key os"},
+		{"runs-on is fixed and the label names the job", []string{chosen, "ubuntu-latest", "matrix.name ||", "matrix.os ||"}, "error unused-key os"},
+		{"runs-on is a private runner", []string{chosen, "big-box"}, "error unused-key os"},
 		{"the runner's key is misspelt", []string{"os: windows", "so: windows"}, "warning unused-key so -> os"},
-		{"the runner's key has another name", []string{"os: windows", "runner: windows"}, "warning unused-key runner"},
+		{"the runner's key has another name", []string{"os: windows", "runner: windows"}, "error unused-key runner"},
 		{"a space is lost", []string{"os: macos", "os:macos"}, "warning unused-key os:macos-latest -> os: macos-latest"},
 		{"a space is lost before a needed value", []string{"python: pypy", "python:pypy"}, "warning unused-key python:pypy-3.11 -> python: pypy-3.11"},
 		{"a comma is lost", []string{"Apple, python", "Apple python"}, "error syntax Apple -> Apple,"},
@@ -79,8 +79,8 @@ tests:
 		{"the name's key is misspelt", []string{"name: Win", "nane: Win"}, "warning unused-key nane -> name"},
 		{"the only entry with a key misspells it", []string{"session: pypy", "sesion: pypy"}, "warning undefined-key session -> sesion"},
 		{"the only entry with a key is dropped", []string{", session: pypy", ""}, ""},
-		{"the unread label is the fixed one", []string{chosen, "ubuntu-26.04", "windows-latest", "ubuntu-latest", "macos-latest", "ubuntu-26.04"}, ""},
-		{"the unread label describes a container", []string{chosen, "ubuntu-latest\n  container: ${{ vars.IMAGE }}", "windows-latest", "ubuntu-22.04", "macos-latest", "ubuntu-26.04"}, ""},
+		{"the unread label is the fixed one", []string{chosen, "ubuntu-26.04", "windows-latest", "ubuntu-latest", "macos-latest", "ubuntu-26.04"}, "warning unused-key os"},
+		{"the unread label describes a container", []string{chosen, "ubuntu-latest\n  container: ${{ vars.IMAGE }}", "windows-latest", "ubuntu-22.04", "macos-latest", "ubuntu-26.04"}, "warning unused-key os"},
 		{"the whole matrix is passed on", []string{chosen, "ubuntu-latest", "nox -s", "./run '${{ toJSON(matrix) }}'"}, ""},
 		{"an entry lists two runners", []string{"windows-latest", "[windows-2022, windows-2025]"}, "warning merged-entry [windows-2022, windows-2025]"},
 		{"an entry lists the labels of one runner", []string{"windows-latest", "[self-hosted, windows]"}, ""},
@@ -147,7 +147,7 @@ test:
       include: *targets
   steps:
     - run: ./test ${{ matrix.target }}`, []matrixEdit{
-		{"neither job reads the labels", []string{"${{ matrix.os }}", "ubuntu-latest"}, "warning unused-key os"},
+		{"neither job reads the labels", []string{"${{ matrix.os }}", "ubuntu-latest"}, "error unused-key os"},
 	})
 }
 
@@ -163,6 +163,6 @@ cross:
   steps:
     - run: make CC=${{ matrix.xcc }}`, []matrixEdit{
 		{"loses a letter", []string{"xcc: mips", "xc: mips"}, "warning unused-key xc -> xcc"},
-		{"is optional", []string{"xcc: mips", "xc: mips", ", xcc: ppc-gcc", ""}, ""},
+		{"is optional", []string{"xcc: mips", "xc: mips", ", xcc: ppc-gcc", "", "make", "make ${{ matrix.name }}"}, ""},
 	})
 }

@@ -172,7 +172,8 @@ test:
   steps:
     - uses: acme/start-store@v1
       with:
-        store-version: ${{ `+test+` }}`, []matrixEdit{
+        store-version: ${{ `+test+` }}
+    - run: ./test ${{ strategy.job-index }}`, []matrixEdit{
 		{"tested for a value", []string{test, "matrix.queue && 5 || 7"}, ""},
 		{"tested after formatting", []string{test, "format('v{0}', matrix.queue) == 'v7.1' && 7 || 5"}, ""},
 		{"passed on", []string{test, "matrix.queue"}, lost},

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/plan"
 	"github.com/matrixvet/matrixvet/internal/simulate/expr"
@@ -114,14 +115,12 @@ func around(read plan.Read) (before, after string) {
 	return before, after
 }
 
-var addonName = regexp.MustCompile(`(?i)(flags?|args?|arguments|opts?|options?|params?|suffix|prefix|postfix|ext|extension|features?|extras?|sudo|wrapper|defines|markers?)$|^(extra|additional|optional)`)
-
 // mayBeEmpty reports whether the workflow shows that a job can do without a key: its
 // name or values are those of an addition, or it is tested for being empty.
 func mayBeEmpty(job *plan.Job, key string, values []value.Value) bool {
 	isSwitch := func(v value.Value) bool { return v.Text.Len() == 0 || v.Kind == value.Bool }
 	standsAlone := func(v value.Value) bool { return !addonValue.MatchString(v.Text.String()) }
-	return addonName.MatchString(key) || slices.ContainsFunc(values, isSwitch) || !slices.ContainsFunc(values, standsAlone) ||
+	return knowledge.NamesAddition(key) || slices.ContainsFunc(values, isSwitch) || !slices.ContainsFunc(values, standsAlone) ||
 		slices.ContainsFunc(job.Reads(), func(r plan.Read) bool { return len(r.Keys) > 0 && r.Touches(key) && testsForEmpty(job, r) })
 }
 
@@ -137,7 +136,7 @@ func testsForEmpty(job *plan.Job, read plan.Read) bool {
 	case read.IsLabel():
 		return false
 	case parent != nil && parent.Op == expr.Compare:
-		return slices.ContainsFunc(parent.Args, func(e *expr.Expr) bool { return e.Op == expr.Literal && e.Value.Text.Len() == 0 })
+		return comparesWithEmpty(parent)
 	case parent != nil:
 		return parent.Op != expr.Call
 	case read.Parent == "env":
@@ -164,4 +163,38 @@ func testsVariable(job *plan.Job, name string) bool {
 		}
 	}
 	return false
+}
+
+// isOnlyPrinted reports whether a read stands in a script's comment, or in text that only goes to the log.
+func isOnlyPrinted(read plan.Read) bool {
+	if read.Key != "run" {
+		return false
+	}
+	before, after := around(read)
+	return onlyPrinted.MatchString(before+after) && !strings.ContainsAny(before+after, "`;&") && !strings.Contains(before, "$(") &&
+		!strings.Contains(before, "::set-")
+}
+
+func comparesWithEmpty(comparison *expr.Expr) bool {
+	return slices.ContainsFunc(comparison.Args, func(e *expr.Expr) bool { return e.Op == expr.Literal && e.Value.Text.Len() == 0 })
+}
+
+var (
+	beforeAssigned = regexp.MustCompile(`(^|\s)[A-Z][A-Z0-9_]*=["']?$`)
+	beforeOutput   = regexp.MustCompile(`>\s*["']?[\w./-]*[\w.-]$`)
+)
+
+// isWholeVariable reports whether a read is all of a variable's value.
+func isWholeVariable(read plan.Read) bool {
+	before, after := around(read)
+	if read.Key == "run" {
+		return beforeAssigned.MatchString(before) && (after == "" || strings.ContainsAny(after[:1], ` "'`))
+	}
+	return read.Parent == "env" && before+after == ""
+}
+
+// namesOutput reports whether a read is a part of the name of a file to which a script sends a command's output.
+func namesOutput(read plan.Read) bool {
+	before, _ := around(read)
+	return read.Key == "run" && beforeOutput.MatchString(before)
 }

@@ -2,13 +2,14 @@ package rule
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/suggest"
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/observe/work"
 	"github.com/matrixvet/matrixvet/internal/plan"
 	"github.com/matrixvet/matrixvet/internal/simulate/expr"
 )
@@ -17,7 +18,13 @@ var undefinedKey = &Rule{
 	ID: "undefined-key", Severity: Error, Cause: true,
 	Summary: "a use of `matrix.x` where no job has the key `x`",
 	Doc: "GitHub reads a key that does not exist as empty. A setup action then installs its default version and says nothing.\n\n" +
-		"The finding is an error where the name is nearly that of a real key, or where the value picks a runner, an image or a version. Elsewhere an empty value may do no harm, so it is a warning.\n\n" +
+		"The level depends on the place that gets the empty value:\n\n" +
+		"- It is an error where the value picks a runner, an image or a version, or lets every job fail. " +
+		"It is also an error where the name is nearly that of a real key.\n" +
+		"- It is a notice where the value only names a job, a step, a cache or an upload, or is only printed. " +
+		"So it is where empty is normal: the value is all of a variable that names no version, " +
+		"a step only tests it with `!=`, or another job runs the same line and leaves the key empty at times.\n" +
+		"- Anywhere else it is a warning.\n\n" +
 		"The rule leaves these uses alone:\n\n" +
 		"- The key has a fallback, as in `matrix.x || 'y'`. This is reported only if the matrix has a similar key that nothing reads.\n" +
 		"- The key is named like an option, such as `extra-args`, and does not look like a misspelling.\n" +
@@ -118,20 +125,16 @@ func lookUp(job *plan.Job, read plan.Read) *undefined {
 	return nil
 }
 
-var optionsName = regexp.MustCompile(`(?i)(flags|args|arguments|opts|options)\d*$|^extra`)
-
 func (u undefined) finding() (Finding, bool) {
 	read, key := u.read, u.read.Keys[u.depth]
 	name := key.Value.Text.String()
 	nearest := suggest.Nearest(name, u.siblings)
-	// Beside a key that is read too, a longer name is another option and no slip, as lflags is beside cflags.
-	slip := nearest != "" && (suggest.Distance(name, nearest) <= 2 && (!optionsName.MatchString(name) || isSlip(name, nearest)) || !u.isRead(nearest))
+	slip := nearest != "" && u.isSlipFor(name, nearest)
 	if read.HasFallback() {
 		nearest = suggest.Nearest(name, u.forgotten(name))
 		slip = nearest != ""
 	}
-	optional := read.HasFallback() || u.isOption() || u.isHook() || read.IsGuarded() && read.Key != "if" || read.Key == "continue-on-error" || u.job.Matrix != nil && optionsName.MatchString(name)
-	if optional && !slip || commentedOut(u.job, name) {
+	if !slip && u.isOptional(name) || commentedOut(u.job, name) {
 		return Finding{}, false
 	}
 	// Where nothing reads the similar key, the slip may be in the matrix and every read right.
@@ -144,6 +147,10 @@ func (u undefined) finding() (Finding, bool) {
 	switch {
 	case u.job.Matrix == nil:
 		f.Message, f.Advice = fmt.Sprintf("the job %s has no matrix, so matrix.%s is not defined", u.job.ID, read.Path()), "write the value itself, or give the job a matrix"
+		inputs := namesIn(u.job.Workflow.Inputs("workflow_call"))
+		if at := slices.IndexFunc(inputs, func(input string) bool { return sameSubject(input, name) }); at >= 0 {
+			f.Advice = fmt.Sprintf("a called workflow does not see its caller's matrix. Did you mean inputs.%s?", inputs[at])
+		}
 	case !slip && u.depth == 0 && misspeltInclude(u.job.Matrix, name) != nil:
 		axis := misspeltInclude(u.job.Matrix, name)
 		f.Related = []Related{{"the entries are listed", axis.At}}
@@ -166,11 +173,89 @@ func (u undefined) finding() (Finding, bool) {
 		// One key that is missing is one cause, wherever it is read.
 		f.once = u.job.Key.Span.File.Name + " " + u.job.ID + " " + strings.ToLower(read.Path())
 	}
-	picks := read.Section == "runs-on" || read.Key == "image" || read.Parent == "with" && strings.Contains(strings.ToLower(read.Key), "version")
-	if (slip || picks) && !read.IsLabel() && !read.IsGuarded() && read.Key != "key" && read.Key != "restore-keys" {
-		f.Severity = Error
+	f.Severity = u.severity(slip)
+	f.standsAlone = f.Severity == Notice
+	if u.letsAllFail() {
+		f.Effect = "GitHub reads it as empty, so every job may fail without failing the run"
 	}
 	return f, true
+}
+
+// isSlipFor reports whether a name was meant as a sibling. Beside a key that is read too, a
+// longer name is another option and no slip, as lflags is beside cflags.
+func (u undefined) isSlipFor(name, sibling string) bool {
+	near := suggest.Distance(name, sibling) <= 2 && (!knowledge.NamesOptions(name) || isSlip(name, sibling))
+	return near || !u.isRead(sibling)
+}
+
+// isOptional reports whether the read is written so that the job can do without the key.
+func (u undefined) isOptional(name string) bool {
+	read := u.read
+	if u.letsAllFail() {
+		return false
+	}
+	onlyAsked := work.IsTested(read.Read) && read.Key != "if"
+	return read.HasFallback() || u.isOption() || u.isHook() || onlyAsked || read.Key == "continue-on-error" ||
+		u.job.Matrix != nil && knowledge.NamesOptions(name)
+}
+
+// severity is that of the place which gets the empty value.
+func (u undefined) severity(slip bool) Severity {
+	read := u.read
+	picks := read.Section == "runs-on" || read.Key == "image" || read.Key == "container" ||
+		read.Parent == "with" && knowledge.IsVersionInput(read.Action(), read.Key)
+	switch {
+	case read.OnlyNames() || isOnlyPrinted(read):
+		return Notice
+	case u.letsAllFail():
+		return Error
+	case !slip && !picks && u.isEmptyNormal():
+		return Notice
+	case read.Key == "if" || work.IsTested(read.Read) || read.HasFallback():
+		return Warning
+	case slip || picks:
+		return Error
+	}
+	return Warning
+}
+
+// letsAllFail reports whether the read makes continue-on-error true by being empty, as !matrix.required does.
+func (u undefined) letsAllFail() bool {
+	parent := u.read.Read.Parent
+	if u.read.Key != "continue-on-error" || parent == nil || u.read.Template.Whole() != parent {
+		return false
+	}
+	return !slices.ContainsFunc(u.job.Legs, func(leg *plan.Leg) bool {
+		return new(expr.Engine).Expr(parent, leg.Scope).Truth() != value.Yes
+	})
+}
+
+// isEmptyNormal reports whether the job loses nothing by the empty value.
+func (u undefined) isEmptyNormal() bool {
+	read := u.read
+	if parent := read.Read.Parent; read.Key == "if" {
+		// The test is there to leave out some jobs, and this matrix has none of them.
+		return parent != nil && parent.Op == expr.Compare && parent.Name == "!=" && !comparesWithEmpty(parent)
+	}
+	// A program takes an empty variable for one that is not set, which is how a list of options leaves one out.
+	isOption := u.job.Matrix != nil && u.depth == 0 && isWholeVariable(read) && !knowledge.NamesVersion(read.Path())
+	return isOption || namesOutput(read) || u.isEmptyElsewhere()
+}
+
+// isEmptyElsewhere reports whether another job has the same line, and leaves the key empty in some of its legs.
+func (u undefined) isEmptyElsewhere() bool {
+	line := func(r plan.Read) string {
+		at := r.Expr.Span()
+		return strings.TrimSpace(at.File.Line(at.Line()).Text())
+	}
+	path := u.read.Path()
+	lacks := func(leg *plan.Leg) bool { return leg.Value(path).Text.Len() == 0 }
+	return slices.ContainsFunc(u.peers, func(other *plan.Job) bool {
+		isSame := func(r plan.Read) bool {
+			return len(r.Keys) > 0 && r.Path() == path && line(r) == line(u.read) && lookUp(other, r) == nil
+		}
+		return slices.ContainsFunc(other.Reads(), isSame) && slices.ContainsFunc(other.Legs, lacks)
+	})
 }
 
 // isOption reports whether the read is made only once the key has proved to have a value,
@@ -242,4 +327,14 @@ func (u undefined) isRead(sibling string) bool {
 	return slices.ContainsFunc(u.job.Reads(), func(r plan.Read) bool {
 		return len(r.Keys) > u.depth && !r.IsLabel() && strings.EqualFold(r.Keys[u.depth].Value.Text.String(), sibling)
 	})
+}
+
+// steersInclude reports whether an axis picks include entries that add keys to its jobs.
+func steersInclude(m *plan.Matrix, axis *plan.Axis) bool {
+	for i, entry := range m.Include {
+		if has(entry, axis.Key) && len(m.Expansion.Extended[i]) > 0 && len(extrasOf(m, entry)) > 0 {
+			return true
+		}
+	}
+	return false
 }

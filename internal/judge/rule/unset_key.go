@@ -19,7 +19,8 @@ var unsetKey = &Rule{
 		"It is a warning in these two cases:\n\n" +
 		"- One value in a list has no `include` entry, while at least two others get the key from theirs. This happens when a value is added and its entry is forgotten.\n" +
 		"- One `include` entry leaves out a key that every other job has. The job uses the key where it cannot be empty, such as for a setup action's version.\n\n" +
-		"There is no warning if the job tests whether the key is empty, gives it a fallback, or skips the step that reads it. There is none either for a key that only adds something, such as `flags` or `suffix`.",
+		"It is also a warning where a value's job does the same work as another, because `include` gives a key only to other values.\n\n" +
+		"Otherwise there is no warning if the job tests whether the key is empty, gives it a fallback, or skips the step that reads it. There is none either for a key that only adds something, such as `flags` or `suffix`.",
 	Wrong: `
 build:
   runs-on: ${{ matrix.runner }}
@@ -113,5 +114,6 @@ func (p *pass) unset(leg *plan.Leg, key string, f Finding) {
 	} else {
 		f.causes = includedIn(leg)
 	}
+	f.explains = keyUnset.of(job, key)
 	p.report(job, f, leg)
 }

@@ -2,24 +2,30 @@ package rule
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/knowledge"
-	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/observe/work"
 	"github.com/matrixvet/matrixvet/internal/plan"
-	"github.com/matrixvet/matrixvet/internal/read/workflow"
 )
 
 var unusedAxis = &Rule{
 	ID: "unused-axis", Severity: Warning,
-	Summary: "a list of values that nothing reads, so that several jobs do the same work",
-	Doc: "An axis is a key of the matrix with a list of values. If nothing reads it, its jobs have different names but all do the same thing. The rule also reports a key of `include` entries, where jobs that it should tell apart do the same work.\n\n" +
-		"A key that appears only in the name of the job or a step is usually fine. It is reported if it lists runner labels, or if a setup step asks for a fixed version of the same tool.\n\n" +
-		"A counter such as `attempt: [1, 2, 3]` is left alone. So is a job that only prints a message in order to stand in for a required check.",
+	Summary: "a list of values that makes no difference to what its jobs do",
+	Doc: "An axis is a key of the matrix with a list of values. The rule compares the work of its jobs: the runner, " +
+		"the images, the actions with their inputs, the commands with their arguments, folders and variables, " +
+		"and the files written. It follows scripts, composite actions and called workflows. " +
+		"Labels are no work: the names of jobs, steps and uploads, cache keys, coverage flags and printed text. " +
+		"Whatever cannot be read counts as work, with all that it is given.\n\n" +
+		"The rule reports two things:\n\n" +
+		"- Jobs for different values do the same work.\n" +
+		"- An axis of runners or versions reaches only labels and conditions, " +
+		"while the runner or the version is fixed or left out.\n\n" +
+		"It is an error where the jobs are named for a runner or a version that they do not get.\n\n" +
+		"A counter such as `attempt: [1, 2, 3]` is left alone. " +
+		"So is a job that only prints a message in order to stand in for a required check.",
 	Wrong: `
 test:
   runs-on: ubuntu-latest
@@ -37,177 +43,224 @@ test:
   steps:
     - run: cargo test`,
 	run: func(p *pass) {
-		readers := p.includeReaders()
 		for _, job := range p.matrices() {
-			p.unusedColumn(job, readers[job])
-			for _, axis := range job.Matrix.Axes {
-				if len(axis.Values) < 2 || !p.unused(job, axis) {
-					continue
+			s := surveyOf(job)
+			for _, idle := range s.idleKeys() {
+				if s.isAxis(idle.key) {
+					p.report(job, s.idleFinding(idle), idle.legs...)
 				}
-				p.report(job, unusedFinding(job, axis, shown(axis.Values), nil), job.Legs...)
 			}
 		}
 	},
 }
 
-func unusedFinding(job *plan.Job, axis *plan.Axis, values []string, causes []source.Span) Finding {
+// idleKey is a key that makes no difference to some legs.
+type idleKey struct {
+	key  *surveyedKey
+	legs []*plan.Leg
+	// effect says what those legs do. proved means that it is not what they are named for.
+	effect string
+	proved bool
+	// partial means that the key does change the work of other legs.
+	partial bool
+}
+
+// isAxis reports whether a key is an axis, or a field of an axis's objects of which none is used.
+func (s *survey) isAxis(key *surveyedKey) bool {
+	isUsedSibling := func(other *surveyedKey) bool { return other.root() == key.root() && other.flow.Has(work.Work) }
+	return key.axis != nil || s.job.Matrix.Axis(key.root()) != nil && !slices.ContainsFunc(s.keys, isUsedSibling)
+}
+
+// idleKeys lists the keys that make no difference, each once.
+func (s *survey) idleKeys() (idle []idleKey) {
+	judged := map[*surveyedKey]bool{}
+	for _, key := range s.keys {
+		found, is := s.fixedRunner(key)
+		if !is {
+			found, is = s.fixedVersion(key)
+		}
+		if is {
+			judged[key] = true
+			idle = append(idle, found)
+		}
+	}
+	for _, t := range s.twins() {
+		if judged[t.key] {
+			continue
+		}
+		legs := t.legs()
+		values := shown(t.key.valuesIn(legs))
+		found := idleKey{key: t.key, legs: legs, effect: fmt.Sprintf("the jobs for %s do the same work", List(values))}
+		found.partial = t.key.flow.Has(work.Work|work.Choice) || len(values) < 2 || !s.areAllAlike(t, len(values))
+		if first := t.pairs[0]; found.partial {
+			found.effect = fmt.Sprintf("the job %s does the same work as %s", quote(s.title(first[1])), quote(s.title(first[0])))
+		}
+		idle = append(idle, found)
+	}
+	return idle
+}
+
+// areAllAlike reports whether some legs that do one piece of work have all of the twins' values between them.
+func (s *survey) areAllAlike(t *twins, values int) bool {
+	byWork := map[uint64][]*plan.Leg{}
+	for _, leg := range t.legs() {
+		byWork[s.work[leg].Digest] = append(byWork[s.work[leg].Digest], leg)
+	}
+	for _, legs := range byWork {
+		if len(shown(t.key.valuesIn(legs))) == values {
+			return true
+		}
+	}
+	return false
+}
+
+// title names a leg by its values, which its name may not show.
+func (s *survey) title(leg *plan.Leg) string { return leg.Combination.Name(s.job.ID) }
+
+// fixedVersion judges a list of versions that only labels and conditions read. It is idle where two
+// legs that differ in nothing else that they use ask one setup step for the same version.
+func (s *survey) fixedVersion(key *surveyedKey) (idleKey, bool) {
+	if key.flow.Has(work.Work|work.Overruled) || !areVersions(key.valuesIn(s.legs)) || key.isCounter() {
+		return idleKey{}, false
+	}
+	found := idleKey{key: key}
+	first := map[string]*plan.Leg{}
+	for _, leg := range s.legs {
+		setup, installs := setupFor(key, s.job, s.work[leg])
+		_, set := key.values[leg]
+		asked := setup.Versions[setup.input]
+		if !installs || !set || strings.Contains(asked, value.Hole) {
+			continue
+		}
+		rest := fmt.Sprint(setup.Step.Node.Span.Start, setup.Versions, s.workingValues(leg, key))
+		earlier := first[rest]
+		if earlier == nil {
+			first[rest] = leg
+			continue
+		}
+		if !key.differs(earlier, leg) || s.installsItself(key, earlier, asked) || s.installsItself(key, leg, asked) {
+			continue
+		}
+		found.legs = append(found.legs, earlier, leg)
+		gets := "its default version"
+		if asked != "" {
+			gets = quote(asked)
+		}
+		found.effect = fmt.Sprintf("all get %s from %s", gets, setup.Name)
+	}
+	found.effect = fmt.Sprintf("the jobs for %s %s", List(shown(key.valuesIn(found.legs))), found.effect)
+	found.proved = true
+	return found, found.legs != nil
+}
+
+// workingValues sums up a leg's values of the other keys that reach its work.
+func (s *survey) workingValues(leg *plan.Leg, except *surveyedKey) (values []string) {
+	for _, key := range s.keys {
+		if key != except && key.flow.Has(work.Work) {
+			values = append(values, canonical(key.values[leg]))
+		}
+	}
+	return values
+}
+
+// installsItself reports whether a step that a condition picks may install a leg's version, since it names it.
+func (s *survey) installsItself(key *surveyedKey, leg *plan.Leg, asked string) bool {
+	own := key.values[leg]
+	if !key.flow.Has(work.Choice) || own.Text.String() == asked {
+		return false
+	}
+	for _, step := range s.job.Steps {
+		for _, n := range []*source.Node{step.Run, step.With, step.Env, step.Uses} {
+			if n != nil && wordIndex(withoutExpressions(n.Span.Text()), own.Text.String()) >= 0 && (step.If != nil || mentionsMatrix(n)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// withoutExpressions leaves the ${{ }} out of a text.
+func withoutExpressions(text string) string {
+	var plain strings.Builder
+	for text != "" {
+		before, rest, _ := strings.Cut(text, "${{")
+		plain.WriteString(before + " ")
+		_, text, _ = strings.Cut(rest, "}}")
+	}
+	return plain.String()
+}
+
+func (s *survey) idleFinding(idle idleKey) Finding {
+	key, last := idle.key, idle.legs[min(1, len(idle.legs)-1)]
+	if _, set := key.values[last]; !set {
+		last = idle.legs[0]
+	}
+	meant := s.meantPlace(key, last)
 	f := Finding{
-		Span: axis.At, Value: job.ID + " " + axis.Key, causes: append(causes, axis.At),
-		Message: fmt.Sprintf("nothing in the job uses matrix.%s", axis.Key),
-		Effect:  fmt.Sprintf("the jobs for %s all do the same work", List(values)),
-		Advice:  fmt.Sprintf("use ${{ matrix.%s }} where the value is needed, or remove %s from the matrix", axis.Key, axis.Key),
+		Span: key.place(s.job, last), Value: s.job.ID + " " + key.path, Effect: idle.effect, Advice: meant.advice,
+		Message: fmt.Sprintf("nothing in the job uses matrix.%s", key.path),
 	}
-	if runsOn := job.Node.Get("runs-on"); listsRunners(axis) && runsOn.IsScalar() {
-		f.Effect = fmt.Sprintf("the jobs for %s all run on %s", List(values), runsOn.Text)
-		f.Advice = fmt.Sprintf("write `runs-on: ${{ matrix.%s }}`", axis.Key)
+	if idle.proved {
+		f.Severity = Error
 	}
-	// A misspelt read is the cause, and undefined-key reports it.
-	for _, read := range job.Reads() {
-		if len(read.Keys) > 0 && !read.IsLabel() {
-			f.causes = append(f.causes, read.Expr.Span())
+	stop := s.firstStop(key)
+	switch {
+	case idle.partial && key.flow.Has(work.Work|work.Choice):
+		f.Message = fmt.Sprintf("matrix.%s makes no difference to some of its jobs", key.path)
+		f.Advice = "make the value change what that job does, or leave the job out"
+		meant = meantPlace{}
+		if own := key.values[last].Where(); s.job.Matrix.Node.Span.Contains(own) {
+			f.Span = own.FirstLine()
+		}
+	case key.flow.Has(work.Work):
+		f.Message = fmt.Sprintf("matrix.%s holds runner labels, but it does not choose the runner", key.path)
+	case key.flow.Has(work.Choice):
+		f.Message = fmt.Sprintf("only conditions and labels read matrix.%s", key.path)
+	case key.flow.Has(work.Label):
+		f.Message = fmt.Sprintf("matrix.%s reaches only labels, such as names and cache keys", key.path)
+	}
+	if stop.At.File != nil {
+		f.Related = append(f.Related, Related{"the value stops", stop.At})
+	}
+	if meant.Span.File != nil {
+		f.Related = append(f.Related, meant.Related)
+	}
+	f.causes, f.restsOn = s.causesOf(idle), keyIneffective.of(s.job, key.path)
+	for _, other := range s.keys {
+		// Jobs that lack a key are alike for that reason.
+		if _, set := other.values[last]; !set && !idle.proved {
+			f.restsOn = append(f.restsOn, keyUnset.of(s.job, other.path)...)
 		}
 	}
 	return f
 }
 
-func (p *pass) unused(job *plan.Job, axis *plan.Axis) bool {
-	reads, labelled := job.Reads(), false
-	uses := func(key string) bool {
-		return slices.ContainsFunc(reads, func(r plan.Read) bool {
-			labelled = labelled || r.Touches(key) && key == axis.Key
-			return r.Touches(key) && !r.IsLabel()
-		})
-	}
-	if uses(axis.Key) || isCounter(axis) || !worksByItsValues(job) {
-		return false
-	}
-	if reads = readsWithActions(job); uses(axis.Key) || labelled && !listsRunners(axis) && !setsVersionItself(job, axis) {
-		return false
-	}
-	// Through include and exclude, the axis may still decide the keys that are used.
-	used := map[string]bool{}
-	work := map[string]string{}
-	for _, leg := range job.Legs {
-		own, ok := leg.Matrix.Lookup(axis.Key)
-		rest := value.OfFields()
-		for _, field := range leg.Matrix.Fields {
-			if _, known := used[field.Key]; !known {
-				used[field.Key] = uses(field.Key)
-			}
-			if used[field.Key] {
-				rest.Fields = append(rest.Fields, field)
-			}
-		}
-		if other, same := work[canonical(rest)]; ok && same && other != canonical(own) && !steersInclude(job.Matrix, axis) {
-			return true
-		} else if ok {
-			work[canonical(rest)] = canonical(own)
-		}
-	}
-	return false
-}
-
-// worksByItsValues reports whether two jobs with the same values do the same real work.
-func worksByItsValues(job *plan.Job) bool {
-	return job.Settled() && !isPlaceholder(job) && !strings.Contains(job.Node.Span.Text(), "job-index")
-}
-
-var noteName = regexp.MustCompile(`(?i)(name|label|title|desc|description|notes?|comment|why|reason|id)$|^(build|job)$`)
-
-// unusedColumn judges the keys of include entries as axes: it reports the one that
-// was meant to tell apart some jobs that do the same work.
-func (p *pass) unusedColumn(job *plan.Job, reads []plan.Read) {
-	if len(job.Matrix.Include) < 2 || !worksByItsValues(job) {
-		return
-	}
-	var suspects []*column
-	used := map[string]bool{}
-	for _, c := range columnsOf(job.Matrix) {
-		if used[strings.ToLower(c.Key)] = isUsed(reads, c.Key); used[strings.ToLower(c.Key)] || len(c.Values) < 2 {
-			continue
-		}
-		// Runner labels are unused-key's to report.
-		if !listsRunners(&c.Axis) && !isCounter(&c.Axis) && !noteName.MatchString(c.Key) && (!isRead(reads, c.Key) || setsVersionItself(job, &c.Axis)) {
-			suspects = append(suspects, c)
-		}
-	}
-	if suspects == nil {
-		return
-	}
-	// twin holds, for each entry that makes a job, the first one that does the same work.
-	twin, first := map[int]*plan.Leg{}, map[string]*plan.Leg{}
-	for _, leg := range job.Legs {
-		if !leg.Combination.Added {
-			continue
-		}
-		work := canonical(value.OfFields(slices.DeleteFunc(slices.Clone(leg.Matrix.Fields), func(f value.Field) bool {
-			return !used[strings.ToLower(f.Key)] && job.Matrix.Axis(f.Key) == nil
-		})...))
-		if first[work] == nil {
-			first[work] = leg
-		}
-		twin[leg.Combination.Cells[0].Entry] = first[work]
-	}
-	if i := slices.IndexFunc(suspects, func(c *column) bool { return knowledge.NamesVersion(c.Key) }); i > 0 {
-		suspects[0], suspects[i] = suspects[i], suspects[0]
-	}
-	for _, c := range suspects {
-		alike := map[*plan.Leg][]value.Value{}
-		for i, entry := range c.entries {
-			if leg := twin[entry]; leg != nil {
-				alike[leg] = append(alike[leg], c.Values[i])
-			}
-		}
-		for _, leg := range job.Legs {
-			if values := shown(alike[leg]); len(values) > 1 {
-				p.report(job, unusedFinding(job, &c.Axis, values, slices.Concat(c.keys, placesOf(c.Values...))), job.Legs...)
-				return
+// firstStop returns a place that a key's value gets to: a choice if there is one, and else a label.
+func (s *survey) firstStop(key *surveyedKey) (first work.Stop) {
+	for _, leg := range s.legs {
+		for _, stop := range s.work[leg].Stops {
+			if stop.Concerns(key.path) && stop.Flow > first.Flow {
+				first = stop
 			}
 		}
 	}
+	return first
 }
 
-func steersInclude(m *plan.Matrix, axis *plan.Axis) bool {
-	for i, entry := range m.Include {
-		if _, names := entry.Lookup(axis.Key); names && len(m.Expansion.Extended[i]) > 0 && len(extrasOf(m, entry)) > 0 {
-			return true
+// causesOf lists the places at which another rule may find why a key is idle: a misspelt read, a
+// condition that never holds, or an entry that misses its value.
+func (s *survey) causesOf(idle idleKey) []source.Span {
+	causes := placesOf(idle.key.valuesIn(idle.legs)...)
+	for _, pair := range idle.key.written {
+		causes = append(causes, pair.Key.Span)
+	}
+	for _, leg := range idle.legs {
+		causes = append(causes, includedIn(leg)...)
+	}
+	for _, read := range s.job.Reads() {
+		if len(read.Keys) > 0 && !read.OnlyNames() {
+			causes = append(causes, read.Expr.Span())
 		}
 	}
-	return false
-}
-
-var counterName = regexp.MustCompile(`(?i)attempt|repeat|iteration|retry|replica|worker|instance|index|dummy|^(run|try|copy|id|n|i|_)s?$`)
-
-func isCounter(axis *plan.Axis) bool {
-	counts := axis.Values[0].AsNumber() == 0 || axis.Values[0].AsNumber() == 1
-	for i, v := range axis.Values {
-		counts = counts && v.Kind != value.Bool && v.AsNumber() == axis.Values[0].AsNumber()+float64(i)
-	}
-	return counts || counterName.MatchString(axis.Key)
-}
-
-var onlyPrints = regexp.MustCompile(`^(\s*((echo|exit|true|printf|#|:)[^\n]*)?\n?)*$`)
-
-func isPlaceholder(job *plan.Job) bool {
-	return job.Node.Get("uses") == nil && !slices.ContainsFunc(job.Steps, func(s *workflow.Step) bool {
-		name, _ := s.Action()
-		return name != "" && name != "actions/checkout" && name != "step-security/harden-runner" || !onlyPrints.MatchString(s.Run.String())
-	})
-}
-
-func listsRunners(axis *plan.Axis) bool {
-	return !slices.ContainsFunc(axis.Values, func(v value.Value) bool { return !runner.IsHosted(v.Text.String()) })
-}
-
-// setsVersionItself reports whether a step has an input such as python-version
-// for the axis py, or has one while its name shows the axis.
-func setsVersionItself(job *plan.Job, axis *plan.Axis) bool {
-	name := strings.TrimSuffix(strings.ReplaceAll(strings.ToLower(axis.Key), "_", "-"), "-version")
-	return slices.ContainsFunc(job.Steps, func(s *workflow.Step) bool {
-		named := strings.Contains(s.Node.Get("name").String(), "matrix."+axis.Key)
-		return slices.ContainsFunc(s.With.Entries(), func(input source.Pair) bool {
-			tool, isVersion := strings.CutSuffix(input.Key.Text, "-version")
-			return isVersion && (named || len(name) > 1 && strings.HasPrefix(tool, name)) && !strings.Contains(input.Value.Text, "matrix")
-		})
-	})
+	return causes
 }

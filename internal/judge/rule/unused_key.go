@@ -2,9 +2,11 @@ package rule
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/suggest"
@@ -14,11 +16,17 @@ import (
 
 var unusedKey = &Rule{
 	ID: "unused-key", Severity: Warning, Cause: true,
-	Summary: "a key of an `include` entry that was meant to be read and is not",
-	Doc: "GitHub accepts any key in an `include` entry, whether or not the job reads it. The rule reports a key that nothing reads in two cases:\n\n" +
-		"- Its name is nearly that of a key that the job does read. The job then runs without the value. A lost space does the same: YAML reads `{os:macos-15}` as one key with no value.\n" +
-		"- It holds runner labels, while `runs-on` names a fixed runner. A job that is named for Windows then runs on Linux.\n\n" +
-		"Any other key that nothing reads is left alone, since it may be a note or a part of the job's name.",
+	Summary: "a key of an `include` entry or of an object that was meant to be read and is not",
+	Doc: "GitHub accepts any key in an `include` entry or in an object, whether or not the job reads it. " +
+		"The rule reports a key that makes no difference in these cases:\n\n" +
+		"- Its name is nearly that of a key that the job does read. The job then runs without the value. " +
+		"A lost space does the same: YAML reads `{os:macos-15}` as one key with no value.\n" +
+		"- Its job does the same work as another, as `unused-axis` judges that.\n" +
+		"- It holds runner labels or versions, while the runner or the version is fixed. This is an error.\n" +
+		"- It is named as a variable, or as an input that a step leaves out. " +
+		"GitHub gives a matrix key no meaning of its own, not even one called `env`.\n\n" +
+		"Any other key that nothing reads is left alone, since it may be a note. " +
+		"So is a key that another job reads through an anchor, or that a comment in the job reads.",
 	Wrong: `
 build:
   strategy:
@@ -40,26 +48,67 @@ build:
 	run: func(p *pass) {
 		readers := p.includeReaders()
 		for _, job := range p.matrices() {
-			reads, columns := readers[job], columnsOf(job.Matrix)
-			if len(columns) == 0 {
-				continue
-			}
-			// A key that is read and that no job has is undefined-key's to report.
-			wanted := slices.Clone(job.Matrix.Axes)
-			for _, c := range columns {
-				wanted = append(wanted, &c.Axis)
-			}
-			wanted = slices.DeleteFunc(wanted, func(a *plan.Axis) bool { return !isRead(reads, a.Key) })
-			for _, c := range columns {
-				if isUsed(reads, c.Key) || !isRead(reads, c.Key) && (p.joinedKey(job, c, reads) || p.misspeltKey(job, c, wanted)) {
-					continue
-				}
-				if listsRunners(&c.Axis) && worksByItsValues(job) {
-					p.unreadRunners(job, c)
-				}
-			}
+			p.unusedKeys(surveyOf(job), p.misnamedKeys(job, readers[job]))
 		}
 	},
+}
+
+// unusedKeys reports the keys that make no difference, but for those which follow from a misnamed one.
+func (p *pass) unusedKeys(s *survey, misnamed map[string]bool) {
+	hasMisnamed := func(leg *plan.Leg) bool {
+		return slices.ContainsFunc(leg.Matrix.Fields, func(field value.Field) bool { return misnamed[field.Key] })
+	}
+	judged := maps.Clone(misnamed)
+	for _, idle := range s.idleKeys() {
+		judged[idle.key.path] = true
+		if s.isAxis(idle.key) || slices.ContainsFunc(idle.legs, hasMisnamed) || p.servesOtherJob(s.job, idle.key) {
+			continue
+		}
+		f := s.idleFinding(idle)
+		f.standsAlone = true
+		p.report(s.job, f, idle.legs...)
+	}
+	reads := readsWithActions(s.job)
+	for _, key := range s.keys {
+		if !judged[key.path] && !isRead(reads, key.path) {
+			p.unreadSetting(s, key)
+		}
+	}
+}
+
+// misnamedKeys reports the keys of include entries that were meant as others, and returns them.
+func (p *pass) misnamedKeys(job *plan.Job, reads []plan.Read) map[string]bool {
+	columns := columnsOf(job.Matrix)
+	// A key that is read and that no job has is undefined-key's to report.
+	wanted := slices.Clone(job.Matrix.Axes)
+	for _, c := range columns {
+		wanted = append(wanted, &c.Axis)
+	}
+	wanted = slices.DeleteFunc(wanted, func(a *plan.Axis) bool { return !isRead(reads, a.Key) })
+	misnamed := map[string]bool{}
+	for _, c := range columns {
+		if !isRead(reads, c.Key) {
+			misnamed[c.Key] = p.joinedKey(job, c, reads) || p.misspeltKey(job, c, wanted)
+		}
+	}
+	return misnamed
+}
+
+// servesOtherJob reports whether another job has the very same entries, through an anchor, and uses the key.
+func (p *pass) servesOtherJob(job *plan.Job, key *surveyedKey) bool {
+	if len(key.written) == 0 {
+		return false
+	}
+	at := key.written[0].Key.Span
+	return slices.ContainsFunc(p.matrices(), func(other *plan.Job) bool {
+		return other != job && isUsed(other.Reads(), key.path) && holds(other.Matrix.Node, at)
+	})
+}
+
+// holds reports whether a node has a key that is written at a place. An alias stands elsewhere than its content.
+func holds(n *source.Node, key source.Span) bool {
+	return slices.ContainsFunc(n.List(), func(item *source.Node) bool { return holds(item, key) }) ||
+		slices.ContainsFunc(n.Entries(), func(pair source.Pair) bool { return pair.Key.Span == key || holds(pair.Value, key) })
 }
 
 // joinedKey reports a key and value with no space between, as in {os:macos-15}, and
@@ -132,7 +181,7 @@ func isSlip(a, b string) bool {
 // standsIn reports whether more than its name shows that a column was meant as another
 // key: it holds the same sort of value, or its job needs the other key and lacks it.
 func standsIn(job *plan.Job, c *column, other *plan.Axis) bool {
-	if noteName.MatchString(c.Key) || digitsOf(c.Key) != digitsOf(other.Key) {
+	if knowledge.NamesNote(c.Key) || digitsOf(c.Key) != digitsOf(other.Key) {
 		return false
 	}
 	v := c.Values[0]
@@ -148,109 +197,4 @@ func standsIn(job *plan.Job, c *column, other *plan.Axis) bool {
 		alone := !slices.ContainsFunc(job.Legs, func(l *plan.Leg) bool { return l != leg && !has(l.Matrix, other.Key) })
 		return !has(leg.Matrix, other.Key) && (need == required || need == taken && alone && len(job.Legs) > 2)
 	})
-}
-
-// unreadRunners reports a column of runner labels, at the first that its job does not run on.
-func (p *pass) unreadRunners(job *plan.Job, c *column) {
-	f := Finding{leavesErrors: true}
-	chooser := runnerChooser(job)
-	if chooser.Key == nil {
-		return
-	}
-	var astray []*plan.Leg
-	var labels []value.Value
-	for i, v := range c.Values {
-		for _, leg := range legsOfEntry(job, c.entries[i]) {
-			if leg = legOnRunner(leg, chooser.Value); leg == nil || !runsElsewhere(leg, v.Text.String(), c) {
-				continue
-			}
-			if astray == nil {
-				f.Span = c.keys[i]
-			}
-			astray, labels = append(astray, leg), append(labels, v)
-		}
-	}
-	if astray == nil {
-		return
-	}
-	var actual []string
-	for _, label := range astray[0].Labels {
-		actual = append(actual, label.Display())
-	}
-	runsOn, name := chooser.Value.Span, chooser.Key.Text
-	subject := name
-	if name != "runs-on" {
-		subject = "the input " + name
-	}
-	f.Value, f.Related, f.causes = job.ID+" "+c.Key, []Related{{"the runner is chosen", runsOn}}, []source.Span{runsOn}
-	f.Message = fmt.Sprintf("the key %s holds runner labels, but %s does not read it", c.Key, subject)
-	f.Effect = fmt.Sprintf("what is meant for %s runs on %s", List(shown(labels)), strings.Join(actual, ", "))
-	f.Advice = fmt.Sprintf("write `%s: ${{ matrix.%s }}`", name, c.Key)
-	if len(c.Values) < len(job.Legs) && slices.ContainsFunc(job.Legs, func(leg *plan.Leg) bool { return !has(leg.Matrix, c.Key) }) {
-		f.Advice = fmt.Sprintf("write `%s: ${{ matrix.%s || '%s' }}`", name, c.Key, actual[0])
-	}
-	p.report(job, f, astray...)
-}
-
-// runnerChooser returns a job's runs-on. For a job that calls a workflow, it returns
-// the one input that is a runner label, if there is just one.
-func runnerChooser(job *plan.Job) source.Pair {
-	if job.Node.Get("uses") == nil {
-		return job.Node.Pair("runs-on")
-	}
-	inputs := slices.DeleteFunc(slices.Clone(job.Node.Get("with").Entries()), func(input source.Pair) bool { return !runner.IsHosted(input.Value.String()) })
-	if len(inputs) != 1 {
-		return source.Pair{}
-	}
-	return inputs[0]
-}
-
-// legOnRunner returns the leg itself or, if it calls a workflow, a called leg that runs on the given input.
-func legOnRunner(leg *plan.Leg, input *source.Node) *plan.Leg {
-	if leg.Job.Node.Get("uses") == nil {
-		return leg
-	}
-	for _, called := range leg.Called {
-		for _, inner := range called.Legs {
-			if len(inner.Labels) == 1 && inner.Labels[0].String() == input.String() {
-				return inner
-			}
-		}
-	}
-	return nil
-}
-
-// runsElsewhere reports whether a leg, whose runner no matrix value names, runs on
-// something other than a label of a column.
-func runsElsewhere(leg *plan.Leg, label string, c *column) bool {
-	if len(leg.Labels) == 0 || leg.Skipped || slices.ContainsFunc(leg.Labels, func(l value.Text) bool { return l.Key() != "" || !l.Known() || l.Assumed() }) {
-		return false
-	}
-	actual, meant := leg.Labels[0].String(), runner.Describe([]string{label})
-	switch {
-	case leg.Machine.OS == "":
-		// Whatever a private runner is, it is not two systems, unless runs-on chooses.
-		fixed := !slices.ContainsFunc(leg.Job.Reads(), func(r plan.Read) bool { return r.Section == "runs-on" })
-		return fixed && !strings.Contains(strings.ToLower(actual), strings.ToLower(label[:strings.IndexByte(label, '-')])) &&
-			slices.ContainsFunc(c.Values, func(v value.Value) bool { return runner.Describe([]string{v.Text.String()}).OS != meant.OS })
-	case leg.Machine.OS != meant.OS:
-		return true
-	case !runner.IsHosted(actual) || leg.Job.Node.Get("container") != nil:
-		return false
-	case leg.Machine.Arch != meant.Arch:
-		return true
-	}
-	// Another release of the same system may be that of an image which the entry names.
-	release := strings.Split(label, "-")[1]
-	if slices.ContainsFunc(leg.Matrix.Fields, func(f value.Field) bool {
-		text := f.Value.Text.String()
-		return !strings.EqualFold(f.Key, c.Key) && !noteName.MatchString(f.Key) && (strings.Contains(text, release) || strings.Contains(text, ":"))
-	}) {
-		return false
-	}
-	if meant.OS == runner.Linux {
-		return runner.UbuntuRelease([]string{label}) != runner.UbuntuRelease([]string{actual})
-	}
-	own := strings.Split(actual, "-")[1]
-	return release != own && release != "latest" && own != "latest"
 }

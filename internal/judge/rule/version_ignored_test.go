@@ -37,7 +37,7 @@ func TestWhereAnIgnoredVersionIsReported(t *testing.T) {
 		{"only a name", []string{nodeInput, "node-version: 22"}, onAxis},
 		{"only a name and a cache key", []string{nodeInput, "node-version: 22\n    - {uses: actions/cache@v4, with: {path: .npm, key: '${{ matrix.node }}'}}"}, onAxis},
 		{"numbered machines", []string{nodeInput, "node-version: 22", "[20, 22]", "[1, 2, 3, 4]"}, ""},
-		{"not even a name", []string{nodeInput, "node-version: 22", "Node ${{ matrix.node }}", "Node"}, "warning unused-axis node"},
+		{"not even a name", []string{nodeInput, "node-version: 22", "Node ${{ matrix.node }}", "Node"}, "error unused-axis node"},
 		{"used for something else", []string{nodeInput, "node-version: 22", "npm test", "npm test -- --target ${{ matrix.node }}"}, ""},
 		{"a key that comes with it is used", []string{nodeInput, "node-version: 22", "npm test", "npm test -- ${{ matrix.target }}",
 			"node: [20, 22]", "include: [{node: 20, target: iron}, {node: 22, target: jod}]"}, ""},

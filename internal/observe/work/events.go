@@ -11,14 +11,16 @@ import (
 )
 
 func (o *Observer) action(a *world.ActionUsed) {
+	o.noteAction(a)
 	if a.Knowledge == world.Followed {
 		o.inputs[a.Step] = a.With
 		o.noteConditions(workflow.Steps(a.Metadata.Get("runs").Get("steps")), a.Step)
 		return
 	}
-	o.noteTest(IsTestAction(a), &a.Site)
+	o.noteTest(IsTestAction(a), "", &a.Site)
 	o.facts.Busy = o.facts.Busy || !knowledge.IsPreludeAction(a.Name)
 	o.begin(&a.Site, a.Name, a.Ref)
+	o.target.notice(value.Plain(a.Name), Stop{})
 	if !knowledge.IsRecordingAction(a.Name) {
 		o.variables(&a.Site, a.Name)
 	}
@@ -37,7 +39,24 @@ func (o *Observer) action(a *world.ActionUsed) {
 		}
 		o.digest.add(input.Key)
 		input.Value.Leaves(func(v value.Value) { o.work(v.Text, where) })
+		o.noteFolders(input.Value.Text, world.Workspace, &a.Site)
 	}
+}
+
+func (o *Observer) noteAction(a *world.ActionUsed) {
+	if knowledge.IsRecordingAction(a.Name) || a.With.Kind == value.Unknown || len(o.facts.Actions) >= maxActions {
+		return
+	}
+	used := Action{Name: a.Name, Step: a.Step.Step, Metadata: a.Metadata}
+	for _, input := range a.Step.With.Entries() {
+		if name := input.Key.Text; knowledge.IsVersionInput(a.Name, name) {
+			if used.Versions == nil {
+				used.Versions = map[string]string{}
+			}
+			used.Versions[name] = a.Input(name).String()
+		}
+	}
+	o.facts.Actions = append(o.facts.Actions, used)
 }
 
 // fetchesBuild reports whether a cache stands in for an artifact: it must be there, or is this very run's.
@@ -64,7 +83,8 @@ func (o *Observer) command(c *world.Command) {
 	switch {
 	case c.Knowledge == world.Followed:
 		// Its own events come next.
-		o.noteTest(IsTest(c), &c.Site)
+		o.noteTest(IsTest(c), c.Dir, &c.Site)
+		o.noteFolders(c.Args[0], c.Dir, &c.Site)
 		return
 	case c.Name() == "echo" || c.Name() == "printf":
 		for _, arg := range c.Args {
@@ -72,12 +92,19 @@ func (o *Observer) command(c *world.Command) {
 		}
 		return
 	}
-	o.noteTest(IsTest(c), &c.Site)
+	o.noteTest(IsTest(c), c.Dir, &c.Site)
+	o.noteBuild(c)
 	o.facts.Busy = o.facts.Busy || !knowledge.IsIdleProgram(c.Name())
 	o.begin(&c.Site, c.Dir, c.Stdout.Path)
-	for _, arg := range c.Args {
+	for i, arg := range c.Args {
+		where.Slot = ""
+		if i > 0 && c.Arg(i-1) == outputOption {
+			where.Slot = outputOption
+		}
 		o.work(arg, where)
+		o.noteFolders(arg, c.Dir, &c.Site)
 	}
+	o.noteWorkingFolder(c)
 	if c.Stdin.Key() != "" {
 		o.work(c.Stdin, where)
 	} else {
@@ -101,13 +128,14 @@ func (o *Observer) variables(at *world.Site, receiver string) {
 		}
 		changed[name] = true
 		text, _ := at.Getenv(name)
-		where := Stop{At: at.At, Receiver: receiver, Slot: name, Flow: Label}
+		where := Stop{At: at.At, Receiver: receiver, Slot: name, Variable: true, Flow: Label}
 		if !knowledge.IsLabelVariable(name) {
 			var own digest
 			own.add(name)
 			own.addText(text, o.valueOf)
 			sum += own
 			where.Flow = Work
+			o.target.notice(text, where)
 		}
 		o.arrive(text, where)
 	})
@@ -125,7 +153,7 @@ func (o *Observer) builtin(b *world.Builtin) {
 	switch b.Name {
 	case "echo", "printf", ":", "true":
 		where.Flow = Label
-	case world.Comparison, "[", "test":
+	case "[", "test":
 		where.Flow = Choice
 	case world.Assignment, "eval", "exec", "command", "builtin", "set", "read", "trap":
 		// These hand the value on to later events.
@@ -136,6 +164,17 @@ func (o *Observer) builtin(b *world.Builtin) {
 			o.work(operand, where)
 		} else {
 			o.arrive(operand, where)
+		}
+	}
+}
+
+// comparison takes a test of a matrix value. Where its answer is not known, the value decides unseen.
+func (o *Observer) comparison(c *world.Compared) {
+	for _, side := range []value.Text{c.Subject, c.Against} {
+		if c.Holds == value.Maybe {
+			o.work(side, Stop{At: c.At})
+		} else {
+			o.arrive(side, Stop{At: c.At, Receiver: "test", Flow: Choice})
 		}
 	}
 }
@@ -163,7 +202,7 @@ func (o *Observer) gap(gap *world.NotFollowed) {
 	case gap.Action != nil || gap.Reason == world.LargeText:
 		// The action's own event has all that it is given.
 	default:
-		o.facts.Busy, o.unused = true, nil
+		o.facts.Busy, o.unused, o.target = true, nil, nil
 		o.facts.Tests = o.facts.Tests.Or(value.Maybe)
 		o.begin(&gap.Site, gap.What)
 		o.variables(&gap.Site, "")

@@ -11,6 +11,7 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/read/workflow"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
@@ -27,11 +28,38 @@ type Facts struct {
 	Tests value.Truth
 	// Tested lists the tools whose tests it is known to run. A test may belong to no tool.
 	Tested []string
+	// TestRuns lists the runs behind Tests, each once.
+	TestRuns []TestRun
 
 	// Stops lists the places that matrix values get to, with at least one for each key and flow.
 	Stops []Stop
 	// Losses lists the matrix values that were handed on and then lost or overruled.
 	Losses []world.Loss
+	// Actions lists the actions that the job uses, in order.
+	Actions []Action
+	// Folders lists the folders of the repository that matrix values name.
+	Folders []Folder
+}
+
+// TestRun is a command or an action that runs the project's tests, or may.
+type TestRun struct {
+	Verdict
+	At source.Span
+	// Dir is a command's folder, and "" for an action.
+	Dir string
+	// Tolerated means that its failure is let pass.
+	Tolerated bool
+}
+
+// Action is one use of an action.
+type Action struct {
+	// Name is in lower case, without a ref.
+	Name string
+	Step *workflow.Step
+	// Metadata is the root of its action.yml, or nil where that was not read.
+	Metadata *source.Node
+	// Versions holds the inputs that ask for a version, by their names.
+	Versions map[string]string
 }
 
 // Flow is a set of the kinds of place that a matrix value gets to.
@@ -59,8 +87,10 @@ type Stop struct {
 	Flow Flow
 	At   source.Span
 	// Receiver is the program, action or shell builtin that gets the value, or "" for a key of the workflow.
-	// Slot is the input, variable or key that holds it, or "" for an argument.
+	// Slot is the input, variable or key that holds it. For an argument it is "", or -o after that option.
 	Receiver, Slot string
+	// Variable means that the receiver has it in its environment, and may never read it.
+	Variable bool
 	// Number is the whole word that holds the value. It is kept only for an unquoted YAML number.
 	Number value.Text
 }
@@ -106,8 +136,10 @@ func (f *Facts) Lose(losses ...world.Loss) {
 	}
 }
 
-// Beyond these counts, a job's stops and losses say nothing new.
+// Beyond these counts, a job's facts say nothing new.
 const (
-	maxStops  = 32
-	maxLosses = 100
+	maxStops    = 32
+	maxLosses   = 100
+	maxActions  = 200
+	maxTestRuns = 64
 )

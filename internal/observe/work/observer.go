@@ -12,7 +12,8 @@ import (
 // Library holds what has been read of one repository. It is safe for concurrent use.
 type Library struct {
 	// reads holds those of each job and step.
-	reads memo.Table[*source.Node, []read]
+	reads    memo.Table[*source.Node, []read]
+	listings memo.Table[listingKey, *Listing]
 }
 
 // Observer reads one job's events.
@@ -35,6 +36,11 @@ type Observer struct {
 	traced map[string]bool
 	// unused holds what the running step may leave over, and leftovers what the earlier ones did.
 	unused, leftovers []leftover
+	// target follows a processor that the matrix names and that the runner lacks.
+	target *target
+	// dir is the folder of the latest command, and folderTries counts the paths that were looked up.
+	dir         string
+	folderTries int
 }
 
 type stopKey struct {
@@ -72,6 +78,8 @@ func (o *Observer) Observe(event world.Event) {
 		o.command(e)
 	case *world.Builtin:
 		o.builtin(e)
+	case *world.Compared:
+		o.comparison(e)
 	case *world.FileChanged:
 		o.fileChange(e)
 	case *world.NotFollowed:
@@ -89,6 +97,7 @@ func (o *Observer) Facts() Facts {
 		o.facts.Tests = o.facts.Tests.Or(value.Maybe)
 	} else {
 		o.loseLeftovers()
+		o.loseTarget()
 	}
 	return o.facts
 }
@@ -97,6 +106,7 @@ func (o *Observer) Facts() Facts {
 func (o *Observer) work(text value.Text, where Stop) {
 	o.digest.addText(text, o.valueOf)
 	where.Flow = Work
+	o.target.notice(text, where)
 	o.arrive(text, where)
 }
 

@@ -9,7 +9,7 @@ import (
 )
 
 func (o *Observer) startJob(e *world.JobStarted) {
-	o.job = e
+	o.job, o.target = e, targetOf(e)
 	for _, given := range []value.Value{e.Inputs, e.Matrix} {
 		given.Leaves(func(v value.Value) {
 			if key := v.Text.Key(); key != "" {

@@ -21,7 +21,7 @@ type Verdict struct {
 	Tool string
 }
 
-func (o *Observer) noteTest(verdict Verdict, at *world.Site) {
+func (o *Observer) noteTest(verdict Verdict, dir string, at *world.Site) {
 	for step := at.Step; step != nil; step = step.Caller {
 		if step.AfterFailure {
 			return
@@ -33,6 +33,15 @@ func (o *Observer) noteTest(verdict Verdict, at *world.Site) {
 	o.facts.Tests = o.facts.Tests.Or(verdict.Tests)
 	if verdict.Tests == value.Yes && verdict.Tool != "" && !slices.Contains(o.facts.Tested, verdict.Tool) {
 		o.facts.Tested = append(o.facts.Tested, verdict.Tool)
+	}
+	run := TestRun{Verdict: verdict, At: at.At, Dir: dir, Tolerated: at.Tolerated}
+	most := maxTestRuns
+	if verdict.Tests == value.Yes {
+		// Doubtful runs must leave room for sure ones.
+		most *= 2
+	}
+	if verdict.Tests != value.No && len(o.facts.TestRuns) < most && !slices.Contains(o.facts.TestRuns, run) {
+		o.facts.TestRuns = append(o.facts.TestRuns, run)
 	}
 }
 
@@ -51,13 +60,17 @@ func IsTestAction(a *world.ActionUsed) Verdict {
 
 // IsTest judges a command. Of a script that is followed it judges only the name, since its commands have events.
 func IsTest(c *world.Command) Verdict {
+	isPlumbing := c.Knowledge == world.Modelled && models.IsPlumbing(c.Name())
+	if isPlumbing && !knowledge.IsTaskRunner(c.Name()) && knowledge.OfProgram(c.Name()) == nil {
+		return Verdict{Tests: value.No}
+	}
 	words := make([]string, min(len(c.Args), maxWords))
 	for i := range words {
 		words[i] = c.Args[i].String()
 	}
 	verdict := IsTestLine(words)
 	// What a model of plumbing starts has events of its own.
-	if verdict.Tests == value.Maybe && (c.Knowledge == world.Followed || models.IsPlumbing(c.Name())) {
+	if verdict.Tests == value.Maybe && (c.Knowledge == world.Followed || isPlumbing) {
 		verdict.Tests = value.No
 	}
 	return verdict

@@ -34,7 +34,6 @@ func (sh *shell) match(subject value.Text, op string, word *syntax.Word) value.T
 }
 
 func (sh *shell) matchPattern(subject, pattern value.Text, word *syntax.Word) value.Truth {
-	sh.announce(world.Comparison, subject, pattern)
 	sh.noteMiss(subject)
 	result := value.Maybe
 	if sh.spend(subject.Len()*min(pattern.Len(), 300)/256) && (!sh.has(oddMatching) || pattern.String() == "*") {
@@ -247,7 +246,6 @@ func compareIntegers(a integer, op string, b integer) value.Truth {
 }
 
 func (sh *shell) compare(left value.Text, op string, right value.Text) value.Truth {
-	sh.announce(world.Comparison, left, right)
 	sh.noteMiss(left)
 	sh.noteMiss(right)
 	a, b := left.String(), right.String()

@@ -14,8 +14,6 @@ type Builtin struct {
 const (
 	// Assignment has the variable's name and its value as operands.
 	Assignment = "="
-	// Comparison sets two texts, or a text and a pattern, against each other.
-	Comparison = "=="
 	// Inquiry is a test of a file, or any test whose answer is not known.
 	Inquiry = "?"
 )
