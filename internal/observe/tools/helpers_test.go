@@ -23,7 +23,9 @@ type job struct {
 	files files
 }
 
-func (j job) facts(t *testing.T) tools.Facts {
+func (j job) facts(t *testing.T) tools.Facts { return j.leg(t).Tools }
+
+func (j job) leg(t *testing.T) *plan.Leg {
 	t.Helper()
 	key, _, _ := strings.Cut(j.entry, ":")
 	text := fmt.Sprintf("on: [push, pull_request]\njobs:\n  test:\n    runs-on: ubuntu-24.04\n    strategy: {matrix: {%s}}\n    %s\n    steps:\n    - uses: actions/checkout@v5\n", j.entry, j.head)
@@ -45,7 +47,7 @@ func (j job) facts(t *testing.T) tools.Facts {
 	if err != nil || workflows[0].Err != nil {
 		t.Fatal(err, workflows[0].Err, "\n", text)
 	}
-	return workflows[0].Jobs[0].Legs[0].Tools
+	return workflows[0].Jobs[0].Legs[0]
 }
 
 // sketch gives a job's overrides as "VERSION by SOURCE", or "" where it has none.

@@ -53,7 +53,8 @@ func (o *Observer) pythonNamed(words arguments, p place) []outcome {
 	case among(name, "python python3"):
 		return o.onPath(python, p)
 	case len(seriesOf(python, name)) > 1:
-		return written(Argument, words[0], "poetry env use")
+		number := words[0].From(strings.IndexAny(name, "0123456789"))
+		return written(Argument, number, "poetry env use")
 	}
 	return unseen
 }
