@@ -17,12 +17,13 @@ import (
 // Facts are what one job does.
 type Facts struct {
 	images.Result
-	Tools   tools.Facts
-	Writes  writes.Facts
-	Work    work.Facts
-	Texts   texts.Facts
-	Uploads []Upload
-	Gaps    []Gap
+	Tools    tools.Facts
+	Writes   writes.Facts
+	Work     work.Facts
+	Texts    texts.Facts
+	Uploads  []Upload
+	Packages PackageFacts
+	Gaps     []Gap
 }
 
 // Models returns the table of all models: the simulator's own, and those that the observers bring.
@@ -36,9 +37,10 @@ func Models() *models.Table {
 
 // Library holds what the observers have read of one repository. It is safe for concurrent use.
 type Library struct {
-	images images.Library
-	tools  tools.Library
-	work   work.Library
+	images   images.Library
+	tools    tools.Library
+	work     work.Library
+	packages packageLibrary
 }
 
 // NewLibrary returns the library of a repository.
@@ -48,12 +50,13 @@ func NewLibrary(r *repo.Repo) *Library { return &Library{images: images.Library{
 func (l *Library) Job(budget *limit.Budget, run func(observe func(world.Event))) (facts Facts) {
 	pulled, used, written := l.images.Observer(budget), l.tools.Observer(), writes.New()
 	done := l.work.Observer()
+	packages := l.packages.observers(budget, used)
 	var spelt texts.Observer
 	run(func(e world.Event) {
 		done.Observe(e)
 		spelt.Observe(e)
 		pulled.Observe(e)
-		used.Observe(e)
+		packages.observe(e)
 		written.Observe(e)
 		switch e := e.(type) {
 		case *world.ActionUsed:
@@ -64,6 +67,7 @@ func (l *Library) Job(budget *limit.Budget, run func(observe func(world.Event)))
 	})
 	facts.Result, facts.Tools, facts.Writes = pulled.Facts(), used.Facts(), written.Facts()
 	facts.Work = done.Facts()
+	packages.finish(&facts)
 	facts.Texts = spelt.Facts()
 	for _, gap := range facts.Unread {
 		facts.noteGap(gap)

@@ -90,6 +90,10 @@ var explanations = map[tools.Cause]explanation{
 		"the Hatch environment in {source} names its own Python",
 		"remove that `python` setting, so that Hatch uses the Python that it runs under",
 	},
+	tools.ToxEnvironment: {
+		"tox selects the environment {source}, which asks for that Python, and skips it if it finds none",
+		"select an environment for {value}, or `py` with no base_python, which takes the Python that runs tox",
+	},
 	tools.GradleToolchain: {
 		"Gradle compiles and tests with the toolchain in {source}, whichever Java starts it",
 		"pass {value} to Gradle as a property, and use it for the test task's javaLauncher",

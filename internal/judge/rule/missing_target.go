@@ -33,7 +33,7 @@ var missingTarget = &Rule{
 	ID: "missing-target", Severity: Warning,
 	Summary: "a matrix value that names a folder, file or make target that is not there",
 	Doc: "When a folder or a file is renamed, the matrix entry that leads to it is easily forgotten. " +
-		"The rule follows each value to a working directory, a script, a makefile, a make target, a Dockerfile, a Gemfile or a requirements file. " +
+		"The rule follows each value to a working directory, a script, a makefile, a make target, a Dockerfile, a Gemfile, a requirements file or an environment of tox. " +
 		"It says nothing if an earlier step may have created the path, which any program that matrixvet does not know can do. " +
 		"A plain install or build, such as `npm ci` or `go build`, is presumed to create nothing beside the paths that the other values lead to.",
 	Wrong: missingTargetStart + "billing" + missingTargetRest,
@@ -43,6 +43,7 @@ var missingTarget = &Rule{
 		if p.Def == nil || slices.Equal(p.Def.Triggers(), []string{"workflow_call"}) {
 			return
 		}
+		p.toxRefusals()
 		for leg := range p.Legs() {
 			missing := leg.Writes.Missing
 			if missing == nil || leg.Combination.Uncertain || missing.AfterChores && !hasCommittedSibling(leg, missing) {

@@ -14,6 +14,10 @@ var valueIgnored = &Rule{
 	Summary: "a matrix value that is handed on, and then lost or overruled",
 	Doc: "The job reads the value, but the value stops before it changes what the job does. " +
 		"The finding shows where it stops. It is an error where that is proved, and a warning where it is very likely.\n\n" +
+		"- tox does not pass the variable on, or its option `-e` outranks `TOXENV`.\n" +
+		"- A library's range, such as `Django~=5.0`, also admits a later value of the matrix. Or a later `pip install`, `uv run` or `uv sync` replaces the version before the tests.\n" +
+		"- A makefile or `CMakeLists.txt` sets the compiler, the standard or the build type itself. Or CMake does not read the variable, or builds Debug for want of `--config`.\n" +
+		"- A Rust target is installed, and no cargo command builds for it.\n" +
 		"- A `cd`, an `export` or an assignment ends with its step, so the later steps do not see it.",
 	Wrong: `
 test:
@@ -34,6 +38,7 @@ test:
 	run: func(p *pass) {
 		for _, job := range p.Jobs {
 			p.lostValues(job)
+			p.wideRanges(job)
 		}
 	},
 }

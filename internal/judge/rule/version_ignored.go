@@ -19,6 +19,7 @@ var versionIgnored = &Rule{
 		"- Poetry, Hatch, pnpm or a version manager runs a version of its own, or conda's environment is not activated.\n" +
 		"- The value only names the job, while the setup step has a fixed version.\n" +
 		"- The value is empty, or goes to an input that the action does not have.\n" +
+		"- tox selects an environment for another Python, or none at all. With none, tox 4 falls back on its environment `py`. That is a warning if `py` lacks settings of the listed environments, and a notice if it does the same.\n" +
 		"- The value is a build argument that the Dockerfile does not declare, or declares where it has no effect.\n" +
 		"- A Kubernetes version never reaches kind, so every job starts the same node image. " +
 		"This is a notice where the value goes to another tool, which may be what it is for.\n\n" +
@@ -62,6 +63,7 @@ go 1.23.0`,
 			explained := p.strayInputs(job)
 			p.ignoredByKind(job, explained)
 			p.lostArguments(job)
+			p.toxSelections(job)
 			p.reportTitled(job)
 			for _, lost := range lostVersionsOf(job) {
 				if !explained[strings.ToLower(lost.key)] {

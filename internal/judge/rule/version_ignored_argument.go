@@ -108,6 +108,9 @@ func (l *lostArgument) finding() Finding {
 	case l.Loss == builds.NotRepeated:
 		f.Message += fmt.Sprintf("the stage that reads it in %s cannot see it", file)
 		f.Advice = fmt.Sprintf("repeat ARG %s below that stage's FROM", name)
+	case l.Loss == builds.FixedBase:
+		f.Message += fmt.Sprintf("the FROM line in %s names a fixed image, which an ARG below it cannot change", file)
+		f.Advice, label = fmt.Sprintf("put ARG %s above that line, and use ${%[1]s} in its tag", name), "the build starts"
 	case l.Loss == builds.NeverRead:
 		f.Message += fmt.Sprintf("no line of %s reads it", file)
 		f.Advice, label = fmt.Sprintf("use ${%s} in a FROM line, or repeat ARG %[1]s in the stage that needs it", name), "the ARG is"

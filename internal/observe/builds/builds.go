@@ -72,6 +72,9 @@ const (
 	NotRepeated
 	// NeverRead means that an ARG above the first FROM has the name, and nothing reads it.
 	NeverRead
+	// FixedBase means that only an ARG inside a stage has the name, that no line reads it, and that it is
+	// named for the base image, whose tag is fixed.
+	FixedBase
 )
 
 // LostArgument is a build argument that holds a matrix value and has no effect.

@@ -3,6 +3,7 @@ package builds
 import (
 	"fmt"
 	"hash/fnv"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/suggest"
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 // The builder reads these itself, with no ARG.
@@ -90,6 +92,7 @@ func (d *dockerfile) loses(name string, needed []bool, b *build) (LostArgument, 
 				return LostArgument{Loss: DeclaredLate, Dockerfile: s.from.At()}, true
 			}
 		}
+		return d.fixedBase(name, needed)
 	case !inStage:
 		if slices.ContainsFunc(d.globals, func(arg declaration) bool { return readsIt(arg.preset) }) ||
 			slices.ContainsFunc(d.stages, func(s *stage) bool { return readsIt(s.from) || slices.ContainsFunc(s.sources, readsIt) }) {
@@ -101,6 +104,25 @@ func (d *dockerfile) loses(name string, needed []bool, b *build) (LostArgument, 
 			}
 		}
 		return LostArgument{Loss: NeverRead, Dockerfile: d.globals[global].name.At()}, true
+	}
+	return LostArgument{}, false
+}
+
+// fixedBase looks for an ARG such as PYTHON_VERSION that no line reads, below a line such as FROM python:3.12.
+func (d *dockerfile) fixedBase(name string, needed []bool) (LostArgument, bool) {
+	// A RUN finds each ARG in its environment, so it may read one without a dollar sign. A label changes nothing.
+	mayRead := func(line value.Text) bool {
+		keyword, rest, _ := strings.Cut(line.String(), " ")
+		return !world.Names("ARG LABEL").Has(strings.ToUpper(keyword)) && strings.Contains(rest, name)
+	}
+	if slices.ContainsFunc(d.stages, func(s *stage) bool { return slices.ContainsFunc(s.lines, mayRead) }) {
+		return LostArgument{}, false
+	}
+	for i, s := range d.stages {
+		repository, _, _ := strings.Cut(path.Base(s.base.String()), ":")
+		if needed[i] && s.base.Known() && !strings.Contains(s.base.String(), "$") && sameSubject(name, repository) {
+			return LostArgument{Loss: FixedBase, Dockerfile: s.from.At()}, true
+		}
 	}
 	return LostArgument{}, false
 }

@@ -124,6 +124,7 @@ const (
 	GlobalJSON
 	PnpmRuntime
 	HatchEnvironment
+	ToxEnvironment
 	// PoetryOwn is the Python that Poetry 1 runs under, and PoetryRequires the project's range of Pythons.
 	PoetryOwn
 	PoetryRequires
