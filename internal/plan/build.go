@@ -83,7 +83,8 @@ func (w *Workflow) planJobs() {
 	}
 	w.Def = workflow.New(doc)
 	p := &planner{
-		Simulator: w.simulator, root: w, observers: w.library.observers, heavy: map[*source.Node]bool{},
+		Simulator: w.simulator, root: w, observers: w.library.observers,
+		heavy: map[*source.Node]bool{}, counts: map[*limit.Limit]int{},
 		work: limit.NewBudget(limit.Work).Reserving(limit.Work.Max / 4), observation: limit.NewBudget(limit.Observation),
 	}
 	p.Engine.Exceeded = p.exceeded

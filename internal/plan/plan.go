@@ -61,6 +61,14 @@ func (j *Job) Settled() bool {
 	return len(j.Legs) > 0 && (j.Matrix == nil || !j.Matrix.Dynamic && !j.Matrix.Assumed)
 }
 
+// Root returns the job of the checked workflow that is, or leads to, this one.
+func (j *Job) Root() *Job {
+	for j.Caller != nil {
+		j = j.Caller.Job
+	}
+	return j
+}
+
 // Matrix is a job's matrix, with the entries that its legs show to be merged.
 type Matrix struct {
 	*expand.Matrix

@@ -122,3 +122,19 @@ docker pull kindest/node:v1.33.7
 		t.Errorf("the images are %v, and the gaps %v", images, w.Gaps())
 	}
 }
+
+func TestTooManyCallsRefuseTheJobThatMakesThem(t *testing.T) {
+	text := "jobs:\n  first: {}\n  wide: {uses: ./.github/workflows/r0.yml}\n"
+	for depth := range 4 {
+		text += fmt.Sprintf(`-- .github/workflows/r%d.yml --
+jobs: {next: {strategy: {matrix: {n: [1, 2, 3, 4, 5, 6, 7]}}, uses: ./.github/workflows/r%d.yml}}
+`, depth, depth+1)
+	}
+	w := planOf(t, text+"-- .github/workflows/r4.yml --\njobs: {last: {}}\n")
+	if len(w.Limits) != 1 || w.Limits[0].Limit != limit.Calls || w.Limits[0].At.Text() != "wide" {
+		t.Fatalf("the limits are %v", w.Limits)
+	}
+	if legs := slices.Collect(w.Legs()); len(legs) != 1 || legs[0].Name != "first" {
+		t.Errorf("%d legs are kept", len(legs))
+	}
+}

@@ -24,7 +24,9 @@ type planner struct {
 	work, observation *limit.Budget
 	// heavy holds the jobs of which a leg has run out of work.
 	heavy map[*source.Node]bool
-	legs  int
+	// counts holds the number of legs and of calls so far. full means that one is past its limit.
+	counts map[*limit.Limit]int
+	full   bool
 }
 
 // jobs plans a workflow's jobs, each after those it needs, since one job's output
@@ -134,10 +136,10 @@ func (p *planner) expand(job *Job, contexts simulation.Contexts) []*Leg {
 	return legs
 }
 
+// trace simulates a job's legs, and plans the workflows that they call. It returns none for a
+// job that is past a limit, so that a refused tree of calls holds no memory.
 func (p *planner) trace(job *Job, legs []*Leg) []*Leg {
-	p.legs += len(legs)
-	if p.legs > limit.Jobs.Max {
-		p.exceeded(limit.Jobs, job.Key.Span)
+	if !p.count(limit.Jobs, len(legs), job) {
 		return nil
 	}
 	for _, leg := range legs {
@@ -147,11 +149,24 @@ func (p *planner) trace(job *Job, legs []*Leg) []*Leg {
 		}
 		leg.Name = p.name(leg)
 		p.simulate(leg)
-		if leg.Callee != nil {
+		if leg.Callee != nil && p.count(limit.Calls, 1, job) {
 			p.call(leg)
+		}
+		if p.full {
+			return nil
 		}
 	}
 	return legs
+}
+
+// count adds to the workflow's jobs or calls, and reports whether there is room for them.
+func (p *planner) count(l *limit.Limit, n int, job *Job) bool {
+	p.counts[l] += n
+	if !p.full && p.counts[l] > l.Max {
+		p.full = true
+		p.exceeded(l, job.Root().Key.Span)
+	}
+	return !p.full
 }
 
 func (p *planner) name(leg *Leg) string {

@@ -14,6 +14,7 @@ var (
 	Product     = declare("the product of axes", 100_000, "combinations")
 	Comparisons = declare("include and exclude matching", 20_000_000, "comparisons")
 	Jobs        = declare("jobs in a workflow", 20_000, "jobs")
+	Calls       = declare("calls of reusable workflows", 2000, "calls for one workflow")
 	CallDepth   = declare("levels of reusable workflows", 10, "levels")
 )
 

@@ -10,7 +10,7 @@ import (
 var limitRule = &Rule{
 	ID: "limit", Severity: Error,
 	Summary: "input that is too large or too deeply nested to check",
-	Doc: "Every input has a bound, so that no pull request can make the check hang. [Limits](limits.md) lists them. The level depends on what was lost:\n\n" +
+	Doc: "Every input has a bound, so that no pull request can make the check hang. [Limits](hosts.md#limits) says more. The level depends on what was lost:\n\n" +
 		"- It is an error where a file, a matrix or an expression is refused.\n" +
 		"- It is a warning where a value could not be followed to its end.\n" +
 		"- It is a notice where a file that a job uses is too large to read, or where the work allowed for following scripts is used up.",
@@ -43,7 +43,7 @@ test:
 				f.Severity, f.Message = Notice, "a file that this leads to is "+e.Limit.Error()
 			case limit.Work:
 				f.Severity = Notice
-			case limit.Jobs:
+			case limit.Jobs, limit.Calls:
 				f.Severity, f.Effect = Error, "this job and the later ones were not checked"
 			}
 			p.report(nil, f)

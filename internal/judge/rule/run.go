@@ -75,10 +75,7 @@ func (p *pass) report(job *plan.Job, f Finding, legs ...*plan.Leg) {
 	f.Rule, f.Workflow, f.Severity = p.rule, p.File, cmp.Or(f.Severity, p.rule.Severity)
 	f.Value = cmp.Or(f.Value, f.Span.Text())
 	if job != nil {
-		for job.Caller != nil {
-			job = job.Caller.Job
-		}
-		f.Job = job.ID
+		f.Job = job.Root().ID
 	}
 	for _, leg := range legs {
 		if name := leg.Root().Name; name != "" && !slices.Contains(f.Jobs, name) {
