@@ -172,7 +172,9 @@ func (p *pass) reportTitled(job *plan.Job) {
 
 // reportEmpty reports a setup step that gets no version in one job, and a version in others.
 func (p *pass) reportEmpty(lost *lostVersions, l loss) {
-	if !slices.ContainsFunc(valuesAt(lost.job.Legs, lost.key), func(v value.Value) bool { return v.Text.Len() > 0 }) {
+	isGiven := func(v value.Value) bool { return v.Text.Len() > 0 }
+	// Where this job does have the value, a called workflow has read its own matrix, which undefined-key reports.
+	if isGiven(l.entry()) || !slices.ContainsFunc(valuesAt(lost.job.Legs, lost.key), isGiven) {
 		return
 	}
 	title := tools.Title(l.Tool)
