@@ -20,7 +20,7 @@ var DotNet = register(Language{
 
 	// Source: actions/setup-dotnet 5e931af, src/setup-dotnet.ts.
 	Setups: []Setup{{Action: "actions/setup-dotnet", Input: "dotnet-version", FileInput: "global-json-file",
-		DefaultFiles: []string{"global.json"}, Lines: true}},
+		DefaultFiles: []string{"global.json"}, Lines: true, Lookalikes: []string{"dotnet-channel"}}},
 	Images:       []string{"mcr.microsoft.com/dotnet/sdk"},
 	VersionFiles: []string{"global.json"},
 	ProjectFiles: []string{"*.csproj", "*.fsproj", "Directory.Build.props"},

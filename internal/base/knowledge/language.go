@@ -74,6 +74,8 @@ type Setup struct {
 	Default string
 	// Variables stand in for an Input that is not given.
 	Variables []string
+	// Lookalikes are its other inputs whose names could be taken for a misspelt Input.
+	Lookalikes []string
 	// Lines means that Input takes a version on each line, of which the last becomes the active one.
 	Lines bool
 	// Switch is an input that, if false, installs the version without making it the active one.

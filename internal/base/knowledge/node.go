@@ -16,7 +16,7 @@ var Node = register(Language{
 
 	Setups: []Setup{
 		{Action: "actions/setup-node", Input: "node-version", FileInput: "node-version-file"},
-		{Action: "volta-cli/action", Input: "node-version"},
+		{Action: "volta-cli/action", Input: "node-version", Lookalikes: []string{"npm-version"}},
 	},
 	Images:       []string{"node"},
 	VersionFiles: []string{".nvmrc", ".node-version"},

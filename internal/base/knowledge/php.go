@@ -31,7 +31,10 @@ var PHP = register(Language{
 		"composer.json": {"config.platform.php"},
 	},
 	Extensions: []string{".php"},
-	Manifests:  []Manifest{{File: "composer.json", Key: "require.php", Notation: ComposerRange}},
+	Manifests: []Manifest{
+		{File: "composer.json", Key: "require.php", Notation: ComposerRange},
+		{File: "composer.json", Key: "require.php-64bit", Notation: ComposerRange},
+	},
 
 	Programs: strings.Fields("php composer phpunit simple-phpunit paratest pest behat phpspec codecept tester"),
 	Tests:    append(strings.Fields("phpunit simple-phpunit paratest pest behat phpspec codecept tester"), "composer test"),

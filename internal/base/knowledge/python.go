@@ -19,9 +19,10 @@ var Python = register(Language{
 			DefaultFiles: []string{".python-version"}, Lines: true, Switch: "update-environment"},
 		// Source: pdm-project/setup-pdm 94a8231, src/setup-pdm.ts and src/utils.ts.
 		{Action: "pdm-project/setup-pdm", Input: "python-version", FileInput: "python-version-file",
-			DefaultFiles: []string{"pyproject.toml"}, Default: "3.x", Switch: "update-python"},
+			DefaultFiles: []string{"pyproject.toml"}, Default: "3.x", Switch: "update-python",
+			Lookalikes: []string{"version"}},
 		{Action: "conda-incubator/setup-miniconda", Input: "python-version"},
-		{Action: "astral-sh/setup-uv", Input: "python-version"},
+		{Action: "astral-sh/setup-uv", Input: "python-version", Lookalikes: []string{"version"}},
 	},
 	Images:       []string{"python"},
 	VersionFiles: []string{".python-version"},

@@ -29,10 +29,8 @@ func lossFinding(l tools.Override, values []string) Finding {
 		f.Message = fmt.Sprintf("%s %s or %s another version: %s needs %s", subject, fails, runs, l.Source, needed(l))
 	case l.Needs != "":
 		f.Message = fmt.Sprintf("%s %s another version: %s needs %s", subject, runs, l.Source, needed(l))
-	case l.Cause == tools.RunnerDefault:
+	case l.Runs.Len() == 0:
 		f.Message = fmt.Sprintf("%s %s the %s that comes with the runner", subject, runs, title)
-	case l.Cause == tools.PoetryOwn:
-		f.Message = fmt.Sprintf("%s %s the Python that Poetry was installed with", subject, runs)
 	case l.Cause == tools.Setup && l.Runs.At() == l.At && l.Runs.String() == "latest":
 		f.Message = fmt.Sprintf("%s %s the newest %s", subject, runs, title)
 	default:
@@ -75,16 +73,16 @@ var explanations = map[tools.Cause]explanation{
 	tools.RustOverride: {"rustup has an override for the folder", "give {value} to that override, or remove it"},
 	tools.PythonFile:   {"uv takes its Python from {source}", "set `UV_PYTHON: {value}` in the job's env"},
 	tools.RequiresPython: {
-		"uv uses only a Python that requires-python allows",
+		"the project is installed only under a Python that requires-python allows",
 		"widen requires-python, or stop testing that version",
 	},
 	tools.PoetryRequires: {
 		"Poetry looks for another Python where the project rules one out",
 		"widen the project's range of Pythons, or stop testing that version",
 	},
-	tools.PoetryOwn: {
-		"Poetry 1 makes the project's environment from its own Python, which pipx takes from the runner",
-		"run `poetry env use python` before `poetry install`, or move to Poetry 2",
+	tools.OwnPython: {
+		"{source} gives the project the Python that it was installed with, and not the one on PATH",
+		"install it with `pip install` after the setup step, or with `pipx install --python python`",
 	},
 	tools.HatchEnvironment: {
 		"the Hatch environment in {source} names its own Python",
@@ -160,8 +158,8 @@ func decidingLine(cause tools.Cause) string {
 		return "the toolchain line is"
 	case tools.RequiresPython, tools.PoetryRequires:
 		return "the project's range is"
-	case tools.PoetryOwn:
-		return "Poetry is installed"
+	case tools.OwnPython:
+		return "it is installed"
 	}
 	return "the version is chosen"
 }

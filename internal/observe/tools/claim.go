@@ -237,7 +237,7 @@ func (o *Observer) differs(c *claim, out outcome) value.Truth {
 		return value.No
 	case out.refused != "":
 		return value.TruthOf(out.refused == claimed)
-	case out.Cause == RunnerDefault || out.Cause == PoetryOwn:
+	case out.Cause == RunnerDefault || out.Cause == OwnPython && out.Runs.Len() == 0:
 		// GitHub's runners come with stable Rust.
 		channel := rustChannel().FindStringSubmatch(claimed)
 		if claimed == "" || channel != nil && c.Tool == rust && channel[1] != "stable" {

@@ -125,8 +125,9 @@ const (
 	PnpmRuntime
 	HatchEnvironment
 	ToxEnvironment
-	// PoetryOwn is the Python that Poetry 1 runs under, and PoetryRequires the project's range of Pythons.
-	PoetryOwn
+	// OwnPython is the one that Hatch or Poetry 1 was installed with.
+	OwnPython
+	// PoetryRequires is the project's range of Pythons.
 	PoetryRequires
 )
 

@@ -62,8 +62,8 @@ const (
 	scripts
 	// goLine is what `go mod edit -go` has written to a folder's go.mod.
 	goLine
-	// poetryHome is the Python that Poetry 1 runs under.
-	poetryHome
+	// ownPython is the Python that a program runs under. The program's name takes the folder's place.
+	ownPython
 	// poetryChoice and pdmChoice are the Pythons of those programs' environments.
 	poetryChoice
 	pdmChoice

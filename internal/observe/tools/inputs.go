@@ -43,10 +43,11 @@ func misspeltVersionInput(a *world.ActionUsed, name string) (meant string, stray
 			continue
 		}
 		switch {
-		// That is the own version of uv or PDM, and the first releases of GitHub's actions had it too.
+		case slices.Contains(setup.Lookalikes, name):
+		// The first releases of GitHub's actions had this input.
 		case name == "version":
-			stray = among(l.ID, "rust ruby php") || isGitHubs(a) && majorOf(a) >= 3
-		case !strings.HasPrefix(name, "npm"):
+			stray = !isGitHubs(a) || majorOf(a) >= 3
+		default:
 			stray = toolNamed(name) == l.ID || suggest.Distance(name, setup.Input) <= 2
 		}
 		if stray {

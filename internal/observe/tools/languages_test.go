@@ -59,7 +59,10 @@ func TestPoetry(t *testing.T) {
 		{"above the range", job{files: project(">=3.8,<3.11")}, "may fail for >=3.8,<3.11 by pyproject.toml"},
 		{"a later patch is in range", job{files: project("^3.11.4")}, ""},
 		{"one of two ranges", job{files: project("~2.7 || ^3.6")}, ""},
-		{"Poetry 1 from pipx", steps(old, python, test), "perhaps  by "},
+		{"Poetry 1 from pipx", steps(old, python, test), "perhaps  by Poetry 1"},
+		{"Poetry 1 from its action", steps(setup("snok/install-poetry@v1", "version: 1.8.3"), python, test), "perhaps  by Poetry 1"},
+		{"Poetry 1 under the matrix's Python", steps(python, "pip install poetry==1.8.5", test), ""},
+		{"the runner's Python is ruled out", steps(old, python, test).with(project(">=3.8,<3.12")), ""},
 		{"cured by the cache", steps(old, setup("actions/setup-python@v6", "python-version: '$V', cache: poetry"), test), ""},
 		{"cured by env use", steps(old, python, "poetry env use $V", test), ""},
 		{"cured by a setting", steps(old, python, "poetry config virtualenvs.prefer-active-python true", test), ""},
@@ -88,6 +91,21 @@ python = ["3.11", "3.12"]`}
 		{"detached", run("hatch run free:test"), ""},
 		{"a matrix of its own", run("hatch run all:test"), ""},
 		{"hatch test", run("hatch test"), ""},
+		{"the setting beats the variable", run("HATCH_PYTHON=$V hatch run pytest"), "3.11 by hatch.toml"},
+		{"from pipx", steps(python, "pipx install hatch", "hatch run free:test"), "perhaps  by Hatch"},
+		{"from pipx, with the variable", steps("pipx install hatch", "HATCH_PYTHON=$V hatch run free:test"), ""},
+		{"from pipx, with a choice", steps(python, "pipx install hatch", "hatch test -py $V"), ""},
+	})
+}
+
+func TestPDM(t *testing.T) {
+	python := setup("actions/setup-python@v6", "python-version: '$V'")
+	usual := job{entry: `python: ["3.11"]`, files: files{"pyproject.toml": "[project]\nrequires-python = '>=3.11'\n"}}
+	tryVariants(t, usual, []variant{
+		{"its action's Python", steps(python, "uses: pdm-project/setup-pdm@v4", "pdm run pytest"), "perhaps >=3.11 by pdm-project/setup-pdm"},
+		{"left off PATH", steps(python, setup("pdm-project/setup-pdm@v4", "update-python: false"), "pdm run pytest"), ""},
+		{"told which", steps(python, "uses: pdm-project/setup-pdm@v4", "pdm use $V", "pdm run pytest"), ""},
+		{"ruled out", job{entry: `python: ["3.10"]`, steps: []string{python, "pdm install", "pdm test"}}, "may fail for >=3.11 by pyproject.toml"},
 	})
 }
 

@@ -162,6 +162,9 @@ func (o *Observer) start(e *world.JobStarted) {
 
 func (o *Observer) action(a *world.ActionUsed) {
 	o.checkInputs(a)
+	if a.Name == "snok/install-poetry" {
+		o.installPoetry(a)
+	}
 	switch observe := setupActions[a.Name].observe; {
 	case observe != nil:
 		observe(o, a)

@@ -8,7 +8,7 @@ import (
 )
 
 // pdm reads a command of PDM, which makes a project's environment from the Python on PATH unless it is
-// told another. Source: docs/usage/project.md of pdm-project/pdm.
+// told another. Source: docs/usage/project.md and src/pdm/project/core.py of pdm-project/pdm.
 func (o *Observer) pdm(args arguments, p place) {
 	words := args.afterOptions("-c --config")
 	switch verb := words.at(0); {
@@ -34,5 +34,11 @@ func (o *Observer) pdmVersion(args arguments, p place) []outcome {
 	if final {
 		return made
 	}
-	return slices.Concat(made, o.onPath(python, p))
+	// PDM passes over a Python that the project rules out.
+	project, _ := p.nearest("pyproject.toml")
+	requires, outcomes := o.pythonRequirement(project, "project.requires-python"), o.onPath(python, p)
+	for i, out := range outcomes {
+		outcomes[i] = requires.judge(out, RequiresPython, value.Maybe)
+	}
+	return slices.Concat(made, outcomes)
 }

@@ -8,27 +8,6 @@ import (
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-// poetryOne matches a requirement that only Poetry 1 meets.
-var poetryOne = pattern(`^poetry(\[.*\])?(==1\.[\w.*]+|~=1\.[\d.]+|<2(\.0)*)$`)
-
-// pipx reads the installation of a program in an environment of its own.
-func (o *Observer) pipx(args arguments, p place) {
-	words := args.operands("--python --pip-args --suffix --spec --index-url -i")
-	if words.at(0) != "install" {
-		o.otherProgram("pipx", args, p)
-		return
-	}
-	if asked, given := args.option("--python"); given {
-		o.note("", asked)
-		return
-	}
-	// pipx gives it the Python that pipx itself runs under, which on GitHub's runners is the system's.
-	own := o.pristine && !o.pipxReplaced && p.variable("PIPX_DEFAULT_PYTHON").Len() == 0
-	if own && slices.ContainsFunc(words.from(1).strings(), poetryOne().MatchString) {
-		o.set(slot{tool: python, kind: poetryHome}, p.Site, outcome{Decision: Decision{Cause: PoetryOwn, At: p.At}})
-	}
-}
-
 // poetry reads a command of Poetry. Poetry 1 gives a project the Python that runs Poetry, and Poetry 2 the one
 // on PATH. Both look for another where the project rules that one out. Tried with 1.8.5 and 2.5.1.
 func (o *Observer) poetry(args arguments, p place) {
@@ -39,12 +18,18 @@ func (o *Observer) poetry(args arguments, p place) {
 	switch verb := words.at(0); {
 	case verb == "env" && words.at(1) == "use":
 		o.set(slot{python, poetryChoice, ""}, p.Site, o.pythonNamed(words.from(2), p)...)
-	case verb == "config" && len(words) > 2 && !among(words.at(1), "virtualenvs.in-project cache-dir"),
-		verb == "self", verb == "python", strings.Contains(verb, value.Hole):
-		o.set(slot{tool: python, kind: poetryHome}, p.Site, unseen...)
+	case verb == "config" && movesEnvironment(words.from(1).operands("")), verb == "self" && words.at(1) == "update",
+		verb == "python", strings.Contains(verb, value.Hole):
+		o.set(ownPythonSlot(poetryTitle), p.Site, unseen...)
 	case verb == "run":
 		o.runInEnvironment(words.from(1).afterOptions(""), p, o.poetryVersion(p))
 	}
+}
+
+// movesEnvironment reports whether a setting, with its value, may change where Poetry gets its Python.
+func movesEnvironment(setting arguments) bool {
+	return !setting.known() || setting.at(0) == "virtualenvs.prefer-active-python" ||
+		setting.at(0) == "virtualenvs.create" && setting.at(1) != "true"
 }
 
 // pythonNamed returns the Python that a command's argument stands for: a version, or a program.
@@ -68,15 +53,14 @@ func (o *Observer) poetryVersion(p place) []outcome {
 	if !inProject || !p.inRepository() || chosen != nil || p.setsAny("VIRTUAL_ENV CONDA_PREFIX") {
 		return unseen
 	}
-	home, final := o.lookUp(slot{tool: python, kind: poetryHome}, p)
+	requires := o.pythonRequirement(project, "tool.poetry.dependencies.python", "project.requires-python")
 	_, configured := p.nearest("poetry.toml", ".venv")
 	configured = configured || p.setsAny("POETRY_VIRTUALENVS_PREFER_ACTIVE_PYTHON POETRY_VIRTUALENVS_CREATE")
-	if final && len(home) == 1 && home[0].Cause == PoetryOwn && !configured {
-		return home
+	if own, uses := o.ownPythonOf(poetryTitle, requires, p); uses && !configured {
+		return own
 	}
 	// Which Poetry it is may not be known, and Poetry 1 may run under any Python that was set up.
 	outcomes := slices.Concat(o.onPath(python, p), asFallbacks(o.everSet(slot{tool: python}, p)))
-	requires := o.pythonRequirement(project, "tool.poetry.dependencies.python", "project.requires-python")
 	for i, out := range outcomes {
 		outcomes[i] = requires.judge(out, PoetryRequires, value.Maybe)
 	}
@@ -88,6 +72,6 @@ func (o *Observer) poetryVersion(p place) []outcome {
 func (o *Observer) setupPython(a *world.ActionUsed) {
 	o.setup(a)
 	if value.SameText(input(a, "cache").String(), "poetry") != value.No {
-		o.set(slot{tool: python, kind: poetryHome}, &a.Site, unseen...)
+		o.set(ownPythonSlot(poetryTitle), &a.Site, unseen...)
 	}
 }

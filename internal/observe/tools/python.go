@@ -29,7 +29,7 @@ func (o *Observer) python(name string, args arguments, p place) {
 	switch {
 	case strings.HasPrefix(name, "pip") || among(module, "pip ensurepip"):
 		packages := rest.operands("").strings()
-		o.pipxReplaced = o.pipxReplaced || slices.Contains(packages, "pipx")
+		o.noteInstalled(packages, interpreter, p.Site)
 		if slices.ContainsFunc(packages, func(word string) bool { return !installerOnly().MatchString(word) }) {
 			o.set(slot{tool: python, kind: scripts}, p.Site, interpreter...)
 		}

@@ -19,7 +19,7 @@ type relays struct {
 
 // isExplained reports whether a variable is judged where a tool reads it, or only labels results.
 func isExplained(name string) bool {
-	return among(name, "UV_PYTHON RUSTUP_TOOLCHAIN GOTOOLCHAIN CONTEXT") || knowledge.IsLabelVariable(name) ||
+	return among(name, "UV_PYTHON HATCH_PYTHON RUSTUP_TOOLCHAIN GOTOOLCHAIN CONTEXT") || knowledge.IsLabelVariable(name) ||
 		knowledge.HasWord(name, "coverage", "codecov", "coveralls", "report", "cache", "artifact")
 }
 

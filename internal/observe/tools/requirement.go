@@ -20,6 +20,9 @@ type requirement struct {
 
 // pythonRequirement reads the first of some keys that a pyproject.toml has.
 func (o *Observer) pythonRequirement(project file, keys ...string) requirement {
+	if project.path == "" {
+		return requirement{}
+	}
 	text, _ := o.firstKey(project, keys)
 	r := requirement{text: text, file: project}
 	if text.Len() == 0 || !text.Known() {
@@ -41,11 +44,11 @@ var (
 	patchInRequirement = pattern(`\d+\.\d+\.(\d+)`)
 )
 
-// judge turns a Python that the requirement rules out into a refusal.
-func (r requirement) judge(out outcome, cause Cause, fails value.Truth) outcome {
-	series := seriesOf(python, asWritten(out.Runs))
+// rulesOut reports whether the requirement admits no release of a version, such as 3.9 or 3.9.1.
+func (r requirement) rulesOut(version string) bool {
+	series := seriesOf(python, version)
 	if r.constraint == nil || len(series) < 2 {
-		return out
+		return false
 	}
 	patches := []string{"0", "999"}
 	for _, match := range patchInRequirement().FindAllStringSubmatch(r.text.String(), -1) {
@@ -54,13 +57,16 @@ func (r requirement) judge(out outcome, cause Cause, fails value.Truth) outcome 
 	if len(series) > 2 {
 		patches = []string{fmt.Sprint(series[2])}
 	}
-	admits := func(patch string) bool {
+	return !slices.ContainsFunc(patches, func(patch string) bool {
 		return r.constraint.Match(fmt.Sprintf("%d.%d.%s", series[0], series[1], patch))
+	})
+}
+
+// judge turns a Python that the requirement rules out into a refusal.
+func (r requirement) judge(out outcome, cause Cause, fails value.Truth) outcome {
+	if version := asWritten(out.Runs); r.rulesOut(version) {
+		out.refused = version
+		out.Decision = Decision{Cause: cause, Needs: r.text.String(), Fails: fails, Source: r.file.name(), At: r.text.At()}
 	}
-	if slices.ContainsFunc(patches, admits) {
-		return out
-	}
-	out.refused = asWritten(out.Runs)
-	out.Decision = Decision{Cause: cause, Needs: r.text.String(), Fails: fails, Source: r.file.name(), At: r.text.At()}
 	return out
 }

@@ -20,6 +20,8 @@ func dtolnayToolchain(a *world.ActionUsed) value.Text {
 	switch {
 	case numberedBranch().MatchString(a.Ref), given.Len() == 0 && rustChannel().MatchString(a.Ref):
 		return value.Written(a.Ref, a.At)
+	case given.Len() == 0 && numberedBranch().MatchString(a.Comment):
+		return value.Written(a.Comment, a.At)
 	case given.Len() == 0:
 		return value.UnknownText()
 	case asWritten(given) != given.String():

@@ -119,6 +119,7 @@ func (o *Observer) uv(name string, args arguments, p place) {
 		}
 	case among(verb, "pip tool"):
 		o.note("", asked)
+		o.noteInstalled(operands.strings(), unseen, p.Site)
 		if verb == "tool" && !isBystander(operands.at(1)) || options.Has("--system") || p.setsAny("UV_SYSTEM_PYTHON") {
 			o.set(slot{tool: python, kind: scripts}, p.Site, unseen...)
 		}
