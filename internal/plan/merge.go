@@ -1,10 +1,10 @@
 package plan
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/expand"
@@ -92,11 +92,15 @@ func mergesByForm(axis *Axis) []Merge {
 	return merges
 }
 
-var versionInput = regexp.MustCompile(`^((python|go|node|ruby|java|php|dotnet|bun|deno|perl|otp|elixir)-version|toolchain)$`)
+// namesSetupVersion reports whether an input is like go-version, whichever action has it.
+func namesSetupVersion(input string) bool {
+	tool, isVersion := strings.CutSuffix(input, "-version")
+	return input == "toolchain" || isVersion && (knowledge.Named(tool) != nil || slices.Contains([]string{"bun", "deno", "perl"}, tool))
+}
 
 // takesOneVersion reports whether the value is the whole version input of a setup action.
 func (r Read) takesOneVersion() bool {
-	return r.Parent == "with" && r.Template.Whole() == r.Expr && versionInput.MatchString(r.Key)
+	return r.Parent == "with" && r.Template.Whole() == r.Expr && namesSetupVersion(r.Key)
 }
 
 func (j *Job) picksRunnerOrNode(axis *Axis) bool {

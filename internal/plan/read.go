@@ -52,7 +52,7 @@ func (r Read) OnlyNames() bool {
 }
 
 // IsSetupVersion reports whether the value stands in the version input of a setup action.
-func (r Read) IsSetupVersion() bool { return r.Parent == "with" && versionInput.MatchString(r.Key) }
+func (r Read) IsSetupVersion() bool { return r.Parent == "with" && namesSetupVersion(r.Key) }
 
 // IsGuarded reports whether the value is tested, or has a fallback, so that it may be empty.
 func (r Read) IsGuarded() bool {

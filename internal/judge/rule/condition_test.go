@@ -98,3 +98,20 @@ test:
 		{"an action that puts it back", []string{"actions/setup-python@v6", "dtolnay/rust-toolchain@v1", "python-version: '${{ env.WANTED }}'", "toolchain: 1.80"}, ""},
 	})
 }
+
+func TestAStepThatIsLeftOfADroppedValue(t *testing.T) {
+	const dead = "warning dead-condition matrix.api == '3.9'"
+	tryEdits(t, `
+test:
+  strategy:
+    matrix:
+      api: ['3.10', '3.12']
+  steps:
+    - if: matrix.api == '3.9'
+      run: sudo python -m pip install 'setuptools<80'
+    - run: pytest --api ${{ matrix.api }}`, []matrixEdit{
+		{"it lints", []string{"sudo python -m pip install", "flake8"}, dead},
+		{"it installs and then lints", []string{"<80'", "<80' && flake8"}, dead},
+		{"the value may have been renamed", []string{"'3.9'", "'3.11'"}, "warning dead-condition matrix.api == '3.11'"},
+	})
+}

@@ -18,7 +18,7 @@ var deadCondition = &Rule{
 	Doc: "A step whose `if` is false in every job never runs, and nobody notices because a skipped step does not fail. " +
 		"It happens when a matrix value is renamed or dropped, or when the value `true` is compared with the text `'true'`. " +
 		"The rule also reports one alternative of an `if`, or a test in a script, that misspells a value.\n\n" +
-		"It is a notice where another job runs the same step, or where one alternative names a version or a runner that is gone.\n\n" +
+		"It is a notice where another job runs the same step. It is one too where a version or a runner is gone, and only one alternative or an install step is left of it.\n\n" +
 		"These steps are meant not to run, and are left alone:\n\n" +
 		"- The step tests a switch that is off in every job, such as `debug: [false]`.\n" +
 		"- It only prints a message and fails, or it builds for CodeQL.\n" +
@@ -116,6 +116,10 @@ func (p *pass) reportDeadStep(c stepCondition) {
 	holds := func(other *plan.Job) bool { return !neverHolds(other, c.whole) }
 	if f.Suggestion == "" && p.liveElsewhere(c, holds) || p.isSharedWithLiveJob(c) {
 		f.Severity, f.Effect = Notice, "the step never runs here, though it does in another job"
+	}
+	if d.preparesDroppedValue() {
+		f.Severity, f.Suggestion = Notice, ""
+		f.Advice = "the step only prepares for a value that is gone, so remove it"
 	}
 	p.report(c.job, f)
 }

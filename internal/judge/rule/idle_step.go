@@ -4,7 +4,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/base/version"
@@ -89,6 +91,44 @@ func isAheadOf(text string, values []value.Value) bool {
 		have, ok := version.Parse(v.Text.String())
 		return !ok || have.Compare(next) >= 0 || next.Within(have.Numbers)
 	})
+}
+
+// preparesDroppedValue reports whether the step only installs or selects something, for a version
+// or a runner that is older than all that are left. Its jobs are gone, so nothing is lost.
+func (d deadStep) preparesDroppedValue() bool {
+	test, isTest := asValueTest(d.culprit)
+	if !isTest || test.Name != "==" {
+		return false
+	}
+	stem, digits := splitAtVersion(test.literal.Value)
+	isNotNewer := func(v value.Value) bool {
+		otherStem, other := splitAtVersion(v)
+		return otherStem == stem && (other.Compare(digits) <= 0 || other.Within(digits.Numbers))
+	}
+	return digits.Numbers != nil && !slices.ContainsFunc(d.values, isNotNewer) && onlyPrepares(d.step)
+}
+
+// splitAtVersion takes a value such as macos-13 or 3.9 apart.
+func splitAtVersion(v value.Value) (stem string, numbers version.Version) {
+	text := v.Text.String()
+	at := max(0, strings.IndexFunc(text, unicode.IsDigit))
+	numbers, _ = version.Parse(text[at:])
+	return text[:at], numbers
+}
+
+// onlyPrepares reports whether a step does nothing but install, select or set something.
+func onlyPrepares(step *source.Node) bool {
+	if action, _, _ := strings.Cut(step.Get("uses").String(), "@"); action != "" {
+		return knowledge.IsSetupAction(strings.ToLower(action))
+	}
+	for line := range strings.Lines(strings.ReplaceAll(step.Get("run").String(), "\\\n", " ")) {
+		for command := range strings.SplitSeq(line, "&&") {
+			if words := strings.Fields(command); len(words) > 0 && words[0][0] != '#' && !knowledge.IsPreparation(words) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 var stringLiteral = regexp.MustCompile(`'[^']*'`)

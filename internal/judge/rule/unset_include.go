@@ -2,19 +2,16 @@ package rule
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/plan"
 )
-
-// Such a value is the one that is meant to go without.
-var plainValue = regexp.MustCompile(`(?i)^(|default|none|no|off|false|host|native|system|plain|base|standard|normal|vanilla|regular)$`)
 
 // valuesWithoutInclude finds, for unset-key, the axis values that go without a key
 // that include gives to each of the others. It adds their legs to judged.
@@ -47,7 +44,7 @@ func (p *pass) valuesWithoutInclude(job *plan.Job, judged map[*plan.Leg]bool) {
 				v := axis.Values[i]
 				// Where empty may mean a default, the table has to be all but complete.
 				least := taken
-				if len(bare) > 1 && !lostItsEntry(job, axis, v, c.Key) || othersDoWithout || plainValue.MatchString(v.Text.String()) || hasOwnRow(m, axis, v, m.Include[c.entries[0]]) || served < 3 && isSystem(v) {
+				if len(bare) > 1 && !lostItsEntry(job, axis, v, c.Key) || othersDoWithout || knowledge.IsPlainValue(v.Text.String()) || hasOwnRow(m, axis, v, m.Include[c.entries[0]]) || served < 3 && isSystem(v) {
 					least = required
 				}
 				p.valueWithout(job, axis, v, c.Key, least, legs[i], judged)
@@ -59,7 +56,7 @@ func (p *pass) valuesWithoutInclude(job *plan.Job, judged map[*plan.Leg]bool) {
 // reportRepeatedDefault reports the values that go without a key and so do the same work as
 // the plain value, which is meant to. bare indexes the axis's values and their legs.
 func (p *pass) reportRepeatedDefault(job *plan.Job, axis *plan.Axis, key string, bare []int, legs [][]*plan.Leg, judged map[*plan.Leg]bool) (found bool) {
-	isPlain := func(i int) bool { return plainValue.MatchString(axis.Values[i].Text.String()) }
+	isPlain := func(i int) bool { return knowledge.IsPlainValue(axis.Values[i].Text.String()) }
 	at := slices.IndexFunc(bare, isPlain)
 	if at < 0 {
 		return false
