@@ -5,10 +5,9 @@ package rule
 
 // BadComment is the rule for a comment that cannot be understood.
 var BadComment = &Rule{
-	ID: "bad-comment", Severity: Error,
+	ID: "bad-comment", Severity: Warning,
 	Summary: "a `# matrixvet:` comment that matrixvet does not understand",
-	Doc: "A misspelt comment does nothing, and you would not notice. So matrixvet reports every comment that starts with `matrixvet:` and is not one of its two forms. [Configuration](configuration.md) describes those forms.\n\n" +
-		"A misspelt word, rule or key in the workflow's own comments is an error. Any other form, such as `ignore[rule]`, is a warning. So is a faulty comment inside a script.",
+	Doc:     "A misspelt comment does nothing, and you would not notice. So matrixvet reports every comment that starts with `matrixvet:` and is not one of its two forms. [Configuration](configuration.md) describes those forms.",
 	Wrong: `
 test:
   # matrixvet: imag postgres:17.6

@@ -74,71 +74,81 @@ func isScriptComment(comment source.Span) bool {
 	return closed && (before == "" || strings.ContainsAny(before[len(before)-1:], " \t#"))
 }
 
-func (r *review) report(kind *rule.Rule, severity rule.Severity, at source.Span, message, advice string, known ...string) *rule.Finding {
-	f := &rule.Finding{Rule: kind, Severity: severity, Span: at, Workflow: r.workflow.File, Value: at.Text(), Message: message, Advice: advice}
-	if f.Suggestion = suggest.Nearest(at.Text(), known); f.Suggestion != "" {
+func (r *review) report(kind *rule.Rule, at source.Span, message, advice string, known ...string) *rule.Finding {
+	f := &rule.Finding{
+		Rule: kind, Severity: kind.Severity, Span: at, Workflow: r.workflow.File,
+		Value: at.Text(), Message: message, Advice: advice,
+	}
+	f.Suggestion = suggest.Nearest(at.Text(), known)
+	if f.Suggestion != "" {
 		f.Advice = fmt.Sprintf("did you mean %s?", f.Suggestion)
 	}
 	r.findings = append(r.findings, f)
 	return f
 }
 
+func (r *review) bad(at source.Span, message, advice string, known ...string) *rule.Finding {
+	return r.report(rule.BadComment, at, message, advice, known...)
+}
+
 func (r *review) directive(d workflow.Directive, inYAML bool) {
-	// A comment in a script is told from its code by looks alone.
-	severity := rule.Warning
-	if inYAML {
-		severity = rule.Error
-	}
-	bad := func(at source.Span, message, advice string, known ...string) {
-		r.report(rule.BadComment, severity, at, message, advice, known...)
-	}
 	job := slices.IndexFunc(r.workflow.Jobs, func(j *plan.Job) bool { return j.Covers(d.Comment) })
 	switch verb := d.Verb.Text(); {
 	case verb == "":
 		r.notUnderstood(d.Comment, "# matrixvet: ")
 	case !slices.Contains(verbs, verb):
 		if suggest.Nearest(verb, verbs) != "" || rule.ByID(strings.Fields(d.Argument.Text() + " x")[0]) != nil {
-			bad(d.Verb, fmt.Sprintf("%q is not a word that a matrixvet comment can start with", verb), "write ignore or image", verbs...)
+			r.bad(d.Verb, fmt.Sprintf("%q is not a word that a matrixvet comment can start with", verb),
+				"write ignore or image", verbs...)
 		} else {
 			r.notUnderstood(source.Span{File: d.Verb.File, Start: d.Verb.Start, End: d.Comment.End}, "")
 		}
 	case d.Argument.Len() == 0:
-		bad(d.Comment, "this comment does not say which "+map[string]string{"ignore": "rule", "image": "image"}[verb]+" it means", "write `ignore RULE` or `image REFERENCE`")
+		r.bad(d.Comment, "this comment does not say which "+map[string]string{"ignore": "rule", "image": "image"}[verb]+" it means",
+			"write `ignore RULE` or `image REFERENCE`")
 	case verb == "ignore":
-		r.ignore(d, severity, inYAML)
+		r.ignore(d, inYAML)
 	case !inYAML:
-		bad(d.Comment, "an image comment has no effect in a script or an action", "move it into the workflow's job, outside any `run` block")
+		r.bad(d.Comment, "an image comment has no effect in a script or an action",
+			"move it into the workflow's job, outside any `run` block")
 	case job < 0:
-		bad(d.Comment, "this image comment is outside every job", "move it into the job that pulls the image")
+		r.bad(d.Comment, "this image comment is outside every job", "move it into the job that pulls the image")
 	case namesNothing(r.workflow.Jobs[job], d):
-		bad(d.Argument, "this comment gives no image in any job", "check the key's spelling, and write it as ${{ matrix.KEY }}")
+		r.bad(d.Argument, "this comment gives no image in any job",
+			"check the key's spelling, and write it as ${{ matrix.KEY }}")
 	}
 }
 
-func (r *review) ignore(d workflow.Directive, severity rule.Severity, inYAML bool) {
+func (r *review) ignore(d workflow.Directive, inYAML bool) {
 	names, reason := ruleNames(d)
 	for _, name := range names {
 		switch i := r.byName[name]; {
 		case i == nil:
 		case i.rule == nil:
-			r.report(rule.BadComment, severity, name, fmt.Sprintf("there is no rule named %q", name.Text()), "run `matrixvet rules` to see their names", rule.IDs()...)
+			r.bad(name, fmt.Sprintf("there is no rule named %q", name.Text()),
+				"run `matrixvet rules` to see their names", rule.IDs()...)
 		// Another workflow, which is not being checked, may need a comment in a script.
 		case !i.used && (inYAML || name.File == r.workflow.File) && r.answered(i.rule):
-			r.report(rule.UnusedIgnore, rule.Notice, name, fmt.Sprintf("this comment silences no %s finding", i.rule.ID), "remove it, or put it on the finding's line or on the line just above")
+			r.report(rule.UnusedIgnore, name, fmt.Sprintf("this comment silences no %s finding", i.rule.ID),
+				"remove it, or put it on the finding's line or on the line just above")
 		}
 	}
-	if more := rulesIn(reason); len(more) > 0 && len(more) == len(strings.Fields(reason)) && len(rulesIn(d.Argument.Text())) > len(names) {
-		f := r.report(rule.BadComment, rule.Warning, d.Argument, fmt.Sprintf("%s is read as the reason, so it is not silenced", reason), "put commas between the rules")
+	more := rulesIn(reason)
+	reasonIsRules := len(more) > 0 && len(more) == len(strings.Fields(reason))
+	if reasonIsRules && len(rulesIn(d.Argument.Text())) > len(names) {
+		f := r.bad(d.Argument, fmt.Sprintf("%s is read as the reason, so it is not silenced", reason),
+			"put commas between the rules")
 		f.Suggestion = strings.Join(rulesIn(d.Argument.Text()), ",")
 	}
 }
 
 // notUnderstood reports a comment of no known form. The prefix is the part of a right one that at takes in.
 func (r *review) notUnderstood(at source.Span, prefix string) {
-	f := r.report(rule.BadComment, rule.Warning, at, "matrixvet does not understand this comment, so it has no effect",
+	f := r.bad(at, "matrixvet does not understand this comment, so it has no effect",
 		"write `# matrixvet: ignore RULE` or `# matrixvet: image REFERENCE`; if it is only a remark, start it with another word")
 	if ids := rulesIn(at.Text()); len(ids) > 0 {
-		f.Suggestion, f.Advice = prefix+"ignore "+strings.Join(ids, ","), "write `# matrixvet: ignore "+strings.Join(ids, ",")+"`"
+		f.Suggestion = prefix + "ignore " + strings.Join(ids, ",")
+		f.Advice = "write `# matrixvet: ignore " + strings.Join(ids, ",") + "`"
 	}
 }
 
@@ -159,5 +169,6 @@ func namesNothing(job *plan.Job, d workflow.Directive) bool {
 			return false
 		}
 	}
-	return job.Settled() && !strings.Contains(d.Argument.Text(), "secrets.") && !strings.Contains(d.Argument.Text(), "vars.") && !strings.Contains(d.Argument.Text(), "inputs.")
+	reads := func(context string) bool { return strings.Contains(d.Argument.Text(), context+".") }
+	return job.Settled() && !reads("secrets") && !reads("vars") && !reads("inputs")
 }

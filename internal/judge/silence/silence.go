@@ -62,7 +62,8 @@ func (c *Comments) of(file *source.File) map[int][]*ignore {
 		if text := strings.TrimSpace(line.Text()); !strings.HasPrefix(text, "#") && waiting != nil {
 			// After a bare key there is nothing to silence but what is under it.
 			code, _, _ := strings.Cut(text, " #")
-			if lines[number] = waiting; !strings.HasSuffix(strings.TrimSpace(code), ":") || code == text {
+			lines[number] = waiting
+			if !strings.HasSuffix(strings.TrimSpace(code), ":") || code == text {
 				waiting = nil
 			}
 			waiting = slices.Clip(waiting)
