@@ -32,7 +32,11 @@ func check(err error) {
 
 func main() {
 	dir, token, base, raw := os.Args[1], os.Args[2], os.Args[3], os.Args[4]
-	github := &fakegithub.GitHub{Repository: "acme/app", Token: token, Required: map[string][]string{"main": {"test (windows-latest, 1.23)"}}}
+	github := &fakegithub.GitHub{
+		Repository: "acme/app",
+		Token:      token,
+		Required:   map[string][]string{"main": {"test (windows-latest, 1.23)"}},
+	}
 	event := fmt.Sprintf(`{"pull_request": {"base": {"ref": "main", "sha": %q}, "head": {"ref": "topic"}}}`, github.Commit(os.DirFS(base)))
 
 	public, private, err := ed25519.GenerateKey(rand.Reader)

@@ -47,7 +47,12 @@ type Client struct {
 
 // New returns a Client.
 func New(options Options) *Client {
-	c := &Client{mirrors: map[string]*url.URL{}, credentials: map[string]Credential{}, keychain: authn.DefaultKeychain, guard: newGuard()}
+	c := &Client{
+		mirrors:     map[string]*url.URL{},
+		credentials: map[string]Credential{},
+		keychain:    authn.DefaultKeychain,
+		guard:       newGuard(),
+	}
 	c.sessions = map[string]func() (*session, error){}
 	c.transport = &patient{c.guard, make(chan struct{}, maxInFlight), map[string]string{}}
 	for host, mirror := range options.Mirrors {
@@ -180,7 +185,8 @@ func (c *Client) Tags(ctx context.Context, ref Reference) ([]string, error) {
 			return tags, s.explain(err)
 		}
 		for _, tag := range page.Tags {
-			if size += len(tag) + 16; size > limit.RegistryAnswer.Max {
+			size += len(tag) + 16
+			if size > limit.RegistryAnswer.Max {
 				return tags, failure(BadAnswer, "%s: its tags go %v", s.label, limit.RegistryAnswer)
 			}
 			if isTag(tag) {

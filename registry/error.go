@@ -58,7 +58,8 @@ func classify(err error) *Error {
 	}
 	e := failure(BadAnswer, "it answered HTTP %d", answered.StatusCode)
 	path := firstRequest(answered.Request).URL.Path
-	aboutImage := strings.HasPrefix(path, "/v2/") && (strings.Contains(path, "/manifests/") || strings.HasSuffix(path, "/tags/list"))
+	aboutImage := strings.HasPrefix(path, "/v2/") &&
+		(strings.Contains(path, "/manifests/") || strings.HasSuffix(path, "/tags/list"))
 	switch status := answered.StatusCode; {
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		e = failure(Denied, "no such repository, or no access to it (HTTP %d)", status)

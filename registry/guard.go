@@ -110,7 +110,8 @@ func refusePrivate(host string, addresses []netip.Addr) error {
 	last = last[strings.LastIndexByte(last, '.')+1:]
 	private := len(addresses) == 0 && (last == "localhost" || last == "" || last[0] >= '0' && last[0] <= '9')
 	for _, ip := range addresses {
-		if ip = ip.Unmap().WithZone(""); nat64.Contains(ip) {
+		ip = ip.Unmap().WithZone("")
+		if nat64.Contains(ip) {
 			bytes := ip.As16()
 			ip = netip.AddrFrom4([4]byte(bytes[12:]))
 		}

@@ -26,7 +26,9 @@ func Nearest(missing string, published []string) string {
 		}
 	}
 	n := len(wanted.Numbers)
-	hasPatches := slices.ContainsFunc(candidates, func(v version.Version) bool { return len(v.Numbers) > 2 && v.Within(wanted.Numbers[:1]) })
+	hasPatches := slices.ContainsFunc(candidates, func(v version.Version) bool {
+		return len(v.Numbers) > 2 && v.Within(wanted.Numbers[:1])
+	})
 	tiers := []func(v version.Version) bool{
 		func(v version.Version) bool { return slices.Equal(v.Numbers, wanted.Numbers) },
 		// 1.34 or 1.34.x, where only full versions are published.

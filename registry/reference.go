@@ -74,7 +74,8 @@ func ParseReference(text string) (Reference, error) {
 // CanonicalHost returns the one spelling of a registry's host: lower case, and
 // DockerHub for each of that registry's names.
 func CanonicalHost(host string) string {
-	if host = strings.ToLower(host); host == "index.docker.io" || host == "registry-1.docker.io" {
+	host = strings.ToLower(host)
+	if host == "index.docker.io" || host == "registry-1.docker.io" {
 		return DockerHub
 	}
 	return host

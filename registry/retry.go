@@ -105,7 +105,8 @@ func redirects(r *http.Request) int {
 }
 
 func passing(status int) bool {
-	return status == http.StatusTooManyRequests || status == http.StatusRequestTimeout || status >= 500 && status != http.StatusNotImplemented
+	return status == http.StatusTooManyRequests || status == http.StatusRequestTimeout ||
+		status >= 500 && status != http.StatusNotImplemented
 }
 
 func permanent(err error) bool {

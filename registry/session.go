@@ -60,7 +60,9 @@ func (c *Client) open(ctx context.Context, ref Reference) (*session, error) {
 	s.repository = registry.Repo(repository)
 	var auth authn.Authenticator
 	auth, s.keychainNote = c.authenticator(ctx, s.repository)
-	s.transport, err = transport.NewWithContext(ctx, registry, auth, transport.NewUserAgent(c.transport, "matrixvet"), []string{s.repository.Scope(transport.PullScope)})
+	named := transport.NewUserAgent(c.transport, "matrixvet")
+	scopes := []string{s.repository.Scope(transport.PullScope)}
+	s.transport, err = transport.NewWithContext(ctx, registry, auth, named, scopes)
 	if err != nil {
 		return nil, s.explain(err)
 	}
@@ -68,7 +70,11 @@ func (c *Client) open(ctx context.Context, ref Reference) (*session, error) {
 }
 
 func (s *session) options(ctx context.Context) []remote.Option {
-	return []remote.Option{remote.WithContext(ctx), remote.WithTransport(s.transport), remote.WithRetryBackoff(remote.Backoff{Steps: 1})}
+	return []remote.Option{
+		remote.WithContext(ctx),
+		remote.WithTransport(s.transport),
+		remote.WithRetryBackoff(remote.Backoff{Steps: 1}),
+	}
 }
 
 func (s *session) locate(ref Reference) name.Reference {

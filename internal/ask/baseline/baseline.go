@@ -43,9 +43,14 @@ func Read(ctx context.Context, client *web.Client, clock *web.Clock, p PullReque
 	if !repositoryName.MatchString(p.Repository) || !objectID.MatchString(p.Base) {
 		return nil, errors.New("the event does not name its repository and commit")
 	}
-	c := &Commit{ctx: ctx, api: &api{client: client, clock: clock, repository: p.Repository}, workspace: repo.New(workspace, ".")}
+	c := &Commit{
+		ctx:       ctx,
+		api:       &api{client: client, clock: clock, repository: p.Repository},
+		workspace: repo.New(workspace, "."),
+	}
 	var err error
-	if c.ID, err = c.api.baseOf(ctx, p); err != nil {
+	c.ID, err = c.api.baseOf(ctx, p)
+	if err != nil {
 		return nil, err
 	}
 	c.root = &node{name: ".", mode: fs.ModeDir, id: c.ID}

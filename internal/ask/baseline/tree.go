@@ -42,7 +42,13 @@ type listing struct {
 const submodule = "160000"
 
 // modes is keyed by Git's. A submodule is an empty folder, as a plain checkout leaves it.
-var modes = map[string]fs.FileMode{"100644": 0o644, "100755": 0o755, "120000": fs.ModeSymlink, "040000": fs.ModeDir, submodule: fs.ModeDir}
+var modes = map[string]fs.FileMode{
+	"100644":  0o644,
+	"100755":  0o755,
+	"120000":  fs.ModeSymlink,
+	"040000":  fs.ModeDir,
+	submodule: fs.ModeDir,
+}
 
 // children returns a folder's entries, sorted by name.
 func (c *Commit) children(folder *node) ([]*node, error) {
@@ -73,7 +79,8 @@ func (c *Commit) list(folder *node) error {
 			return errMalformed
 		}
 		n := &node{name: path.Base(e.Path), id: e.SHA, mode: mode, size: e.Size}
-		if nodes[e.Path] = n; whole || e.Mode == submodule {
+		nodes[e.Path] = n
+		if whole || e.Mode == submodule {
 			n.listed.Do(func() {})
 		}
 	}
@@ -107,7 +114,9 @@ func (c *Commit) find(name string) (*node, error) {
 		if err != nil {
 			return nil, err
 		}
-		i, found := slices.BinarySearchFunc(entries, part, func(e *node, part string) int { return strings.Compare(e.name, part) })
+		i, found := slices.BinarySearchFunc(entries, part, func(e *node, part string) int {
+			return strings.Compare(e.name, part)
+		})
 		if !found {
 			return nil, fs.ErrNotExist
 		}

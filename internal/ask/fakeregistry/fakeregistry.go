@@ -75,7 +75,9 @@ func (r *Registry) Requests(pattern string) []*http.Request {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	wanted := regexp.MustCompile(pattern)
-	return slices.DeleteFunc(slices.Clone(r.requests), func(q *http.Request) bool { return !wanted.MatchString(q.Method + " " + q.URL.Path) })
+	return slices.DeleteFunc(slices.Clone(r.requests), func(q *http.Request) bool {
+		return !wanted.MatchString(q.Method + " " + q.URL.Path)
+	})
 }
 
 var route = regexp.MustCompile(`^/v2/(.+)/(manifests|blobs|tags)/([^/]+)$`)

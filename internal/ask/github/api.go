@@ -25,7 +25,8 @@ type api struct {
 
 // get decodes the document at a path below the repository.
 func (a api) get(ctx context.Context, path string, into any) (*web.Answer, *Failure) {
-	answer, err := a.client.Get(ctx, web.Request{URL: "https://" + web.API + "/repos/" + a.repository + path, Accept: "application/vnd.github+json", WithToken: true})
+	address := "https://" + web.API + "/repos/" + a.repository + path
+	answer, err := a.client.Get(ctx, web.Request{URL: address, Accept: "application/vnd.github+json", WithToken: true})
 	switch {
 	case err != nil:
 		return nil, &Failure{Why: err.Error(), Cure: "run the check again later"}
@@ -38,15 +39,19 @@ func (a api) get(ctx context.Context, path string, into any) (*web.Answer, *Fail
 }
 
 func malformed() *Failure {
-	return &Failure{Why: "the answer of " + web.API + " is not in the form that GitHub documents", Cure: "if you use --mirror, check its address"}
+	return &Failure{
+		Why:  "the answer of " + web.API + " is not in the form that GitHub documents",
+		Cure: "if you use --mirror, check its address",
+	}
 }
 
 const giveToken = "set GH_TOKEN, or the Action's token input, to a token that may read the repository's contents"
 
 func (a api) refusal(answer *web.Answer) *Failure {
 	hasToken, forbidden := a.client.Token != "", answer.Status == http.StatusForbidden
-	limited := answer.Status == http.StatusTooManyRequests ||
-		forbidden && (answer.Header.Get("X-Ratelimit-Remaining") == "0" || answer.Header.Get("Retry-After") != "" || bytes.Contains(answer.Body, []byte("rate limit")))
+	spent := answer.Header.Get("X-Ratelimit-Remaining") == "0" || answer.Header.Get("Retry-After") != "" ||
+		bytes.Contains(answer.Body, []byte("rate limit"))
+	limited := answer.Status == http.StatusTooManyRequests || forbidden && spent
 	switch {
 	case limited && hasToken:
 		return &Failure{Why: "the token has used up GitHub's rate limit", Cure: "run the check again later"}
@@ -60,9 +65,18 @@ func (a api) refusal(answer *web.Answer) *Failure {
 			notInPlan: bytes.Contains(answer.Body, []byte("Upgrade to GitHub")),
 		}
 	case answer.Status == http.StatusNotFound && hasToken:
-		return &Failure{Why: "GitHub shows no such repository or branch to this token", Cure: "check the names of both, and that the token may read the repository's contents"}
+		return &Failure{
+			Why:  "GitHub shows no such repository or branch to this token",
+			Cure: "check the names of both, and that the token may read the repository's contents",
+		}
 	case answer.Status == http.StatusNotFound:
-		return &Failure{Why: "GitHub shows no such repository or branch without a token", Cure: "check the names of both; for a private repository, " + giveToken}
+		return &Failure{
+			Why:  "GitHub shows no such repository or branch without a token",
+			Cure: "check the names of both; for a private repository, " + giveToken,
+		}
 	}
-	return &Failure{Why: fmt.Sprintf("%s answered with status %d", web.API, answer.Status), Cure: "run the check again later"}
+	return &Failure{
+		Why:  fmt.Sprintf("%s answered with status %d", web.API, answer.Status),
+		Cure: "run the check again later",
+	}
 }

@@ -31,7 +31,8 @@ func AskRequired(ctx context.Context, client *web.Client, branch Branch) Require
 	a := api{client, branch.Repository}
 	required := Required{Branch: protection.Branch{Name: branch.Name, Default: branch.Name == ""}}
 	if branch.Name == "" {
-		if required.Branch.Name, required.Failure = a.defaultBranch(ctx); required.Failure != nil {
+		required.Branch.Name, required.Failure = a.defaultBranch(ctx)
+		if required.Failure != nil {
 			return required
 		}
 	}

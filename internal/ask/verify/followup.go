@@ -70,7 +70,9 @@ func (v *Verifier) owner(ctx context.Context, ref registry.Reference) string {
 			others = append(others, other)
 		}
 	}
-	slices.SortFunc(others, func(a, b version.Version) int { return cmp.Or(own.Distance(a)-own.Distance(b), b.Compare(a)) })
+	slices.SortFunc(others, func(a, b version.Version) int {
+		return cmp.Or(own.Distance(a)-own.Distance(b), b.Compare(a))
+	})
 	others = others[:min(len(others), maxOwnerProbes)]
 	each(others, func(other version.Version) { _, _ = v.Digest(ctx, withTag(ref, other.Text)) })
 	for _, other := range others {

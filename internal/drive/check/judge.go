@@ -3,7 +3,6 @@ package check
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/ask"
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
@@ -58,7 +57,9 @@ func (c *Checker) Judge(workflows []*plan.Workflow, answers ask.Answers, more ..
 		if w.Repo != nil && byConfig[own][0] == w {
 			problems = append(problems, own.Unused(byConfig[own])...)
 		}
-		findings = append(findings, slices.DeleteFunc(problems, func(f *rule.Finding) bool { return silencedBy(own, f) })...)
+		findings = append(findings, slices.DeleteFunc(problems, func(f *rule.Finding) bool {
+			return silencedBy(own, f)
+		})...)
 	}
 	r.Findings, r.Silenced = rule.Merge(findings), rule.Merge(r.Silenced)
 	return r
@@ -71,7 +72,7 @@ func answered(r *result.Result, asked *rule.Rule) bool {
 		return true
 	case imageRules[asked.ID] != 0:
 		return r.CountImages(verify.Unverified, verify.Skipped) == 0
-	case strings.HasPrefix(asked.ID, "tool-"):
+	case asked.ID == "tool-missing" || asked.ID == "tool-unverified":
 		return r.CountTools(verify.Unverified, verify.Skipped) == 0
 	}
 	return false

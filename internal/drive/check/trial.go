@@ -76,7 +76,8 @@ func (t *Trial) NewFault(before, after *result.Result) string {
 	}
 	for _, f := range after.Findings {
 		k := kind{f.Rule, f.Span.File.Name, f.Job}
-		if known[k]--; known[k] < 0 && f.Severity > rule.Notice {
+		known[k]--
+		if known[k] < 0 && f.Severity > rule.Notice {
 			return fmt.Sprintf("it would cause a new finding (%s: %s)", f.Rule.ID, f.Message)
 		}
 	}
@@ -90,14 +91,18 @@ func Sift[T any](items []T, effectOf func([]T) string) []string {
 	if len(items) == 0 {
 		return effects
 	}
-	if effects[0] = effectOf(items); effects[0] == "" || len(items) == 1 {
+	effects[0] = effectOf(items)
+	if effects[0] == "" || len(items) == 1 {
 		return effects
 	}
 	var kept []T
 	for i, item := range items {
 		if i >= limit.Trials.Max {
 			effects[i] = "trying it is " + limit.Trials.Error()
-		} else if effects[i] = effectOf(append(slices.Clip(kept), item)); effects[i] == "" {
+			continue
+		}
+		effects[i] = effectOf(append(slices.Clip(kept), item))
+		if effects[i] == "" {
 			kept = append(kept, item)
 		}
 	}
@@ -108,7 +113,8 @@ func Sift[T any](items []T, effectOf func([]T) string) []string {
 func (c *Checker) Vet(r *result.Result) {
 	// Only a rule that asks what is published puts one version in another's place.
 	for _, moves := range []bool{false, true} {
-		fixable := slices.DeleteFunc(slices.Clone(r.Findings), func(f *rule.Finding) bool { return len(f.Fix) == 0 || f.Rule.Online != moves })
+		isOther := func(f *rule.Finding) bool { return len(f.Fix) == 0 || f.Rule.Online != moves }
+		fixable := slices.DeleteFunc(slices.Clone(r.Findings), isOther)
 		for i, effect := range Sift(fixable, func(some []*rule.Finding) string { return c.effectOf(r, some, moves) }) {
 			if effect != "" {
 				fixable[i].Fix, fixable[i].Withheld = nil, effect
@@ -153,7 +159,9 @@ func bystander(before, after *result.Result) string {
 	for _, tool := range before.Tools {
 		same := func(other result.Tool) bool { return other.Tool == tool.Tool && other.Asked == tool.Asked }
 		// One entry serves several platforms, and moves for all of them.
-		lacking := slices.ContainsFunc(before.Tools, func(other result.Tool) bool { return same(other) && other.Status == verify.Missing })
+		lacking := slices.ContainsFunc(before.Tools, func(other result.Tool) bool {
+			return same(other) && other.Status == verify.Missing
+		})
 		if tool.Status == verify.Found && !lacking && !slices.ContainsFunc(after.Tools, same) {
 			return strings.TrimSpace(tool.Tool + " " + tool.Asked)
 		}

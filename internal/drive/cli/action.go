@@ -81,9 +81,11 @@ func actionOptions(a *actions.Action, j job) (*options, error) {
 		return nil, err
 	}
 	o.token = a.GetInput("token")
-	host := strings.TrimPrefix(strings.TrimPrefix(cmp.Or(a.GetInput("registry"), registry.DockerHub), "https://"), "http://")
+	host := cmp.Or(a.GetInput("registry"), registry.DockerHub)
+	host = strings.TrimPrefix(strings.TrimPrefix(host, "https://"), "http://")
 	host, _, _ = strings.Cut(host, "/")
-	o.registry.Credentials = map[string]registry.Credential{host: {Username: a.GetInput("username"), Password: a.GetInput("password")}}
+	login := registry.Credential{Username: a.GetInput("username"), Password: a.GetInput("password")}
+	o.registry.Credentials = map[string]registry.Credential{host: login}
 	return o, nil
 }
 
@@ -136,7 +138,8 @@ func (r *run) runAction(ctx context.Context, a *actions.Action) (err error) {
 	}
 	summarized, err := compareWithBase(found)
 	if err != nil {
-		notices = append(notices, fmt.Sprintf("Nothing was compared with the base of a pull request, so every finding counts. The reason: %v.", err))
+		const notCompared = "Nothing was compared with the base of a pull request, so every finding counts."
+		notices = append(notices, fmt.Sprintf("%s The reason: %v.", notCompared, err))
 	}
 	return r.tellRunner(a, found, summarized, notices)
 }
@@ -152,7 +155,8 @@ func (r *run) tellRunner(a *actions.Action, found, summarized *result.Result, no
 	if r.diff && r.output == "" {
 		err = r.emitPatch(fix.Patch(found.Fixes))
 	}
-	err = errors.Join(err, setOutputs(a, summarized), a.AddStepSummary(report.Summary(summarized, r.reportOptions(), notices...)))
+	summary := report.Summary(summarized, r.reportOptions(), notices...)
+	err = errors.Join(err, setOutputs(a, summarized), a.AddStepSummary(summary))
 	if err != nil {
 		return err
 	}

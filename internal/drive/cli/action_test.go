@@ -147,12 +147,14 @@ func (p *pullRequest) notCompared(reason string) {
 	}
 }
 
-func TestTheDefaultComparisonChangesOnlyTheSummary(t *testing.T) {
+func TestTheDefaultComparisonLeavesTheReportAsItIs(t *testing.T) {
 	p := droppingAVersion(t, nil)
 	for _, format := range []string{"github", "json", "sarif"} {
 		p.exits(1, "INPUT_FORMAT="+format, "INPUT_AGAINST=none").notCompared("")
 		plain := p.log
-		if p.exits(1, "INPUT_FORMAT="+format).compared(); p.log != plain {
+		p.exits(1, "INPUT_FORMAT="+format).compared()
+		// The notice of the loss follows the report.
+		if !strings.HasPrefix(p.log, plain+"::notice") {
 			t.Errorf("the %s report was\n%s\nand is\n%s", format, plain, p.log)
 		}
 	}

@@ -57,7 +57,7 @@ func (r *run) startComparing(ctx context.Context, j job, against string, now []*
 	}
 }
 
-// comparedCopy tells new findings from old ones in a copy, which nothing but the summary sees.
+// comparedCopy tells new findings from old ones in a copy, which the report and the exit code do not see.
 func (r *run) comparedCopy(found *result.Result, earlier []*plan.Workflow) *result.Result {
 	copied := *found
 	copied.Findings = nil

@@ -24,7 +24,8 @@ func checkCommand() command {
 		run:     (*run).check,
 		help: page{
 			before: "matrixvet tells you when a workflow matrix will not run what you think it runs.\n",
-			flags:  "format output color quiet config fail-on against fix diff offline mirror allow-host timeout repository branch stdin-filename version",
+			flags: "format output color quiet config fail-on against fix diff offline " +
+				"mirror allow-host timeout repository branch stdin-filename version",
 			after: `
 Examples:
   matrixvet                            check this repository

@@ -120,7 +120,8 @@ func (c command) listedFlags() *pflag.FlagSet {
 func (c command) helpText() string {
 	before := c.help.before
 	if c.name == "" {
-		before += "\nUsage:\n" + commandList() + "\nEach command has its own help, such as matrixvet jobs --help.\n" + aboutPaths
+		before += "\nUsage:\n" + commandList()
+		before += "\nEach command has its own help, such as matrixvet jobs --help.\n" + aboutPaths
 	}
 	return before + "\nFlags:\n" + c.listedFlags().FlagUsages() + c.help.after
 }

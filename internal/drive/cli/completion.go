@@ -27,7 +27,8 @@ func completionCommand() command {
 		run:     (*run).completion,
 		refuses: []string{"fix", "diff", "against", "format", "output"},
 		ownFlags: func(f *pflag.FlagSet, o *options) {
-			f.BoolVar(&o.completeWords, "words", false, "print what could complete the last of the words after --, as the scripts ask")
+			f.BoolVar(&o.completeWords, "words", false,
+				"print what could complete the last of the words after --, as the scripts ask")
 		},
 		help: page{
 			before: `matrixvet completion prints a script that lets a shell complete commands, flags and rules.

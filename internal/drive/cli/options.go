@@ -57,13 +57,16 @@ func (o *options) flags() *pflag.FlagSet {
 	f.StringVar(&o.color, "color", "auto", "use colours `WHEN`: auto, always or never")
 	f.BoolVarP(&o.quiet, "quiet", "q", false, "print the findings, and no totals, hints or progress")
 	f.StringVar(&o.config, "config", "", "read the settings from `FILE` and not from .github/matrixvet.yaml")
-	f.StringVar(&o.failOn, "fail-on", "", "fail on findings of this `LEVEL` or worse: error (the default), warning or never")
+	f.StringVar(&o.failOn, "fail-on", "",
+		"fail on findings of this `LEVEL` or worse: error (the default), warning or never")
 	f.StringVar(&o.against, "against", "", "compare with `BASE`, a git revision or a folder; only new findings fail")
 	f.BoolVar(&o.fix, "fix", false, "make the fixes that have one right answer")
 	f.BoolVar(&o.diff, "diff", false, "print the edits as a patch, and change no file")
 	f.BoolVar(&o.offline, "offline", false, "use no network, so do not ask whether images and versions exist")
-	f.StringArrayVar(&o.mirrors, "mirror", nil, "send the requests for a host to another address, given as `HOST=URL`; may be repeated")
-	f.StringArrayVar(&o.allowHosts, "allow-host", nil, "allow the registry `HOST` to have a private address; may be repeated")
+	f.StringArrayVar(&o.mirrors, "mirror", nil,
+		"send the requests for a host to another address, given as `HOST=URL`; may be repeated")
+	f.StringArrayVar(&o.allowHosts, "allow-host", nil,
+		"allow the registry `HOST` to have a private address; may be repeated")
 	f.DurationVar(&o.timeout, "timeout", 30*time.Second, "wait at most this `DURATION` for all requests together")
 	f.StringVar(&o.repository, "repository", "", "ask GitHub which status checks the repository `OWNER/NAME` requires")
 	f.StringVar(&o.branch, "branch", "", "with --repository, ask about this `BRANCH` and not the default one")
@@ -159,8 +162,10 @@ func (o *options) validate() error {
 	if o.command.validate != nil {
 		errs = append(errs, o.command.validate(o))
 	}
-	refuse(o.repository != "" && !repositoryName.MatchString(o.repository), "--repository takes OWNER/NAME, such as octo-org/octo-repo")
-	refuse(notInBranch.MatchString(o.branch), fmt.Sprintf("--branch is %q, which git does not allow as a branch's name", o.branch))
+	refuse(o.repository != "" && !repositoryName.MatchString(o.repository),
+		"--repository takes OWNER/NAME, such as octo-org/octo-repo")
+	refuse(notInBranch.MatchString(o.branch),
+		fmt.Sprintf("--branch is %q, which git does not allow as a branch's name", o.branch))
 	o.branch = strings.TrimPrefix(o.branch, "refs/heads/")
 	o.registry.AllowHosts, o.registry.Mirrors = o.allowHosts, map[string]*url.URL{}
 	for _, mirror := range o.mirrors {

@@ -113,6 +113,7 @@ func (all patterns) holdPath(name string) bool {
 
 func (p pattern) fitsImage(image *plan.Image) bool {
 	ref := image.Reference
+	short, long := ref.Name(), ref.Host+"/"+ref.Name()
 	return p.fits(image.Ref.String()) ||
-		image.Invalid == nil && p.fits(ref.Name(), ref.String(), ref.Name()+":"+ref.Tag, ref.Host+"/"+ref.Name(), ref.Host+"/"+ref.Name()+":"+ref.Tag)
+		image.Invalid == nil && p.fits(ref.String(), short, short+":"+ref.Tag, long, long+":"+ref.Tag)
 }

@@ -90,7 +90,8 @@ func (p *parser) root(n *source.Node) {
 	// The version comes first: a later format may have keys that we don't know.
 	version := n.Get("version")
 	if version != nil && version.Text != strconv.Itoa(Version) {
-		p.fail(version, "version %s is not known to this matrixvet, which reads version %d; upgrade matrixvet", version.Text, Version)
+		p.fail(version, "version %s is not known to this matrixvet, which reads version %d; upgrade matrixvet",
+			version.Text, Version)
 	}
 	p.mapping(n, "key", []string{"version", "fail-on", "remote", "rules", "overrides", "ignore"})
 	if version == nil {
@@ -147,7 +148,8 @@ func (p *parser) list(n *source.Node, item string) []*source.Node {
 func (p *parser) patterns(list *source.Node) (all patterns) {
 	for _, n := range p.list(list, "pattern") {
 		// Braces multiply the work of matching, and a pull request can write them.
-		if !n.Is(source.String) || !doublestar.ValidatePattern(n.Text) || len(n.Text) > 256 || strings.Count(n.Text, "{") > 3 {
+		costly := len(n.Text) > 256 || strings.Count(n.Text, "{") > 3
+		if !n.Is(source.String) || !doublestar.ValidatePattern(n.Text) || costly {
 			p.fail(n, "%q is not a valid pattern", n.Text)
 		}
 		all = append(all, pattern{strings.TrimPrefix(n.Text, "./"), n.Inner()})

@@ -28,11 +28,13 @@ func (c *Config) Unused(workflows []*plan.Workflow) (findings []*rule.Finding) {
 	}
 	for _, p := range paths {
 		if base, _ := doublestar.SplitPattern(p.text); !c.mayMatchBelow(base, p, budget) {
-			report(p, "file in the repository", "remove it, or write the whole path from the repository's root, such as .github/workflows/ci.yml")
+			report(p, "file in the repository",
+				"remove it, or write the whole path from the repository's root, such as .github/workflows/ci.yml")
 		}
 	}
 	// A workflow that is not being checked may pull the image.
-	if len(c.images) == 0 || !c.Repo.Whole || slices.ContainsFunc(workflows, func(w *plan.Workflow) bool { return w.Err != nil }) {
+	unparsed := func(w *plan.Workflow) bool { return w.Err != nil }
+	if len(c.images) == 0 || !c.Repo.Whole || slices.ContainsFunc(workflows, unparsed) {
 		return findings
 	}
 	var pulled []*plan.Image
@@ -42,8 +44,10 @@ func (c *Config) Unused(workflows []*plan.Workflow) (findings []*rule.Finding) {
 		}
 	}
 	for _, p := range c.images {
-		if !slices.ContainsFunc(pulled, func(image *plan.Image) bool { return !budget.Spend(1) || image.Ignored && p.fitsImage(image) }) {
-			report(p, "image that was found in the jobs", "remove it, or compare it with the images that `matrixvet jobs` lists")
+		mayFit := func(image *plan.Image) bool { return !budget.Spend(1) || image.Ignored && p.fitsImage(image) }
+		if !slices.ContainsFunc(pulled, mayFit) {
+			report(p, "image that was found in the jobs",
+				"remove it, or compare it with the images that `matrixvet jobs` lists")
 		}
 	}
 	return findings

@@ -20,7 +20,8 @@ func GapsOf(workflows []*plan.Workflow) (gaps []*plan.Gap) {
 	for _, w := range workflows {
 		for _, gap := range w.Gaps() {
 			if first := index[place{gap.At, gap.Reason}]; first != nil {
-				first.Legs, first.Keys = append(first.Legs, gap.Legs...), slices.Compact(slices.Sorted(slices.Values(slices.Concat(first.Keys, gap.Keys))))
+				first.Legs = append(first.Legs, gap.Legs...)
+				first.Keys = slices.Compact(slices.Sorted(slices.Values(slices.Concat(first.Keys, gap.Keys))))
 			} else {
 				index[place{gap.At, gap.Reason}], gaps = gap, append(gaps, gap)
 			}

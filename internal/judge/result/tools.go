@@ -35,7 +35,8 @@ func ToolsOf(root *plan.Leg, answers releases.Answers) (tools []Tool) {
 	seen := map[Tool]bool{}
 	for leg := range root.All() {
 		for _, use := range leg.Tools.Uses {
-			if tool := (Tool{use.Tool, use.Asked.Display(), use.Runs, platformOf(leg.Machine), answers.Status(use.Request)}); !seen[tool] {
+			tool := Tool{use.Tool, use.Asked.Display(), use.Runs, platformOf(leg.Machine), answers.Status(use.Request)}
+			if !seen[tool] {
 				seen[tool], tools = true, append(tools, tool)
 			}
 		}
@@ -62,7 +63,8 @@ func toolsOf(workflows []*plan.Workflow, answers releases.Answers) []Tool {
 			for _, leg := range job.Legs {
 				for _, tool := range ToolsOf(leg, answers) {
 					key := tool
-					if key.Status = ""; slices.Index(gravity, tool.Status) >= slices.Index(gravity, worst[key].Status) {
+					key.Status = ""
+					if slices.Index(gravity, tool.Status) >= slices.Index(gravity, worst[key].Status) {
 						worst[key] = tool
 					}
 				}

@@ -114,7 +114,9 @@ func (r *Repo) resolveValid(name string, links int) entry {
 	}
 	// One listing answers for all of a folder's names, most of which are guesses.
 	listed := r.listing(parent.path)
-	i, found := slices.BinarySearchFunc(listed.entries, base, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+	i, found := slices.BinarySearchFunc(listed.entries, base, func(e fs.DirEntry, name string) int {
+		return strings.Compare(e.Name(), name)
+	})
 	if !found {
 		return entry{err: cmp.Or(listed.err, fs.ErrNotExist)}
 	}
@@ -174,7 +176,8 @@ func (r *Repo) File(name string) (*source.File, error) {
 		saved, overridden := r.overrides[name]
 		var err error
 		if !overridden {
-			if saved, err = r.read(e); err != nil {
+			saved, err = r.read(e)
+			if err != nil {
 				return opened{err: &fs.PathError{Op: "read", Path: r.Name(name), Err: cause(err)}}
 			}
 		}

@@ -63,7 +63,9 @@ func (r *Repo) Blob(name string) ([]byte, error) {
 func (r *Repo) In(fsys fs.FS) *Repo {
 	earlier := New(fsys, r.Dir)
 	earlier.below = r.below
-	earlier.Workflows = slices.DeleteFunc(slices.Clone(r.Workflows), func(name string) bool { return !earlier.Exists(name) })
+	earlier.Workflows = slices.DeleteFunc(slices.Clone(r.Workflows), func(name string) bool {
+		return !earlier.Exists(name)
+	})
 	if r.Whole {
 		for _, name := range earlier.WorkflowsIn(WorkflowDir) {
 			earlier.addWorkflow(name)

@@ -47,7 +47,11 @@ type payload struct {
 
 // Event returns the event. With an error, it still holds what the variables say.
 func (a *Action) Event() (Event, error) {
-	e := Event{Name: a.getenv("GITHUB_EVENT_NAME"), Repository: a.getenv("GITHUB_REPOSITORY"), Branch: a.getenv("GITHUB_BASE_REF")}
+	e := Event{
+		Name:       a.getenv("GITHUB_EVENT_NAME"),
+		Repository: a.getenv("GITHUB_REPOSITORY"),
+		Branch:     a.getenv("GITHUB_BASE_REF"),
+	}
 	if workflow, own := strings.CutPrefix(a.getenv("GITHUB_WORKFLOW_REF"), e.Repository+"/"); own {
 		e.Workflow, _, _ = strings.Cut(workflow, "@")
 	}

@@ -21,7 +21,9 @@ func Apply(fixes [][]source.Edit) (changes []source.Change, applied []bool) {
 	applied = make([]bool, len(fixes))
 	for i, edits := range fixes {
 		collides := func(e source.Edit) bool {
-			return slices.ContainsFunc(accepted[e.Span.File], func(other source.Edit) bool { return other != e && other.Span.Overlaps(e.Span) })
+			return slices.ContainsFunc(accepted[e.Span.File], func(other source.Edit) bool {
+				return other != e && other.Span.Overlaps(e.Span)
+			})
 		}
 		if len(edits) == 0 || slices.ContainsFunc(edits, collides) {
 			continue

@@ -22,7 +22,12 @@ func annotations(w io.Writer, r *result.Result, o Options) {
 			fmt.Fprintln(w, safe.Line(fmt.Sprintf("not new: %s:%d: %s [%s]", file, start.Line, f.Message, f.Rule.ID)))
 			continue
 		}
-		fields := map[string]string{"file": file, "line": strconv.Itoa(start.Line), "endLine": strconv.Itoa(end.Line), "title": "matrixvet " + f.Rule.ID}
+		fields := map[string]string{
+			"file":    file,
+			"line":    strconv.Itoa(start.Line),
+			"endLine": strconv.Itoa(end.Line),
+			"title":   "matrixvet " + f.Rule.ID,
+		}
 		if start.Line == end.Line {
 			fields["col"], fields["endColumn"] = strconv.Itoa(start.Column), strconv.Itoa(end.Column)
 		}
@@ -31,7 +36,11 @@ func annotations(w io.Writer, r *result.Result, o Options) {
 			lines[i] = safe.Text(line)
 		}
 		a := actions.New(w, nil).WithFieldsMap(fields)
-		annotate := map[rule.Severity]func(string, ...any){rule.Error: a.Errorf, rule.Warning: a.Warningf, rule.Notice: a.Noticef}[f.Severity]
+		annotate := map[rule.Severity]func(string, ...any){
+			rule.Error:   a.Errorf,
+			rule.Warning: a.Warningf,
+			rule.Notice:  a.Noticef,
+		}[f.Severity]
 		annotate("%s", strings.Join(lines, "\n"))
 	}
 	if r.Comparison != nil {

@@ -68,9 +68,15 @@ type jsonSummary struct {
 func jsonReport(w io.Writer, r *result.Result, _ Options) {
 	t := r.Totals()
 	doc := jsonDocument{
-		Version: jsonVersion, Findings: findingsJSON(r.Findings, r.Compared, t.Files > 0), Silenced: findingsJSON(r.Silenced, false, false),
-		Images: []jsonImage{}, Tools: []jsonTool{}, jsonComparison: comparisonJSON(r.Comparison),
-		Summary: jsonSummary{t.Files, t.Matrices, t.Jobs, t.Errors, t.Warnings, t.Notices, len(r.Silenced), len(r.Gaps), r.Ignored},
+		Version:  jsonVersion,
+		Findings: findingsJSON(r.Findings, r.Compared, t.Files > 0),
+		Silenced: findingsJSON(r.Silenced, false, false),
+		Images:   []jsonImage{}, Tools: []jsonTool{}, jsonComparison: comparisonJSON(r.Comparison),
+		Summary: jsonSummary{
+			Files: t.Files, Matrices: t.Matrices, Jobs: t.Jobs,
+			Errors: t.Errors, Warnings: t.Warnings, Notices: t.Notices,
+			Silenced: len(r.Silenced), NotFollowed: len(r.Gaps), Ignored: r.Ignored,
+		},
 	}
 	for _, image := range r.Images {
 		doc.Images = append(doc.Images, jsonImage(image))
@@ -88,7 +94,8 @@ func findingsJSON(findings []*rule.Finding, compared, editable bool) []jsonFindi
 		all[i] = jsonFinding{
 			Rule: f.Rule.ID, Severity: f.Severity.String(), File: f.Span.File.Name,
 			Line: start.Line, Column: start.Column, EndLine: end.Line, EndColumn: end.Column,
-			Job: f.Job, Jobs: orEmpty(f.Jobs), Message: f.Text(), Suggestion: f.Suggestion, Fixable: len(f.Fix) > 0 && editable, Withheld: f.Withheld,
+			Job: f.Job, Jobs: orEmpty(f.Jobs), Message: f.Text(), Suggestion: f.Suggestion,
+			Fixable: len(f.Fix) > 0 && editable, Withheld: f.Withheld,
 		}
 		if compared {
 			all[i].New = new(!f.Old)

@@ -23,7 +23,8 @@ type markdown struct {
 // part lets write add up to most bytes, and says so if that was too little.
 func (m *markdown) part(most int, write func()) {
 	m.end, m.cut = min(m.Len()+most, maxSummary), false
-	if write(); m.cut {
+	write()
+	if m.cut {
 		m.WriteString("\nThe rest of this part does not fit in a summary. Run matrixvet itself to see it.\n")
 	}
 }
@@ -34,7 +35,8 @@ func (m *markdown) add(format string, args ...any) bool {
 		return false
 	}
 	piece := fmt.Sprintf(format, args...)
-	if m.cut = m.Len()+len(piece) > m.end; !m.cut {
+	m.cut = m.Len()+len(piece) > m.end
+	if !m.cut {
 		m.WriteString(piece)
 	}
 	return !m.cut
@@ -63,14 +65,14 @@ func fenced(diff string) string {
 // CodeBlock returns text as a Markdown block that its content cannot close.
 func CodeBlock(text string) string { return codeBlock("text", text) }
 
-var linkBreaks = strings.NewReplacer("://", ":<wbr>//", "www.", "www<wbr>.")
+var linkBreaks = strings.NewReplacer("://", ":<wbr>//", "www.", "www<wbr>.", "@", "@<wbr>")
 
 // cell makes text inert in Markdown and in a table. An invisible break keeps
 // GitHub from making links of addresses and mentions.
 func cell(text string) string {
 	const mostText = 2000
 	var b strings.Builder
-	for _, r := range linkBreaks.Replace(strings.ReplaceAll(html.EscapeString(safe.Text(shorten(text, mostText))), "@", "@<wbr>")) {
+	for _, r := range linkBreaks.Replace(html.EscapeString(safe.Text(shorten(text, mostText)))) {
 		if strings.ContainsRune("\\`*_[]|~$", r) {
 			fmt.Fprintf(&b, "&#%d;", r)
 		} else {

@@ -28,7 +28,12 @@ type Options struct {
 
 // Formats lists the formats of a check. Each writes to a buffered writer, which
 // keeps any error for its owner.
-var Formats = map[string]func(io.Writer, *result.Result, Options){"text": text, "json": jsonReport, "github": annotations, "sarif": sarif}
+var Formats = map[string]func(io.Writer, *result.Result, Options){
+	"text":   text,
+	"json":   jsonReport,
+	"github": annotations,
+	"sarif":  sarif,
+}
 
 // workspacePath returns a file's path from the workspace. Without one, that is the
 // working directory if the repository lies below it, and else the repository's root.

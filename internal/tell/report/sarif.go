@@ -39,8 +39,9 @@ func (o Options) sarifRule(r *rule.Rule) sarifRule {
 	const mostDescription = 1024
 	first, _, _ := strings.Cut(r.Doc, "\n\n")
 	described := sarifRule{
-		ID: r.ID, ShortDescription: sarifText{Text: r.Summary}, FullDescription: sarifText{Text: shorten(first, mostDescription)},
-		Help: sarifText{r.Doc, o.withFullLinks(RulePage(r))}, HelpURI: o.ruleAddress(r),
+		ID: r.ID, ShortDescription: sarifText{Text: r.Summary},
+		FullDescription: sarifText{Text: shorten(first, mostDescription)},
+		Help:            sarifText{r.Doc, o.withFullLinks(RulePage(r))}, HelpURI: o.ruleAddress(r),
 	}
 	described.DefaultConfiguration.Level = sarifLevels[r.Severity]
 	return described

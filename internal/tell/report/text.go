@@ -16,7 +16,11 @@ import (
 	"github.com/matrixvet/matrixvet/internal/tell/safe"
 )
 
-var severityColors = map[rule.Severity]color.Attribute{rule.Error: color.FgRed, rule.Warning: color.FgYellow, rule.Notice: color.FgCyan}
+var severityColors = map[rule.Severity]color.Attribute{
+	rule.Error:   color.FgRed,
+	rule.Warning: color.FgYellow,
+	rule.Notice:  color.FgCyan,
+}
 
 func (o Options) paint(text string, attributes ...color.Attribute) string {
 	if !o.Color {
@@ -61,25 +65,27 @@ func (o Options) finding(w io.Writer, f *rule.Finding) {
 	if f.Old {
 		severity += " (not new)"
 	}
-	fmt.Fprintf(w, "%s %s %s %s\n", o.paint(safe.Line(fmt.Sprintf("%s:%d:%d:", f.Span.File.Name, start.Line, start.Column)), color.Bold),
-		o.paint(severity+":", color.Bold, severityColors[f.Severity]), safe.Text(f.Message), o.paint("["+f.Rule.ID+"]", color.Faint))
+	faint := func(text string) string { return o.paint(text, color.Faint) }
+	strong := func(text string) string { return o.paint(text, color.Bold, severityColors[f.Severity]) }
+	at := o.paint(safe.Line(fmt.Sprintf("%s:%d:%d:", f.Span.File.Name, start.Line, start.Column)), color.Bold)
+	fmt.Fprintln(w, at, strong(severity+":"), safe.Text(f.Message), faint("["+f.Rule.ID+"]"))
 	gutter := strings.Repeat(" ", len(strconv.Itoa(end.Line))+1)
 	// A finding with no text is about the whole file, which may not be text at all.
 	if f.Span.Len() > 0 || f.Span.Start > 0 {
 		const mostLines = 4
-		fmt.Fprintln(w, o.paint(gutter+"|", color.Faint))
+		fmt.Fprintln(w, faint(gutter+"|"))
 		for line := start.Line; line <= min(end.Line, start.Line+mostLines-1); line++ {
 			before, marked, after := excerpt(f.Span.File.Line(line), f.Span)
-			fmt.Fprintf(w, "%s %s\n", o.paint(fmt.Sprintf("%*d |", len(gutter)-1, line), color.Faint), safe.Text(before+marked+after))
+			fmt.Fprintln(w, faint(fmt.Sprintf("%*d |", len(gutter)-1, line)), safe.Text(before+marked+after))
 			underline := strings.Repeat("~", max(1, displayWidth(safe.Text(marked))))
 			if line == start.Line {
 				underline = "^" + underline[1:]
 			}
-			fmt.Fprintf(w, "%s %s%s\n", o.paint(gutter+"|", color.Faint), strings.Repeat(" ", displayWidth(safe.Text(before))), o.paint(underline, color.Bold, severityColors[f.Severity]))
+			fmt.Fprintln(w, faint(gutter+"|"), strings.Repeat(" ", displayWidth(safe.Text(before)))+strong(underline))
 		}
 	}
 	for _, n := range notes(f) {
-		fmt.Fprintf(w, "%s %s\n", o.paint(gutter+"=", color.Faint), safe.Text(n))
+		fmt.Fprintf(w, "%s %s\n", faint(gutter+"="), safe.Text(n))
 	}
 }
 

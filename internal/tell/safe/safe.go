@@ -36,7 +36,8 @@ func startsCommand(line string) bool { return strings.HasPrefix(strings.TrimSpac
 
 // Line is Text for the start of a line, where :: would begin a workflow command.
 func Line(text string) string {
-	if text = Text(text); startsCommand(text) {
+	text = Text(text)
+	if startsCommand(text) {
 		return strings.Replace(text, "::", `\::`, 1)
 	}
 	return text

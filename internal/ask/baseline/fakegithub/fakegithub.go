@@ -60,7 +60,8 @@ func (g *GitHub) addTree(files fs.FS, folder string) string {
 		var content []byte
 		switch {
 		case found.IsDir():
-			if e.Mode, e.Type, e.SHA = "040000", "tree", g.addTree(files, name); len(g.trees[e.SHA]) == 0 {
+			e.Mode, e.Type, e.SHA = "040000", "tree", g.addTree(files, name)
+			if len(g.trees[e.SHA]) == 0 {
 				e.Mode, e.Type, e.SHA = "160000", "commit", hash("commit", []byte(name))
 			}
 		case found.Type() == fs.ModeSymlink:
@@ -94,7 +95,9 @@ func must[T any](v T, err error) T {
 func (g *GitHub) Requests(holding string) []string {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
-	return slices.DeleteFunc(slices.Clone(g.requests), func(address string) bool { return !strings.Contains(address, holding) })
+	return slices.DeleteFunc(slices.Clone(g.requests), func(address string) bool {
+		return !strings.Contains(address, holding)
+	})
 }
 
 var base64Line = regexp.MustCompile(`.{1,60}`)
@@ -142,7 +145,8 @@ func (g *GitHub) list(id, folder string, recursive bool) []entry {
 	entries := []entry{}
 	for _, e := range g.trees[id] {
 		e.Path = path.Join(folder, e.Path)
-		if entries = append(entries, e); recursive && e.Type == "tree" {
+		entries = append(entries, e)
+		if recursive && e.Type == "tree" {
 			entries = append(entries, g.list(e.SHA, e.Path, true)...)
 		}
 	}
