@@ -172,7 +172,7 @@ func (d *difference) findVersions() {
 		remaining[v] = coverage.PlatformsOf(runs)
 	}
 	for _, run := range d.before.Runs {
-		named := run.Name() != "" && run.Name() != coverage.Preinstalled
+		named := run.Name() != "" && run.Name() != coverage.Unnamed
 		if !named || !run.MayTest() || !d.examined(run.Job) || d.mayLiveOn(run.Job, run.Language) {
 			continue
 		}

@@ -1,8 +1,10 @@
 package coverage
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/value"
@@ -34,13 +36,16 @@ func (t *Table) UntestedFloors() (floors []UntestedFloor) {
 	return floors
 }
 
+// lowestPromise goes by the manifests nearest to the root, which are the project's own.
 func (t *Table) lowestPromise(language *knowledge.Language) (lowest manifest.Promise, found bool) {
-	for _, p := range t.Promises {
-		if p.Language == language && (!found || knowledge.CompareSeries(p.Lowest, lowest.Lowest) < 0) {
-			lowest, found = p, true
-		}
+	own := slices.DeleteFunc(slices.Clone(t.Promises), func(p manifest.Promise) bool { return p.Language != language })
+	if len(own) == 0 {
+		return lowest, false
 	}
-	return lowest, found
+	depth := func(p manifest.Promise) int { return strings.Count(p.At.File.Path, "/") }
+	return slices.MinFunc(own, func(a, b manifest.Promise) int {
+		return cmp.Or(depth(a)-depth(b), knowledge.CompareSeries(a.Lowest, b.Lowest))
+	}), true
 }
 
 // isJustBelow tells a floor that was forgotten from a loose one, which only keeps old users able to install.

@@ -88,7 +88,7 @@ func (r Run) FollowsNewest() bool { return r.Series == "" && r.alias() == knowle
 // alias sorts a version that names no series.
 func (r Run) alias() knowledge.Alias {
 	// Source: the software lists of actions/runner-images, which give Rust's stable channel.
-	if r.Name() == Preinstalled && r.Language == knowledge.Rust {
+	if r.Name() == Unnamed && r.Language == knowledge.Rust {
 		return knowledge.NewestSeries
 	}
 	return r.Language.AliasOf(r.Name())

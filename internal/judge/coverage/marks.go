@@ -22,15 +22,24 @@ const (
 
 // Mark returns how well the run tests its version.
 func (r Run) Mark() Mark {
+	switch r.Start {
+	case ByHand:
+		return Untested
+	case OnSchedule:
+		return min(r.strength(), Scheduled)
+	}
+	return r.strength()
+}
+
+// strength is the mark of a run whose job starts with each change.
+func (r Run) strength() Mark {
 	switch {
-	case !r.MayTest():
+	case r.Tests == value.No:
 		return Untested
 	case r.Tests == value.Maybe:
 		return Unsure
 	case r.MayFail:
 		return MayFail
-	case r.Start == OnSchedule:
-		return Scheduled
 	}
 	return Tested
 }

@@ -7,59 +7,128 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/observe/images"
+	"github.com/matrixvet/matrixvet/internal/observe/tools"
 	"github.com/matrixvet/matrixvet/internal/observe/work"
 )
 
+// versions collects the runs of one job.
+type versions struct {
+	job  *Job
+	runs []Run
+}
+
 // runsOf lists the versions under which a job works.
-func runsOf(job *Job) (runs []Run) {
-	add := func(language *knowledge.Language, version value.Text, tests value.Truth) {
-		version = version.TrimSpace()
-		series := seriesOf(language, version)
-		// Of a number such as 8.0, what is left may still name the series.
-		if job.IsMistyped(version) && (series == "" || series != seriesOf(language, meant(version))) {
-			return
-		}
-		for i, run := range runs {
-			if run.Language == language && run.Version.Equal(version) {
-				runs[i].Tests = run.Tests.Or(tests)
-				return
-			}
-		}
-		runs = append(runs, Run{job, language, version, series, tests})
-	}
+func runsOf(job *Job) []Run {
+	v := &versions{job: job}
+	v.addTested()
 	for _, use := range job.Tools.Uses {
-		if l := knowledge.ByID(use.Tool); l != nil {
-			add(l, use.Asked, job.Work.TestsWith(use.Tool))
+		if language := knowledge.ByID(use.Tool); language != nil {
+			v.add(language, use.Asked, value.No, false)
+		} else if use.Tool == tools.Envtest {
+			v.add(knowledge.Kubernetes, use.Asked, job.Work.Tests, v.allTolerated())
 		}
 	}
 	// A job starts a cluster only to try something on it.
 	for _, image := range job.Images {
 		if image.IsNode() {
-			add(knowledge.Kubernetes, image.Ref.Slice(image.TagRange()), value.Yes)
+			v.add(knowledge.Kubernetes, image.Ref.Slice(image.TagRange()), value.Yes, v.allTolerated())
 		}
 	}
-	// A program that cannot be read may well choose the version that a key or an input of that name hands it.
-	seen := slices.Clone(runs)
-	presume := func(name string, v value.Text) {
-		language := namedBy(name, v)
-		isSeen := func(run Run) bool { return run.Language == language && run.Name() != Preinstalled }
-		if language != nil && !slices.ContainsFunc(seen, isSeen) {
-			add(language, v, job.Work.Tests)
+	v.addNamed()
+	for _, id := range job.Work.Tested {
+		if language := knowledge.ByID(id); language != nil && !v.has(language) {
+			v.add(language, value.Text{}, value.Yes, v.allTolerated())
 		}
 	}
-	for _, v := range job.Values() {
-		if job.Work.FlowOf(v.Key()).Has(work.Work) {
-			presume(v.Key(), v)
-		}
+	return v.runs
+}
+
+func (v *versions) add(language *knowledge.Language, version value.Text, tests value.Truth, mayFail bool) {
+	version = version.TrimSpace()
+	own := Run{v.job, language, version, seriesOf(language, version), tests, mayFail}
+	// Of a number such as 8.0, what is left may still name the series.
+	if v.job.IsMistyped(version) && (own.Series == "" || own.Series != seriesOf(language, meant(version))) {
+		return
 	}
-	if job.Job.Caller != nil && job.Inputs.Kind == value.Object {
-		for _, input := range job.Inputs.Fields {
-			if input.Value.Text.Key() == "" && strings.Contains(job.Job.Node.Span.Text(), "inputs."+input.Key) {
-				presume(input.Key, input.Value.Text)
+	i := slices.IndexFunc(v.runs, func(r Run) bool { return r.Language == language && r.Version.Equal(version) })
+	switch {
+	case i < 0:
+		v.runs = append(v.runs, own)
+	case own.strength() > v.runs[i].strength():
+		v.runs[i] = own
+	}
+}
+
+func (v *versions) has(language *knowledge.Language) bool {
+	return slices.ContainsFunc(v.runs, func(r Run) bool { return r.Language == language })
+}
+
+func (v *versions) allTolerated() bool {
+	tests := v.job.Work.TestRuns
+	return v.job.ContinueOnError.Truth() == value.Yes ||
+		len(tests) > 0 && !slices.ContainsFunc(tests, func(t work.TestRun) bool { return !t.Tolerated })
+}
+
+// addTested joins each command that tests with the versions that are in effect for it.
+func (v *versions) addTested() {
+	ran := v.job.Tools.Ran
+	for _, test := range v.job.Work.TestRuns {
+		own := slices.DeleteFunc(slices.Clone(ran), func(r tools.Run) bool { return r.At != test.At })
+		// A script or a make target that is followed has no versions itself. Its commands have.
+		if len(own) == 0 && test.Tests == value.Yes {
+			own = slices.DeleteFunc(slices.Clone(ran), func(r tools.Run) bool { return v.hasOwnTest(r.Tool) })
+		}
+		for _, r := range own {
+			if language := knowledge.ByID(r.Tool); language != nil {
+				v.add(language, r.Version, v.testsUnder(test, r), test.Tolerated)
 			}
 		}
 	}
-	return runs
+}
+
+// hasOwnTest reports whether a command of a tool is surely a test.
+func (v *versions) hasOwnTest(tool string) bool {
+	return slices.ContainsFunc(v.job.Work.TestRuns, func(t work.TestRun) bool {
+		isIt := func(r tools.Run) bool { return r.Tool == tool && r.Direct && r.At == t.At }
+		return t.Tests == value.Yes && slices.ContainsFunc(v.job.Tools.Ran, isIt)
+	})
+}
+
+// testsUnder says whether a command tests a version, which may only be set up beside it.
+func (v *versions) testsUnder(test work.TestRun, r tools.Run) value.Truth {
+	tested := v.job.Work.Tested
+	switch {
+	case test.Tool == r.Tool || r.Direct && test.Tool == "" || r.Version.Key() != "":
+		return test.Tests
+	case test.Tool == knowledge.Elixir.ID && r.Tool == knowledge.OTP.ID:
+		return test.Tests
+	case test.Tool != "" || len(tested) > 0:
+		return value.No
+	}
+	return test.Tests
+}
+
+// addNamed presumes that a program which cannot be read chooses the version that a key or an input of that name hands it.
+func (v *versions) addNamed() {
+	job, seen := v.job, versions{runs: slices.Clone(v.runs)}
+	presume := func(name string, text value.Text) {
+		if language := namedBy(name, text); language != nil && !seen.has(language) {
+			v.add(language, text, job.Work.Tests, v.allTolerated())
+		}
+	}
+	for _, text := range job.Values() {
+		if job.Work.FlowOf(text.Key()).Has(work.Work) {
+			presume(text.Key(), text)
+		}
+	}
+	if job.Job.Caller == nil || job.Inputs.Kind != value.Object {
+		return
+	}
+	for _, input := range job.Inputs.Fields {
+		if input.Value.Text.Key() == "" && strings.Contains(job.Job.Node.Span.Text(), "inputs."+input.Key) {
+			presume(input.Key, input.Value.Text)
+		}
+	}
 }
 
 func seriesOf(language *knowledge.Language, version value.Text) string {
@@ -90,47 +159,4 @@ func namedBy(key string, v value.Text) *knowledge.Language {
 		return nil
 	}
 	return language
-}
-
-// Values lists the scalars of the job's matrix, and of those of the jobs that call it.
-func (j *Job) Values() (values []value.Text) {
-	for leg := j.Leg; leg != nil; leg = leg.Job.Caller {
-		leg.Matrix.Leaves(func(v value.Value) {
-			if v.Text.Key() != "" {
-				values = append(values, v.Text)
-			}
-		})
-	}
-	return values
-}
-
-// IsMistyped reports whether GitHub reads a value otherwise than it was meant. Such a value tests nothing.
-func (j *Job) IsMistyped(v value.Text) bool {
-	for leg := j.Leg; leg != nil; leg = leg.Job.Caller {
-		if m := leg.Job.Matrix; m != nil {
-			for _, merge := range m.Merges {
-				if merge.Node.Span.Contains(v.At()) {
-					return true
-				}
-			}
-		}
-	}
-	return meant(v).String() != v.String()
-}
-
-// meant returns a number with the zeros that YAML drops, and any other value without stray punctuation.
-func meant(v value.Text) value.Text {
-	if v.Has(func(o *value.Origin) bool { return o.Number }) && strings.HasPrefix(v.At().Text(), v.String()) {
-		return value.Plain(v.At().Text())
-	}
-	return v.Trim(`,]'"“‘”’`)
-}
-
-// IsSpeltBy reports whether a matrix value gives the run's version, or repeats it as py312 does.
-func (r Run) IsSpeltBy(v value.Text) bool {
-	if r.Version.Has(func(o *value.Origin) bool { return strings.EqualFold(o.Key, v.Key()) }) {
-		return true
-	}
-	repeats := func(word string) bool { return r.Language.Dotted(word) != word && r.Language.Dotted(word) == r.Series }
-	return slices.ContainsFunc(strings.Split(v.String(), "-"), repeats)
 }

@@ -6,6 +6,7 @@ package coverage
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/source"
@@ -13,6 +14,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/plan"
 	"github.com/matrixvet/matrixvet/internal/read/manifest"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 // Table is what some workflows test.
@@ -35,20 +37,20 @@ type Job struct {
 	// Workflow is the one whose triggers start it.
 	Workflow *plan.Workflow
 	Start    Start
-	// MayFail means that its failure does not fail the run.
-	MayFail bool
 }
 
 // Run is one version under which a job works.
 type Run struct {
 	*Job
 	Language *knowledge.Language
-	// Version is as the job gives it. It is empty for the one that the runner comes with.
+	// Version is as the job gives it. It is empty where the job names none.
 	Version value.Text
 	// Series is "" for an alias, another implementation, or a version that is not known.
 	Series string
 	// Tests is whether the project's tests run under it.
 	Tests value.Truth
+	// MayFail means that their failure is let pass.
+	MayFail bool
 }
 
 // Of makes the table of some workflows.
@@ -59,11 +61,27 @@ func Of(workflows []*plan.Workflow) *Table {
 	}
 	for _, r := range t.Repos {
 		t.doubtUnchecked(r, workflows)
-		promises, unclear := manifest.Read(r, ".")
-		t.Promises = append(t.Promises, promises...)
-		t.UnclearPromises = append(t.UnclearPromises, unclear...)
+		for _, dir := range t.testedFolders(r) {
+			promises, unclear := manifest.Read(r, dir)
+			t.Promises = append(t.Promises, promises...)
+			t.UnclearPromises = append(t.UnclearPromises, unclear...)
+		}
 	}
 	return t
+}
+
+// testedFolders lists a repository's root, and the folders in which tests run. A manifest elsewhere may be a sample's.
+func (t *Table) testedFolders(r *repo.Repo) []string {
+	dirs := []string{"."}
+	for _, job := range t.Jobs {
+		for _, test := range job.Work.TestRuns {
+			dir, inside := strings.CutPrefix(test.Dir, world.Workspace+"/")
+			if inside && job.Workflow.Repo == r && test.Tests == value.Yes && !slices.Contains(dirs, dir) {
+				dirs = append(dirs, dir)
+			}
+		}
+	}
+	return dirs
 }
 
 func repositories(workflows []*plan.Workflow) (repos []*repo.Repo) {
@@ -98,7 +116,7 @@ func (t *Table) addJobs(w *plan.Workflow, jobs []*plan.Job, events []string) {
 			switch {
 			case leg.Skipped:
 			case job.Node.Get("uses") == nil:
-				t.addJob(&Job{Leg: leg, Workflow: w, Start: startOf(own), MayFail: leg.ContinueOnError.Truth() == value.Yes})
+				t.addJob(&Job{Leg: leg, Workflow: w, Start: startOf(own)})
 			case leg.Called != nil:
 				t.addJobs(w, leg.Called, own)
 			case len(own) > 0:
@@ -136,15 +154,15 @@ func (r Run) Name() string {
 	case !r.Version.Known():
 		return ""
 	case r.Version.Len() == 0:
-		return Preinstalled
+		return Unnamed
 	}
 	return r.Version.String()
 }
 
-// Preinstalled is the name of the version that a runner comes with.
-const Preinstalled = "preinstalled"
+// Unnamed is the name of a version that the job does not ask for, such as the one that its runner comes with.
+const Unnamed = "not named"
 
-// Written returns the place that decides the version, which is nowhere for a preinstalled one.
+// Written returns the place that decides the version, which is nowhere for an unnamed one.
 func (r Run) Written() (value.Part, bool) { return plan.Blame(r.Version, 0, r.Version.Len()) }
 
 // Tested lists the series of a language that are tested, in ascending order.

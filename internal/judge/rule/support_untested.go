@@ -27,7 +27,7 @@ test:
     - uses: actions/setup-node@v5
       with:
         node-version: ${{ matrix.node }}
-    - run: node --test
+    - run: npm test
 -- package.json --
 {"engines": {"node": ">=20"}}`,
 	Right: `
@@ -40,7 +40,7 @@ test:
     - uses: actions/setup-node@v5
       with:
         node-version: ${{ matrix.node }}
-    - run: node --test
+    - run: npm test
 -- package.json --
 {"engines": {"node": ">=20"}}`,
 	run: func(p *pass) {
