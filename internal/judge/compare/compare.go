@@ -45,7 +45,7 @@ func Workflows(now, earlier []*plan.Workflow, only ...string) *Comparison {
 	gained := newDifference(after, before, only)
 	gained.findPlatforms()
 	gained.findVersions()
-	c.Dropped, c.Gained, c.Grids = lost.sorted(), gained.sorted(), gridChanges(before, after)
+	c.Dropped, c.Gained, c.Grids = lost.sorted(), gained.sorted(), gridChanges(before, after, lost.found)
 	for i := range c.Gained {
 		c.Gained[i].Promises = nil
 	}

@@ -21,7 +21,7 @@ type RowChange struct {
 	Before, Now []coverage.Mark
 }
 
-func gridChanges(before, now *coverage.Table) (changes []GridChange) {
+func gridChanges(before, now *coverage.Table, lost []Dropped) (changes []GridChange) {
 	shown := slices.Concat(before.Languages(), now.Languages())
 	for _, language := range knowledge.Languages {
 		if !slices.Contains(shown, language) {
@@ -35,8 +35,9 @@ func gridChanges(before, now *coverage.Table) (changes []GridChange) {
 		for _, name := range coverage.NamesOf(both) {
 			row := RowChange{name, oldMarks.Of(name), marks.Of(name)}
 			// A version that is lost for sure is among the losses. Any other may stand behind a doubt.
-			if now.Hides(language) && !before.Hides(language) {
-				row.Now = coverage.Doubted(row.Now)
+			isLost := func(d Dropped) bool { return d.Subject == "" || d.Subject == language.Title && d.Value == name }
+			if now.Hides(language) && !slices.ContainsFunc(lost, isLost) {
+				row.doubtLosses()
 			}
 			change.Rows = append(change.Rows, row)
 			differs = differs || !slices.Equal(row.Before, row.Now)
@@ -46,4 +47,12 @@ func gridChanges(before, now *coverage.Table) (changes []GridChange) {
 		}
 	}
 	return changes
+}
+
+func (r RowChange) doubtLosses() {
+	for i, was := range r.Before {
+		if was != coverage.Untested {
+			r.Now[i] = max(r.Now[i], coverage.Unsure)
+		}
+	}
 }

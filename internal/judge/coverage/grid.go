@@ -53,7 +53,7 @@ func (t *Table) grid(language *knowledge.Language, list lifecycle.List) Grid {
 		row := Row{Release: list.Of(own), Marks: marks.Of(own), Promises: t.Promising(language, own)}
 		row.Doubtful = row.Best() == Unsure || hidden && row.Best() == Untested
 		if hidden {
-			row.Marks = Doubted(row.Marks)
+			row.Marks = doubted(row.Marks)
 		}
 		g.Rows = append(g.Rows, row)
 	}

@@ -72,13 +72,13 @@ func (m Marks) raise(name string, platform Platform, mark Mark) {
 	marks[column] = max(marks[column], mark)
 }
 
-// Doubted returns marks that claim of no platform that it is untested.
-func Doubted(marks []Mark) []Mark {
-	doubted := make([]Mark, len(marks))
+// doubted returns marks that claim of no platform that it is untested.
+func doubted(marks []Mark) []Mark {
+	raised := make([]Mark, len(marks))
 	for i, mark := range marks {
-		doubted[i] = max(mark, Unsure)
+		raised[i] = max(mark, Unsure)
 	}
-	return doubted
+	return raised
 }
 
 // PlatformsOf lists the platforms of some runs, in the order of a grid's columns.

@@ -151,3 +151,19 @@ func TestSARIFNamesJobsAndOffersOnlySafeFixes(t *testing.T) {
 		t.Errorf("a suggestion is offered as %+v", fixes)
 	}
 }
+
+func TestErrorsComeFirstAndALossHasANoticeAndAGrid(t *testing.T) {
+	job := func(versions string) string {
+		return "on: push\njobs:\n  test:\n    runs-on: ubuntu-24.04\n    strategy:\n      matrix:\n        node: [" + versions + "]\n" +
+			"    steps: [{uses: actions/setup-node@v5, with: {node-version: '${{ matrix.node }}'}}, {run: npm test}]\n"
+	}
+	_, before := checkedOffline(t, job("20, 22"), "")
+	checker, r := checkedOffline(t, job("22, 24")+"  broken: {runs-on: ubuntu-24.04, strategy: {matrix: {a: []}}}\n", "")
+	checker.Compare(r, before.Workflows)
+	holdsInOrder(t, Summary(r, Options{}), "### Findings", "| error |", "### What changed", "no longer tested: Node.js 20",
+		"| Node.js | Linux |\n| --- | --- |\n| 20 | **lost** |\n| 22 | yes |\n| 24 | **new: yes** |\n")
+	var log strings.Builder
+	Losses(&log, r.Comparison, Options{})
+	holdsInOrder(t, log.String(), "::notice file=.github/workflows/ci.yml,line=7", "::No longer tested: Node.js 20.\n",
+		"This change stops testing Node.js 20.\n")
+}
