@@ -11,8 +11,10 @@ type Alias uint8
 
 // The kinds of alias.
 const (
-	// AnySeries is such as lts/* or oldstable.
+	// AnySeries is such as lts/iron, or a range.
 	AnySeries Alias = iota
+	// SupportedSeries is such as lts/* or oldstable.
+	SupportedSeries
 	// NewestSeries is such as stable, latest or 3.x.
 	NewestSeries
 	// NoSeries is a build that is not released yet, or another implementation.
@@ -21,8 +23,9 @@ const (
 
 // The sources are the READMEs of the setup actions, and rustup's book.
 var (
-	newestWords = strings.Fields("stable latest current node ruby * x")
-	aheadWords  = strings.Fields("nightly beta canary head tip gotip master main debug dev asan mingw mswin ucrt")
+	newestWords    = strings.Fields("stable latest current node ruby * x")
+	supportedWords = strings.Fields("lts/* oldstable")
+	aheadWords     = strings.Fields("nightly beta canary head tip gotip master main debug dev asan mingw mswin ucrt")
 )
 
 // AliasOf sorts a version that names no series.
@@ -30,6 +33,8 @@ func (l *Language) AliasOf(text string) Alias {
 	switch {
 	case l.IsOtherImplementation(text) || HasWord(text, aheadWords...):
 		return NoSeries
+	case slices.Contains(supportedWords, text):
+		return SupportedSeries
 	case slices.Contains(newestWords, text) || strings.HasPrefix(text, "stable-"):
 		return NewestSeries
 	case l.Numbers(text) != nil || strings.HasPrefix(text, ">") && !strings.Contains(text, "<"):

@@ -53,26 +53,31 @@ func Workflows(now, earlier []*plan.Workflow, only ...string) *Comparison {
 	return c
 }
 
-// noteDoubts names each place that may have changed unseen. What is computed may change with any file.
+// noteDoubts names each place that may have changed unseen.
 func (c *Comparison) noteDoubts(before, now *coverage.Table, only []string) {
-	computed := map[coverage.JobID]bool{}
+	var present, gone []coverage.Doubt
 	for _, doubt := range now.Doubts {
-		isAsked := func(id string) bool { return strings.EqualFold(id, doubt.Job.ID) }
-		if len(only) > 0 && doubt.Job.ID != "" && !slices.ContainsFunc(only, isAsked) || computed[doubt.Job] {
-			continue
-		}
-		computed[doubt.Job] = doubt.Kind == coverage.ComputedMatrix
-		if doubt.IsComputed() || !hasDoubt(before, doubt) || isNewlyIgnored(before, doubt) {
-			c.NotCompared = append(c.NotCompared, doubt.String())
+		if isAmong(doubt.Job, only) && (doubt.Computed || !hasDoubt(before, doubt) || isNewlyIgnored(before, doubt)) {
+			present = append(present, doubt)
 		}
 	}
 	for _, doubt := range before.Doubts {
-		stays := func(other coverage.Doubt) bool { return other.Job == doubt.Job }
-		if len(only) == 0 && doubt.Kind != coverage.Unreadable && doubt.Kind != coverage.NotExpanded &&
-			!hasDoubt(now, doubt) && !slices.ContainsFunc(now.Doubts, stays) {
-			c.NotCompared = append(c.NotCompared, "before the change, "+doubt.String())
+		// What GitHub rejects has tested nothing.
+		ran := doubt.Kind != coverage.Unreadable && doubt.Kind != coverage.NotExpanded
+		stays := slices.ContainsFunc(now.Doubts, func(other coverage.Doubt) bool { return other.Job == doubt.Job })
+		if ran && isAmong(doubt.Job, only) && !stays && !hasDoubt(now, doubt) {
+			gone = append(gone, doubt)
 		}
 	}
+	c.NotCompared = coverage.Clauses(present)
+	for _, clause := range coverage.Clauses(gone) {
+		c.NotCompared = append(c.NotCompared, "before the change, "+clause)
+	}
+}
+
+// isAmong holds for any job where no ids are given, and for a whole file, which may have any.
+func isAmong(job coverage.JobID, ids []string) bool {
+	return len(ids) == 0 || job.ID == "" || slices.ContainsFunc(ids, func(id string) bool { return strings.EqualFold(id, job.ID) })
 }
 
 // isNewlyIgnored is needed because the present config is applied to both revisions.

@@ -39,8 +39,8 @@ func (d Dropped) String() string {
 // difference collects what one table tests and another does not.
 type difference struct {
 	before, now *coverage.Table
-	// examined picks the earlier jobs to speak of.
-	examined func(*coverage.Job) bool
+	// only holds the ids of the earlier jobs to speak of, or none for all.
+	only []string
 	// doubts are those that the change brings or touches.
 	doubts []coverage.Doubt
 	// present holds the jobs that the later table has, and platforms those on which it tests.
@@ -53,10 +53,7 @@ type difference struct {
 }
 
 func newDifference(before, now *coverage.Table, only []string) *difference {
-	d := &difference{before: before, now: now, present: map[coverage.JobID]bool{}}
-	d.examined = func(job *coverage.Job) bool {
-		return len(only) == 0 || slices.ContainsFunc(only, func(id string) bool { return strings.EqualFold(id, job.ID().ID) })
-	}
+	d := &difference{before: before, now: now, only: only, present: map[coverage.JobID]bool{}}
 	d.doubts = slices.DeleteFunc(slices.Clone(now.Doubts), func(doubt coverage.Doubt) bool { return hasDoubt(before, doubt) })
 	for _, job := range now.Jobs {
 		d.present[job.ID()] = true
@@ -66,6 +63,8 @@ func newDifference(before, now *coverage.Table, only []string) *difference {
 	}
 	return d
 }
+
+func (d *difference) examined(job *coverage.Job) bool { return isAmong(job.ID(), d.only) }
 
 func hasDoubt(t *coverage.Table, doubt coverage.Doubt) bool {
 	return slices.ContainsFunc(t.Doubts, func(other coverage.Doubt) bool {

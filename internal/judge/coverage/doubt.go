@@ -21,6 +21,8 @@ type Doubt struct {
 	Job JobID
 	// Text is all that is written of it. It is the same in two revisions that do not change the place.
 	Text string
+	// Computed means that it rests on what is worked out when the workflow runs, which any file may change.
+	Computed bool
 }
 
 // JobID names an entry of `jobs`, in any revision.
@@ -69,7 +71,26 @@ func (d Doubt) String() string {
 	case ComputedMatrix:
 		return job + " has jobs that are not known before it runs"
 	}
-	return fmt.Sprintf("%s uses a version of %s that is not known before it runs", job, d.Language.Title)
+	return fmt.Sprintf("%s: the version of %s is not known in %s", d.Job.File, d.Language.Title, d.Job.ID)
+}
+
+// Clauses says some doubts briefly. The unknown versions of one file share a clause, and a computed matrix stands for its own.
+func Clauses(doubts []Doubt) (clauses []string) {
+	shared := map[Doubt]int{}
+	for _, d := range doubts {
+		explains := func(other Doubt) bool { return other.Kind == ComputedMatrix && other.Job == d.Job }
+		key := Doubt{Language: d.Language, Job: JobID{File: d.Job.File}}
+		switch i, seen := shared[key]; {
+		case d.Kind != UnknownVersion:
+			clauses = append(clauses, d.String())
+		case slices.ContainsFunc(doubts, explains):
+		case seen:
+			clauses[i] += ", " + d.Job.ID
+		default:
+			shared[key], clauses = len(clauses), append(clauses, d.String())
+		}
+	}
+	return clauses
 }
 
 // Hides reports whether tests under a language may stand behind the doubt. A computed
@@ -77,9 +98,6 @@ func (d Doubt) String() string {
 func (d Doubt) Hides(language *knowledge.Language) bool {
 	return d.Kind != ComputedMatrix && cmp.Or(d.Language, language) == language
 }
-
-// IsComputed reports whether the doubt rests on what is worked out when the workflow runs.
-func (d Doubt) IsComputed() bool { return d.Kind == ComputedMatrix || d.Kind == UnknownVersion }
 
 // Hides reports whether tests under a language may stand behind any doubt.
 func (t *Table) Hides(language *knowledge.Language) bool {
@@ -107,7 +125,7 @@ func (t *Table) doubtMatrix(w *plan.Workflow, job *plan.Job) {
 	case len(job.Actual) == 0:
 		t.doubt(Doubt{Kind: NotExpanded, At: job.Key.Span}, w, job)
 	case job.Matrix != nil && job.Matrix.Dynamic:
-		t.doubt(Doubt{Kind: ComputedMatrix, At: job.Matrix.Key.Span}, w, job)
+		t.doubt(Doubt{Kind: ComputedMatrix, At: job.Matrix.Key.Span, Computed: true}, w, job)
 	}
 }
 

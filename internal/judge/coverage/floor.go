@@ -66,7 +66,7 @@ func isJustBelow(language *knowledge.Language, floor, tested string) bool {
 func (t *Table) mayTest(language *knowledge.Language, series string) bool {
 	return t.Hides(language) || slices.ContainsFunc(t.Jobs, func(job *Job) bool { return job.means(language, series) }) ||
 		slices.ContainsFunc(t.Runs, func(r Run) bool {
-			floats := r.Series == "" && r.alias() == knowledge.AnySeries
+			floats := r.Series == "" && !r.FollowsNewest() && r.alias() != knowledge.NoSeries
 			return r.Language == language && r.MayTest() && (r.Series == series || floats)
 		})
 }

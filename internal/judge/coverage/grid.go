@@ -73,6 +73,8 @@ func (r Run) mayStandFor(series []string, list lifecycle.List) []string {
 	switch r.alias() {
 	case knowledge.NoSeries:
 		return nil
+	case knowledge.SupportedSeries:
+		return slices.DeleteFunc(slices.Clone(series), func(own string) bool { return list.Of(own).Life == lifecycle.Ended })
 	case knowledge.NewestSeries:
 		if released := list.Releases; released != nil {
 			return []string{released[len(released)-1].Series}

@@ -74,9 +74,8 @@ func (v *versions) addTested() {
 	ran := v.job.Tools.Ran
 	for _, test := range v.job.Work.TestRuns {
 		own := slices.DeleteFunc(slices.Clone(ran), func(r tools.Run) bool { return r.At != test.At })
-		// A script or a make target that is followed has no versions itself. Its commands have.
-		if len(own) == 0 && test.Tests == value.Yes {
-			own = slices.DeleteFunc(slices.Clone(ran), func(r tools.Run) bool { return v.hasOwnTest(r.Tool) })
+		if len(own) == 0 {
+			own = v.inEffectSomewhere()
 		}
 		for _, r := range own {
 			if language := knowledge.ByID(r.Tool); language != nil {
@@ -84,6 +83,19 @@ func (v *versions) addTested() {
 			}
 		}
 	}
+}
+
+// inEffectSomewhere stands in for the versions of a test that has none itself, such as a
+// make target whose commands are followed, or a script that is not.
+func (v *versions) inEffectSomewhere() []tools.Run {
+	ran := v.job.Tools.Ran
+	all := slices.DeleteFunc(slices.Clone(ran), func(r tools.Run) bool { return v.hasOwnTest(r.Tool) })
+	for _, use := range v.job.Tools.Uses {
+		if !slices.ContainsFunc(ran, func(r tools.Run) bool { return r.Tool == use.Tool }) {
+			all = append(all, tools.Run{Tool: use.Tool, Version: use.Asked})
+		}
+	}
+	return all
 }
 
 // hasOwnTest reports whether a command of a tool is surely a test.
@@ -110,9 +122,11 @@ func (v *versions) testsUnder(test work.TestRun, r tools.Run) value.Truth {
 
 // addNamed presumes that a program which cannot be read chooses the version that a key or an input of that name hands it.
 func (v *versions) addNamed() {
-	job, seen := v.job, versions{runs: slices.Clone(v.runs)}
+	job := v.job
+	seen := versions{runs: slices.DeleteFunc(slices.Clone(v.runs), Run.isUnexplained)}
 	presume := func(name string, text value.Text) {
 		if language := namedBy(name, text); language != nil && !seen.has(language) {
+			v.runs = slices.DeleteFunc(v.runs, func(r Run) bool { return r.Language == language && r.isUnexplained() })
 			v.add(language, text, job.Work.Tests, v.allTolerated())
 		}
 	}
@@ -129,6 +143,11 @@ func (v *versions) addNamed() {
 			presume(input.Key, input.Value.Text)
 		}
 	}
+}
+
+// isUnexplained reports whether a version is unknown, and not because an expression computes it.
+func (r Run) isUnexplained() bool {
+	return !r.Version.Known() && !r.Version.Has(func(o *value.Origin) bool { return o.Label != "" || o.Key != "" })
 }
 
 func seriesOf(language *knowledge.Language, version value.Text) string {

@@ -67,6 +67,9 @@ func Of(workflows []*plan.Workflow) *Table {
 			t.UnclearPromises = append(t.UnclearPromises, unclear...)
 		}
 	}
+	// A tool that only some chore may use is not worth a doubt.
+	shown := t.Languages()
+	t.Doubts = slices.DeleteFunc(t.Doubts, func(d Doubt) bool { return d.Language != nil && !slices.Contains(shown, d.Language) })
 	return t
 }
 
@@ -131,7 +134,8 @@ func (t *Table) addJob(job *Job) {
 	for _, run := range runsOf(job) {
 		t.Runs = append(t.Runs, run)
 		if !run.Version.Known() && run.MayTest() {
-			t.doubt(Doubt{Kind: UnknownVersion, Language: run.Language, At: job.Job.Key.Span}, job.Workflow, job.Job)
+			doubt := Doubt{Kind: UnknownVersion, Language: run.Language, At: job.Job.Key.Span, Computed: !run.isUnexplained()}
+			t.doubt(doubt, job.Workflow, job.Job)
 		}
 	}
 }
@@ -182,10 +186,13 @@ func (t *Table) RunsOf(language *knowledge.Language) []Run {
 }
 
 // Promising lists the promises that admit a series.
-func (t *Table) Promising(language *knowledge.Language, series string) []manifest.Promise {
-	return slices.DeleteFunc(slices.Clone(t.Promises), func(p manifest.Promise) bool {
-		return p.Language != language || !p.Admits(series)
-	})
+func (t *Table) Promising(language *knowledge.Language, series string) (promises []manifest.Promise) {
+	for _, p := range t.Promises {
+		if p.Language == language && p.Admits(series) {
+			promises = append(promises, p)
+		}
+	}
+	return promises
 }
 
 // Languages lists those that are tested or promised.

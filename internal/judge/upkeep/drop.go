@@ -83,7 +83,8 @@ func (i item) removeWithKey() []source.Edit {
 
 // StillNaming lists the places that name a version: where jobs get it, the lines that test a matrix for it, and the promises.
 func StillNaming(t *coverage.Table, v Version) (places []source.Span) {
-	word := regexp.MustCompile(`(^|[^\w.])v?` + regexp.QuoteMeta(v.Series) + `($|\W)`)
+	series := regexp.QuoteMeta(v.Series)
+	word := regexp.MustCompile(`['"]v?` + series + `\W|[ =<>]` + series + `($|[^\w.])`)
 	type read struct {
 		job *source.Node
 		key string

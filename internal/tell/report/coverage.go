@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -166,8 +167,11 @@ func tableNotes(t *coverage.Table, grids []coverage.Grid, lists lifecycle.Lists)
 			notes = append(notes, markMeanings[mark])
 		}
 	}
-	for _, unknown := range unknownsOf(t) {
-		notes = append(notes, "Not known: "+unknown.Text+".")
+	for _, clause := range coverage.Clauses(t.Doubts) {
+		notes = append(notes, "Not worked out: "+clause+".")
+	}
+	for _, at := range t.UnclearPromises {
+		notes = append(notes, "Not worked out: "+unclearPromise(at)+".")
 	}
 	if lists == nil && len(grids) > 0 {
 		notes = append(notes, "Offline, the newest series and the end dates are not known.")
@@ -175,11 +179,16 @@ func tableNotes(t *coverage.Table, grids []coverage.Grid, lists lifecycle.Lists)
 	return notes
 }
 
+func unclearPromise(at source.Span) string { return "what " + place(at, nil) + " promises" }
+
 func coverageText(w io.Writer, t *coverage.Table, lists lifecycle.Lists) {
 	grids := t.Grids(lists)
 	notes := tableNotes(t, grids, lists)
 	for i, g := range grids {
-		for _, part := range fitted(gridCells(g)) {
+		for j, part := range fitted(gridCells(g)) {
+			if j > 0 {
+				fmt.Fprintln(w)
+			}
 			table(w, "", part)
 		}
 		printWrapped(w, gridNotes(g))
@@ -201,7 +210,9 @@ func fitted(cells [][]string) (parts [][][]string) {
 	}
 	columns := func(from, to int) (part [][]string) {
 		for _, row := range cells {
-			part = append(part, append([]string{row[0]}, row[from:to]...))
+			if cmp.Or(row[from:to]...) != "" {
+				part = append(part, append([]string{row[0]}, row[from:to]...))
+			}
 		}
 		return part
 	}

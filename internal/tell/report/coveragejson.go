@@ -89,7 +89,7 @@ func unknownsOf(t *coverage.Table) (unknowns []jsonUnknown) {
 		unknowns = append(unknowns, jsonUnknown{d.String(), d.At.File.Name, d.At.Line()})
 	}
 	for _, at := range t.UnclearPromises {
-		unknowns = append(unknowns, jsonUnknown{"what " + place(at, nil) + " promises", at.File.Name, at.Line()})
+		unknowns = append(unknowns, jsonUnknown{unclearPromise(at), at.File.Name, at.Line()})
 	}
 	return unknowns
 }
