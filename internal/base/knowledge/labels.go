@@ -24,14 +24,16 @@ var labelInputs = map[string][]string{
 	"codecov/test-results-action":              {"name", "flags", "env_vars"},
 	"dorny/test-reporter":                      {"name"},
 	"github/codeql-action/analyze":             {"category"},
-	"enricomi/publish-unit-test-result-action": {"comment_title"},
+	"enricomi/publish-unit-test-result-action": {"check_name", "comment_title"},
+	"mikepenz/action-junit-report":             {"check_name"},
+	"scacap/action-surefire-report":            {"check_name"},
 }
 
 // anyLabelInput lists the inputs that are labels in whichever action has them.
 var anyLabelInput = []string{
 	"restore-keys", "cache-key", "cache_key", "shared-key", "prefix-key", "cache-suffix", "cache-prefix", "cache-name",
 	"cache-key-prefix", "cache-key-suffix", "custom-cache-key", "custom-cache-suffix", "cache-environment-key",
-	"cache-downloads-key", "flag-name", "check_name", "check-name", "job-name",
+	"cache-downloads-key", "flag-name",
 }
 
 // IsLabelInput reports whether an input of an action only names something. The action is in lower case.
@@ -42,10 +44,10 @@ func IsLabelInput(action, input string) bool {
 
 var labelVariables = []string{
 	"COVERALLS_FLAG_NAME", "COVERALLS_SERVICE_JOB_ID", "CODECOV_FLAGS", "CODECOV_FLAG", "CODECOV_NAME",
-	"JOB_NAME", "CACHE_KEY",
+	"CACHE_KEY",
 }
 
-// IsLabelVariable reports whether a variable only names a job, a cache or a report.
+// IsLabelVariable reports whether a variable only names a cache or a report.
 func IsLabelVariable(name string) bool { return slices.Contains(labelVariables, name) }
 
 var preludeActions = []string{"actions/checkout", "step-security/harden-runner"}

@@ -90,10 +90,12 @@ func (s *survey) runsElsewhere(running, top *plan.Leg, key *surveyedKey, all []v
 		return !knowledge.HasWord(actual, knowledge.Words(label)[0]) && slices.ContainsFunc(all, isOtherSystem)
 	case running.Machine.OS != meant.OS:
 		return true
-	case !runner.IsHosted(actual) || running.Job.Node.Get("container") != nil:
+	case !runner.IsHosted(actual):
 		return false
 	case running.Machine.Arch != meant.Arch:
 		return true
+	case running.Job.Node.Get("container") != nil:
+		return false
 	}
 	// Another release of the same system may be that of an image which the entry names.
 	release := strings.Split(label, "-")[1]

@@ -158,7 +158,9 @@ func (k *surveyedKey) isCounter() bool {
 // isNumbered reports whether an axis's values differ in nothing but a number, as run-1 and run-2 do.
 func isNumbered(axis *plan.Axis) bool {
 	stem := func(v value.Value) string { return strings.TrimRight(v.Text.String(), "0123456789") }
-	return !slices.ContainsFunc(axis.Values, func(v value.Value) bool { return stem(v) != stem(axis.Values[0]) })
+	first := stem(axis.Values[0])
+	// The number in swift:6.1 is a version's.
+	return !strings.ContainsAny(first, ".:") && !slices.ContainsFunc(axis.Values, func(v value.Value) bool { return stem(v) != first })
 }
 
 // areRunners reports whether most of some values are labels of GitHub's runners.

@@ -22,8 +22,8 @@ var undefinedKey = &Rule{
 		"- It is an error where the value picks a runner, an image or a version, or lets every job fail. " +
 		"It is also an error where the name is nearly that of a real key.\n" +
 		"- It is a notice where the value only names a job, a step, a cache or an upload, or is only printed. " +
-		"So it is where empty is normal: the value is all of a variable that names no version, " +
-		"a step only tests it with `!=`, or another job runs the same line and leaves the key empty at times.\n" +
+		"So it is where empty is normal: the value is all of a variable or an input that names no version, " +
+		"a step only tests it with `!=`, or another job has the same line and leaves the key empty at times.\n" +
 		"- Anywhere else it is a warning.\n\n" +
 		"The rule leaves these uses alone:\n\n" +
 		"- The key has a fallback, as in `matrix.x || 'y'`. This is reported only if the matrix has a similar key that nothing reads.\n" +
@@ -68,7 +68,7 @@ test:
 				if u == nil {
 					defined[read.Expr.Span()] = true
 				} else {
-					found = append(found, undefined{job, p.Jobs, read, u.depth, u.siblings})
+					found = append(found, undefined{job, p.Jobs, p.all, read, u.depth, u.siblings})
 				}
 			}
 		}
@@ -82,11 +82,12 @@ test:
 
 // undefined is a read whose key at some depth exists in no job.
 type undefined struct {
-	job      *plan.Job
-	peers    []*plan.Job
-	read     plan.Read
-	depth    int
-	siblings []string
+	job       *plan.Job
+	peers     []*plan.Job
+	workflows []*plan.Workflow
+	read      plan.Read
+	depth     int
+	siblings  []string
 }
 
 // lookUp returns nil where the key exists, or may.
@@ -147,9 +148,8 @@ func (u undefined) finding() (Finding, bool) {
 	switch {
 	case u.job.Matrix == nil:
 		f.Message, f.Advice = fmt.Sprintf("the job %s has no matrix, so matrix.%s is not defined", u.job.ID, read.Path()), "write the value itself, or give the job a matrix"
-		inputs := namesIn(u.job.Workflow.Inputs("workflow_call"))
-		if at := slices.IndexFunc(inputs, func(input string) bool { return sameSubject(input, name) }); at >= 0 {
-			f.Advice = fmt.Sprintf("a called workflow does not see its caller's matrix. Did you mean inputs.%s?", inputs[at])
+		if input := u.meantInput(); input != "" {
+			f.Advice = fmt.Sprintf("a called workflow does not see its caller's matrix. Did you mean inputs.%s?", input)
 		}
 	case !slip && u.depth == 0 && misspeltInclude(u.job.Matrix, name) != nil:
 		axis := misspeltInclude(u.job.Matrix, name)
@@ -173,7 +173,7 @@ func (u undefined) finding() (Finding, bool) {
 		// One key that is missing is one cause, wherever it is read.
 		f.once = u.job.Key.Span.File.Name + " " + u.job.ID + " " + strings.ToLower(read.Path())
 	}
-	f.Severity = u.severity(slip)
+	f.Severity = u.severity(slip || u.meantInput() != "")
 	f.standsAlone = f.Severity == Notice
 	if u.letsAllFail() {
 		f.Effect = "GitHub reads it as empty, so every job may fail without failing the run"
@@ -235,11 +235,34 @@ func (u undefined) isEmptyNormal() bool {
 	read := u.read
 	if parent := read.Read.Parent; read.Key == "if" {
 		// The test is there to leave out some jobs, and this matrix has none of them.
-		return parent != nil && parent.Op == expr.Compare && parent.Name == "!=" && !comparesWithEmpty(parent)
+		leavesOut := parent != nil && parent.Op == expr.Compare && parent.Name == "!=" && !comparesWithEmpty(parent)
+		return leavesOut || u.isSwitchElsewhere()
 	}
-	// A program takes an empty variable for one that is not set, which is how a list of options leaves one out.
-	isOption := u.job.Matrix != nil && u.depth == 0 && isWholeVariable(read) && !knowledge.NamesVersion(read.Path())
+	// An empty variable or input counts as one that is left out. If a real key was meant, unused-axis says so.
+	isWhole := isWholeVariable(read) || read.Parent == "with" && read.Template.Whole() == read.Expr
+	isOption := isWhole && (u.depth == 0 || len(u.siblings) > 0) && !knowledge.NamesVersion(read.Keys[u.depth].Value.Text.String())
 	return isOption || namesOutput(read) || u.isEmptyElsewhere()
+}
+
+// isSwitchElsewhere reports whether another workflow has the same condition, and the key that switches it on.
+func (u undefined) isSwitchElsewhere() bool {
+	parent, at := u.read.Read.Parent, u.read.Expr.Span()
+	isSwitch := parent == nil || parent.Op == expr.And || parent.Name == "==" && parent.Args[1].Value.Kind == value.Bool
+	line := strings.TrimSpace(at.File.Line(at.Line()).Text())
+	setting := " " + u.read.Keys[u.depth].Value.Text.String() + ": true"
+	return isSwitch && slices.ContainsFunc(u.workflows, func(w *plan.Workflow) bool {
+		return w.File != at.File && strings.Contains(w.File.Text, line) && strings.Contains(w.File.Text, setting)
+	})
+}
+
+// meantInput returns the input of a called workflow that is named like the key, or "".
+func (u undefined) meantInput() string {
+	for _, input := range namesIn(u.job.Workflow.Inputs("workflow_call")) {
+		if u.job.Matrix == nil && sameSubject(input, u.read.Path()) {
+			return input
+		}
+	}
+	return ""
 }
 
 // isEmptyElsewhere reports whether another job has the same line, and leaves the key empty in some of its legs.

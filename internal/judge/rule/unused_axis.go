@@ -21,9 +21,9 @@ var unusedAxis = &Rule{
 		"Whatever cannot be read counts as work, with all that it is given.\n\n" +
 		"The rule reports two things:\n\n" +
 		"- Jobs for different values do the same work.\n" +
-		"- An axis of runners or versions reaches only labels and conditions, " +
-		"while the runner or the version is fixed or left out.\n\n" +
-		"It is an error where the jobs are named for a runner or a version that they do not get.\n\n" +
+		"- An axis of runners, images or versions reaches only labels and conditions, " +
+		"while the runner, the image or the version is fixed or left out.\n\n" +
+		"It is an error where the jobs are named for a runner, an image or a version that they do not get.\n\n" +
 		"A counter such as `attempt: [1, 2, 3]` is left alone. " +
 		"So is a job that only prints a message in order to stand in for a required check.",
 	Wrong: `
@@ -75,13 +75,12 @@ func (s *survey) isAxis(key *surveyedKey) bool {
 func (s *survey) idleKeys() (idle []idleKey) {
 	judged := map[*surveyedKey]bool{}
 	for _, key := range s.keys {
-		found, is := s.fixedRunner(key)
-		if !is {
-			found, is = s.fixedVersion(key)
-		}
-		if is {
-			judged[key] = true
-			idle = append(idle, found)
+		for _, judge := range []func(*surveyedKey) (idleKey, bool){s.fixedRunner, s.fixedImage, s.fixedVersion} {
+			if found, is := judge(key); is {
+				judged[key] = true
+				idle = append(idle, found)
+				break
+			}
 		}
 	}
 	for _, t := range s.twins() {
@@ -116,6 +115,31 @@ func (s *survey) areAllAlike(t *twins, values int) bool {
 
 // title names a leg by its values, which its name may not show.
 func (s *survey) title(leg *plan.Leg) string { return leg.Combination.Name(s.job.ID) }
+
+// fixedImage judges a list of images that does no work, while a container of the job is one of them.
+func (s *survey) fixedImage(key *surveyedKey) (idleKey, bool) {
+	var fixed []string
+	for _, container := range s.job.Containers() {
+		if mentionsMatrix(container.Image()) {
+			return idleKey{}, false
+		}
+		fixed = append(fixed, container.Image().String())
+	}
+	isFixed := func(v value.Value) bool {
+		return strings.Contains(v.Text.String(), ":") && slices.Contains(fixed, v.Text.String())
+	}
+	values := key.valuesIn(s.legs)
+	at := slices.IndexFunc(values, isFixed)
+	if at < 0 || key.flow.Has(work.Work|work.Overruled) {
+		return idleKey{}, false
+	}
+	astray := slices.DeleteFunc(slices.Clone(s.legs), func(leg *plan.Leg) bool {
+		own := key.values[leg]
+		return isFixed(own) || !strings.Contains(own.Text.String(), ":") || s.installsItself(key, leg, "")
+	})
+	effect := fmt.Sprintf("what is meant for %s gets the image %s", List(shown(key.valuesIn(astray))), values[at].Text)
+	return idleKey{key: key, legs: astray, effect: effect, proved: true}, len(astray) > 0
+}
 
 // fixedVersion judges a list of versions that only labels and conditions read. It is idle where two
 // legs that differ in nothing else that they use ask one setup step for the same version.

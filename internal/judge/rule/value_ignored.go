@@ -14,11 +14,19 @@ var valueIgnored = &Rule{
 	Summary: "a matrix value that is handed on, and then lost or overruled",
 	Doc: "The job reads the value, but the value stops before it changes what the job does. " +
 		"The finding shows where it stops. It is an error where that is proved, and a warning where it is very likely.\n\n" +
+		"- A `cd`, an `export` or an assignment ends with its step, so the later steps do not see it.\n" +
+		"- The value names a processor that the runner lacks, and reaches only names, while the job builds for its runner.\n" +
+		"- Several test steps share out the versions by their conditions, and one version meets none of them.\n" +
+		"- In PowerShell, `$X` is not the environment variable, `>> $GITHUB_ENV` writes nothing, " +
+		"and `-DX=$env:X` is not expanded without quotes.\n" +
+		"- npm keeps an option that stands before `--`, such as `--shard`. " +
+		"A script that is itself `npm run` loses the option again.\n" +
 		"- tox does not pass the variable on, or its option `-e` outranks `TOXENV`.\n" +
-		"- A library's range, such as `Django~=5.0`, also admits a later value of the matrix. Or a later `pip install`, `uv run` or `uv sync` replaces the version before the tests.\n" +
-		"- A makefile or `CMakeLists.txt` sets the compiler, the standard or the build type itself. Or CMake does not read the variable, or builds Debug for want of `--config`.\n" +
-		"- A Rust target is installed, and no cargo command builds for it.\n" +
-		"- A `cd`, an `export` or an assignment ends with its step, so the later steps do not see it.",
+		"- A library's range, such as `Django~=5.0`, also admits a later value of the matrix. " +
+		"Or a later `pip install`, `uv run` or `uv sync` replaces the version before the tests.\n" +
+		"- A makefile or `CMakeLists.txt` sets the compiler, the standard or the build type itself. " +
+		"Or CMake does not read the variable, or builds Debug for want of `--config`.\n" +
+		"- A Rust target is installed, and no cargo command builds for it.",
 	Wrong: `
 test:
   strategy:
@@ -40,6 +48,9 @@ test:
 			p.lostValues(job)
 			p.wideRanges(job)
 		}
+		for _, job := range p.matrices() {
+			p.untestedValues(job)
+		}
 	},
 }
 
@@ -60,6 +71,7 @@ func lostValueFinding(leg *plan.Leg, loss world.Loss) Finding {
 		Span: loss.At, Value: leg.Root().Job.ID + " " + key, variant: key, standsAlone: true,
 		Message: fmt.Sprintf("matrix.%s is lost: %s", key, loss.Why), Effect: loss.Effect, Advice: loss.Cure,
 	}
+	f.explains = keyIneffective.of(leg.Root().Job, key)
 	if loss.Proved {
 		f.Severity = Error
 	}

@@ -96,7 +96,7 @@ func (o *Observer) command(c *world.Command) {
 	o.noteBuild(c)
 	o.facts.Busy = o.facts.Busy || !knowledge.IsIdleProgram(c.Name())
 	o.begin(&c.Site, c.Dir, c.Stdout.Path)
-	for i, arg := range c.Args {
+	for i, arg := range ownArguments(c) {
 		where.Slot = ""
 		if i > 0 && c.Arg(i-1) == outputOption {
 			where.Slot = outputOption
@@ -111,6 +111,15 @@ func (o *Observer) command(c *world.Command) {
 		o.digest.add(c.Stdin.String()[:min(c.Stdin.Len(), inputSample)])
 	}
 	o.variables(&c.Site, c.Name())
+}
+
+// ownArguments leaves out what a shell hands to a script, since the script's events show where that goes.
+func ownArguments(c *world.Command) []value.Text {
+	runsScript := c.Knowledge == world.Modelled && world.Names("bash sh").Has(c.Name()) && !strings.HasPrefix(c.Arg(1), "-")
+	if runsScript && len(c.Args) > 2 {
+		return c.Args[:2]
+	}
+	return c.Args
 }
 
 // variables records the variables that have changed since the last piece of work.

@@ -43,6 +43,9 @@ func (o *Observer) noteConditions(steps []*workflow.Step, caller *world.Step) {
 
 func (o *Observer) startStep(e *world.StepStarted) {
 	undecided := e.Step.Condition.Len() > 0
+	if key := e.Step.Condition.Key(); key != "" {
+		o.digest.add(o.valueOf(key))
+	}
 	for _, r := range o.readsOf(e.Step.Step) {
 		o.take(r, e.Step.Caller, undecided)
 	}

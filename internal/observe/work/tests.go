@@ -88,6 +88,9 @@ func IsTestLine(words []string) Verdict {
 			command = append(command, word)
 		}
 	}
+	if programName(words[0]) == "node" && slices.Contains(words, "--test") {
+		return Verdict{value.Yes, knowledge.Node.ID}
+	}
 	if len(words) == 2 && len(command) == 1 && knowledge.IsChoreVerb(words[1]) {
 		return Verdict{Tests: value.No}
 	}

@@ -14,6 +14,7 @@ func TestCommandLinesThatTest(t *testing.T) {
 		"yarn test-e2e": "node", "vendor/bin/phpunit": "php", `.\gradlew.bat :core:unitTest`: "java",
 		"mvn -B clean verify": "java", "tox -e py312": "python", "python tests/runtests.py": "python",
 		"make -j4 check": "", "ctest --output-on-failure": "", "./ci/run_tests.sh": "", "swift test": "",
+		"node --no-warnings --test": "node", "deno test": "",
 	} {
 		if got := IsTestLine(strings.Fields(line)); got != (Verdict{value.Yes, tool}) {
 			t.Errorf("%s: got %+v, want a test under %q", line, got, tool)
