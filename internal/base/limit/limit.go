@@ -1,5 +1,5 @@
-// Package limit states every bound on input, in a file for each subject. docs/limits.md
-// lists them, and a test keeps the two in step.
+// Package limit states every bound on input, in a file for each subject.
+// docs/hosts.md lists those that users meet most.
 package limit
 
 import "fmt"
