@@ -37,6 +37,7 @@ func Models() *models.Table {
 
 // Library holds what the observers have read of one repository. It is safe for concurrent use.
 type Library struct {
+	reaches  reaches
 	images   images.Library
 	tools    tools.Library
 	work     work.Library
@@ -52,7 +53,9 @@ func (l *Library) Job(budget *limit.Budget, run func(observe func(world.Event)))
 	done := l.work.Observer()
 	packages := l.packages.observers(budget, used)
 	var spelt texts.Observer
+	shortcuts := interest{library: &l.reaches}
 	run(func(e world.Event) {
+		shortcuts.observe(e)
 		done.Observe(e)
 		spelt.Observe(e)
 		pulled.Observe(e)

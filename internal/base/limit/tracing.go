@@ -9,6 +9,8 @@ var (
 	JobWork = declare("tracing work for one job", 2_000_000, "operations")
 	// Past it, further files are unknown.
 	FilesFollowed = declare("files followed", 500, "files for one job")
+	// Past it, no script of those steps is left out as needless.
+	ReachedPaths = declare("files and folders that some steps name", 1000, "paths")
 	// Past it, all files are unknown from there on.
 	FileChanges = declare("file changes", 100_000, "changes for one job")
 )

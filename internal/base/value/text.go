@@ -63,6 +63,14 @@ func Written(s string, at source.Span) Text { return single(s, at, nil) }
 // OfFile returns a whole file.
 func OfFile(f *source.File) Text { return Written(f.Text, source.Span{File: f, End: len(f.Text)}) }
 
+// WholeFile returns the file of which the text is all, or nil.
+func (t Text) WholeFile() *source.File {
+	if file := t.At().File; file != nil && file.Text == t.flat {
+		return file
+	}
+	return nil
+}
+
 // OfScalar returns a YAML scalar's content.
 func OfScalar(n *source.Node) Text {
 	if n.Text == "" {

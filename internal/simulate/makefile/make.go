@@ -67,6 +67,9 @@ func (in *Interpreter) Run(machine *world.Machine, c *world.Command) world.Statu
 		m.PrintUnknown(c)
 		return world.Undecided
 	}
+	if m.isDeclined() {
+		return world.Presumed
+	}
 	m.announce()
 	if !m.readAll() {
 		return m.giveUp("the makefile in "+world.Shown(m.dir), world.UnknownCode)

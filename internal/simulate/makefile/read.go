@@ -56,13 +56,9 @@ func (m *run) readAll() bool {
 		}
 	}
 	// An unknown word may be an assignment as well as a goal, but is presumed not to be.
-	files := m.files
+	files := m.makefiles()
 	if files == nil {
-		i := slices.IndexFunc(defaultFiles, func(name string) bool { return m.Stat(m.dir+"/"+name, &m.site).Kind == world.Regular })
-		if i < 0 {
-			return false
-		}
-		files = []value.Text{value.Plain(defaultFiles[i])}
+		return false
 	}
 	for i, file := range files {
 		m.Expect("makefile", m.dir, file, &m.site)
@@ -93,6 +89,29 @@ func (m *run) readAll() bool {
 	return true
 }
 
+// makefiles returns the files that make starts with, or nil where there is none.
+func (m *run) makefiles() []value.Text {
+	if m.files != nil {
+		return m.files
+	}
+	for _, name := range defaultFiles {
+		if m.Stat(m.dir+"/"+name, &m.site).Kind == world.Regular {
+			return []value.Text{value.Plain(name)}
+		}
+	}
+	return nil
+}
+
+// isDeclined offers to follow this run, and reports whether it is of no interest.
+func (m *run) isDeclined() bool {
+	files := m.makefiles()
+	if len(files) != 1 {
+		return false
+	}
+	text, _ := m.Read(world.Resolve(m.dir, files[0].String()), &m.site)
+	return text.WholeFile() != nil && m.Declines(m.command, text.WholeFile())
+}
+
 // load reads one makefile. It fails where its text is not known.
 func (m *run) load(name value.Text) bool {
 	full := world.Resolve(m.dir, name.String())
@@ -106,7 +125,7 @@ func (m *run) load(name value.Text) bool {
 	}
 	m.loading = append(m.loading, full)
 	m.assign(&statement{op: "+=", left: value.Plain("MAKEFILE_LIST"), right: value.Plain(strings.TrimPrefix(name.String(), "./"))}, fromFile, nil)
-	if file := text.At().File; file != nil && file.Text == text.String() {
+	if file := text.WholeFile(); file != nil {
 		m.statements(m.in.parsed.Get(file, func() []statement { return parse(text) }), nil)
 	} else {
 		m.evaluate(text, nil)

@@ -28,6 +28,9 @@ func (in *Interpreter) Run(m *world.Machine, c *world.Command, s Script) world.S
 	if ways := value.Ways(m.Guard, s.Text); ways != nil {
 		return m.Fork(ways, &c.Site, func(int) world.Status { return in.Run(m, c, s) })
 	}
+	if file := s.Text.WholeFile(); file != nil && m.Declines(c, file) {
+		return world.Presumed
+	}
 	sh := &shell{Machine: m, in: in, site: c.Site, name: c.Args[0], file: c.Args[0], stdout: c.Stdout, stderr: c.Stderr}
 	sh.state = state{env: c.Env, stdin: c.Stdin, options: s.Options, args: &list{items: c.Args[1:]}, dir: value.Plain(c.Dir), last: world.Succeeded}
 	sh.exitIsFatal = !c.Tolerated

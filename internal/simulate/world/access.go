@@ -72,7 +72,7 @@ func (m *Machine) read(name string, at *Site) (value.Text, File) {
 	switch {
 	case errors.As(err, &needs):
 		m.Skip(&NotFollowed{Site: *at, What: "the file " + f.Name + " of an action", Reason: Remote, Needs: needs.URL, Err: needs.Err})
-	case errors.Is(err, limit.FileSize) && isScript(name, from.Text):
+	case errors.Is(err, limit.FileSize) && IsScript(name, from.Text):
 		m.Exceeded(limit.FileSize, at)
 	case errors.Is(err, limit.FileSize):
 		m.TooLarge("the content of "+Shown(name), limit.FileSize, at)

@@ -9,9 +9,9 @@ import (
 	"github.com/matrixvet/matrixvet/internal/read/workflow"
 )
 
-// Event is one thing that a job does: a *JobStarted, *StepStarted, *ActionUsed,
+// Event is one thing that a job does, such as a *JobStarted, *StepStarted, *ActionUsed,
 // *Command, *FileChanged, *Compared, *PathMissed or *NotFollowed. An observer may keep an
-// event, and must not change it.
+// event, and must not change it, unless it is an *Offer.
 type Event interface{ Where() *Site }
 
 // Site is where an event happens, and in what state. For a command or an action,

@@ -101,7 +101,7 @@ func (f File) open() (text value.Text, from *source.File, err error) {
 		}
 		text = value.OfFile(from)
 	}
-	if f.doubt == ifData && !isScript(f.Name, text.String()) {
+	if f.doubt == ifData && !IsScript(f.Name, text.String()) {
 		return value.UnknownText(text), from, nil
 	}
 	return text, from, nil

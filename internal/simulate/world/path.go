@@ -89,14 +89,16 @@ func isVague(name string) bool {
 	return strings.HasPrefix(Workspace+"/", known)
 }
 
-// isScript reports whether a file is code that we follow, and not data.
-func isScript(name, content string) bool {
-	switch base := baseName(name); path.Ext(base) {
-	case ".sh", ".bash", ".mk":
-		return true
-	default:
-		return strings.HasPrefix(content, "#!") || strings.Contains(strings.ToLower(base), "makefile") || strings.HasPrefix(base, "action.y")
-	}
+// IsScript reports whether a file is code that we follow, and not data.
+func IsScript(name, content string) bool {
+	extension := path.Ext(name)
+	return extension == ".sh" || extension == ".bash" || IsMakefile(name) ||
+		strings.HasPrefix(content, "#!") || strings.HasPrefix(baseName(name), "action.y")
+}
+
+// IsMakefile reports whether a file's name says that it is for make.
+func IsMakefile(name string) bool {
+	return path.Ext(name) == ".mk" || strings.Contains(strings.ToLower(baseName(name)), "makefile")
 }
 
 // mentions reports whether a text has a file's name as a whole word.
