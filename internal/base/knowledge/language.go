@@ -23,6 +23,8 @@ type Language struct {
 	Prefixes []string
 	// Implementations have versions of their own, as in pypy3.10 and jruby-9.4.
 	Implementations []string
+	// Aliases name a moving version, beyond those that most languages have, such as latest and stable.
+	Aliases []string
 	// Normalize, if set, reads a version's numbers as the language does. It returns none for what is no version of it.
 	Normalize func(version.Version) []int
 	// Products are its names at endoflife.date. The first has the end dates, and the last the fullest list of series.

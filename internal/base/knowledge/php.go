@@ -10,6 +10,7 @@ import (
 var PHP = register(Language{
 	ID: "php", Title: "PHP", Words: []string{"php"},
 	SeriesLength: 2,
+	Aliases:      strings.Fields("highest lowest nightly master"),
 	// setup-php takes 8 for 8.0.
 	Normalize: func(v version.Version) []int {
 		if len(v.Numbers) == 1 && !v.Wildcard {

@@ -8,6 +8,7 @@ var Ruby = register(Language{
 	SeriesLength:    2,
 	Prefixes:        []string{"ruby"},
 	Implementations: []string{"jruby", "truffleruby"},
+	Aliases:         strings.Fields("head debug ruby-head ruby-debug mingw mswin ucrt"),
 	Products:        []string{"ruby"},
 
 	// Source: ruby/setup-ruby 1.315.0, index.js.

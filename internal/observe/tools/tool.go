@@ -73,7 +73,9 @@ func seriesOf(tool, text string) []int {
 }
 
 func isVersion(tool, text string) bool {
-	return len(seriesOf(tool, text)) > 0 || movingAlias().MatchString(text) || tool == rust && rustChannel().MatchString(text)
+	l := knowledge.ByID(tool)
+	isAlias := movingAlias().MatchString(text) || slices.Contains(l.Aliases, text) || tool == rust && rustChannel().MatchString(text)
+	return len(seriesOf(tool, text)) > 0 || isAlias || l.IsOtherImplementation(text)
 }
 
 // differ compares two versions as far as both go. It is Maybe where one is an alias or a range.
