@@ -9,6 +9,7 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
+	"github.com/matrixvet/matrixvet/internal/judge/silence"
 	"github.com/matrixvet/matrixvet/internal/tell/safe"
 )
 
@@ -47,7 +48,7 @@ func (s *snapshot) codeActions(name string, lines textRange) (offered []codeActi
 		case f.Suggestion != "" && f.Withheld == "":
 			offered = append(offered, s.action(f, "Write "+f.Suggestion, source.Edit{Span: f.Span, New: f.Suggestion}))
 		}
-		if comment := ignoreComment(f); onlySilences(comment, f) {
+		if comment, ok := ignoreComment(f); ok {
 			offered = append(offered, s.action(f, "Ignore "+f.Rule.ID+" here", comment))
 		}
 	}
@@ -67,26 +68,20 @@ func (s *snapshot) action(f *rule.Finding, title string, edits ...source.Edit) c
 	return action
 }
 
-// ignoreComment puts the comment on a line of its own, above the finding.
-func ignoreComment(f *rule.Finding) source.Edit {
-	line := f.Span.File.Line(f.Span.Line())
-	indent := strings.TrimSuffix(line.Text(), strings.TrimLeft(line.Text(), " \t"))
-	return source.Edit{Span: line.Sub(0, 0), New: indent + "# matrixvet: ignore " + f.Rule.ID + "\n"}
-}
-
-// onlySilences tries a comment. Inside a text of several lines, it could become a part of a value or cut a command short.
-func onlySilences(comment source.Edit, f *rule.Finding) bool {
+// ignoreComment puts the comment on a line of its own, above the value that holds the finding.
+// It fails where that would change a value, as in a flow list after a text of several lines.
+func ignoreComment(f *rule.Finding) (comment source.Edit, ok bool) {
 	file := f.Span.File
-	if !source.IsYAMLName(file.Path) {
-		return false
-	}
 	before, broken := source.Parse(file)
-	if broken != nil {
-		return false
+	if broken != nil || !source.IsYAMLName(file.Path) || f.Rule == rule.UnusedIgnore {
+		return comment, false
 	}
-	edited := file.Text[:comment.Span.Start] + comment.New + file.Text[comment.Span.Start:]
+	line := file.Line(silence.ValueStart(before.Root, f.Span))
+	indent := strings.TrimSuffix(line.Text(), strings.TrimLeft(line.Text(), " \t"))
+	comment = source.Edit{Span: line.Sub(0, 0), New: indent + "# matrixvet: ignore " + f.Rule.ID + "\n"}
+	edited := file.Text[:line.Start] + comment.New + file.Text[line.Start:]
 	after, broken := source.Parse(source.NewFile(file.Path, file.Name, edited))
-	return broken == nil && f.Rule != rule.UnusedIgnore && sameValues(before.Root, after.Root)
+	return comment, broken == nil && sameValues(before.Root, after.Root)
 }
 
 func sameValues(a, b *source.Node) bool {

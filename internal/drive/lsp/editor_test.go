@@ -30,7 +30,7 @@ import (
 const (
 	ci = ".github/workflows/ci.yml"
 	// patience only ends a test that would hang.
-	patience = time.Minute
+	patience = 30 * time.Second
 )
 
 // editor is the client's end of a connection to a server.

@@ -65,9 +65,25 @@ func TestAFindingIsShownFixedAndSilenced(t *testing.T) {
 	}
 }
 
-func TestNoCommentIsOfferedInsideAValue(t *testing.T) {
+func TestACommentGoesAboveAValueOfSeveralLines(t *testing.T) {
+	const step = "      - run: >-\n          check\n          ${{ matrix.bd }}\n"
+	const other = "        env: {A: '${{ matrix.moood }}'}\n"
 	e := startEditor(t, nil, "test.sh", pulling)
-	e.tell("didOpen", ci, sound+"      - run: |\n          check \\\n            ${{ matrix.bd }}\n")
+	e.tell("didOpen", ci, sound+step+other)
+	actions := e.actionsAt(e.awaits(ci, "undefined-key", "undefined-key")[0].Range)
+	silenced := e.applied(actions[len(actions)-1], sound+step+other)
+	if silenced != sound+"      # matrixvet: ignore undefined-key\n"+step+other {
+		t.Fatalf("the comment gives:\n%s", silenced)
+	}
+	e.tell("didChange", ci, silenced)
+	if left := e.awaits(ci, "undefined-key")[0]; !strings.Contains(left.Message, "moood") {
+		t.Errorf("it leaves %+v", left)
+	}
+}
+
+func TestNoCommentIsOfferedThatWouldChangeAValue(t *testing.T) {
+	e := startEditor(t, nil, "test.sh", pulling)
+	e.tell("didOpen", ci, sound+"      - {name: 'two\n          lines', run: 'check ${{ matrix.bd }}'}\n")
 	for _, action := range e.actionsAt(e.awaits(ci, "undefined-key")[0].Range) {
 		if strings.HasPrefix(action.Title, "Ignore") {
 			t.Errorf("it offers %+v", action)

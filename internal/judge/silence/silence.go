@@ -23,16 +23,23 @@ type Comments struct {
 	// byLine is keyed by the line that a comment speaks of.
 	byLine map[*source.File]map[int][]*ignore
 	byName map[source.Span]*ignore
+	// roots holds those files that are YAML, parsed.
+	roots map[*source.File]*source.Node
 }
 
 // Apply silences a finding if a comment says so. It looks at the line of
-// the finding and at the comments just above, in a file of any kind.
+// the finding and at the comments just above, in a file of any kind. A value of
+// several lines may have no room for a comment, so one at its start covers it all.
 func (c *Comments) Apply(f *rule.Finding) {
 	lines := c.of(f.Span.File)
 	if len(lines) == 0 {
 		return
 	}
+	numbers := []int{ValueStart(c.roots[f.Span.File], f.Span)}
 	for line := f.Span.Line(); line <= f.Span.File.LineNumber(f.Span.End); line++ {
+		numbers = append(numbers, line)
+	}
+	for _, line := range numbers {
 		for _, i := range lines[line] {
 			if i.rule == f.Rule {
 				i.used, f.Silenced = true, &rule.Silence{By: rule.ByComment, At: i.name, Reason: i.reason}
@@ -41,12 +48,35 @@ func (c *Comments) Apply(f *rule.Finding) {
 	}
 }
 
+// ValueStart returns the line on which the YAML scalar around a span starts, or else the span's own.
+func ValueStart(n *source.Node, span source.Span) int {
+	if n.IsScalar() && n.Span.Contains(span) {
+		return n.Span.Line()
+	}
+	children := slices.Clone(n.List())
+	for _, pair := range n.Entries() {
+		children = append(children, pair.Value)
+	}
+	for _, child := range children {
+		if child != nil && child.Span.Contains(span) {
+			return ValueStart(child, span)
+		}
+	}
+	return span.Line()
+}
+
 func (c *Comments) of(file *source.File) map[int][]*ignore {
 	if lines, done := c.byLine[file]; done || !strings.Contains(file.Text, "matrixvet:") {
 		return lines
 	}
 	if c.byLine == nil {
 		c.byLine, c.byName = map[*source.File]map[int][]*ignore{}, map[source.Span]*ignore{}
+		c.roots = map[*source.File]*source.Node{}
+	}
+	if source.IsYAMLName(file.Path) {
+		if doc, broken := source.Parse(file); broken == nil {
+			c.roots[file] = doc.Root
+		}
 	}
 	lines := map[int][]*ignore{}
 	var waiting []*ignore
