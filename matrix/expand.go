@@ -97,7 +97,8 @@ func (m Matrix) checkSize(axes map[string]int) error {
 		var work int64
 		for _, entry := range slices.Concat(m.Include, m.Exclude) {
 			for _, field := range entry {
-				if work += product.Int64(); len(axes) > 0 {
+				work += product.Int64()
+				if len(axes) > 0 {
 					work += int64(field.Value.size()) * sizes[axes[strings.ToLower(field.Key)]]
 				}
 			}
@@ -118,7 +119,8 @@ func (m Matrix) checkSize(axes map[string]int) error {
 // advance moves picks to the next combination, the last axis fastest.
 func (m Matrix) advance(picks []int) bool {
 	for i := len(picks) - 1; i >= 0; i-- {
-		if picks[i]++; picks[i] < len(m.Axes[i].Values) {
+		picks[i]++
+		if picks[i] < len(m.Axes[i].Values) {
 			return true
 		}
 		picks[i] = 0
@@ -166,7 +168,8 @@ func (w *walk) visit(picks []int) {
 	var extras map[string]int
 	for i, f := range w.includes {
 		v := f.test(picks)
-		if w.included[i] = max(w.included[i], v); v == no || !listed {
+		w.included[i] = max(w.included[i], v)
+		if v == no || !listed {
 			continue
 		}
 		if extras == nil {
@@ -181,7 +184,8 @@ func (w *walk) visit(picks []int) {
 
 // count notes a job, and reports whether it is worth building.
 func (w *walk) count(job Job) bool {
-	if w.possible++; !job.Uncertain {
+	w.possible++
+	if !job.Uncertain {
 		w.certain++
 	}
 	return w.certain <= MaxJobs && w.possible <= maxListed

@@ -118,7 +118,8 @@ func (m Matrix) filter(entry []Field, axes map[string]int) filter {
 func (f filter) test(picks []int) verdict {
 	result := yes
 	for _, t := range f {
-		if result = min(result, t.verdicts[picks[t.axis]]); result == no {
+		result = min(result, t.verdicts[picks[t.axis]])
+		if result == no {
 			break
 		}
 	}

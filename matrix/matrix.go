@@ -85,7 +85,8 @@ func (j Job) Name(base string) string {
 	}
 	characters := 0
 	for range base {
-		if characters++; characters > maxNameLength {
+		characters++
+		if characters > maxNameLength {
 			return string([]rune(base[:min(len(base), 4*maxNameLength)])[:maxNameLength-3]) + "..."
 		}
 	}

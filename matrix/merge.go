@@ -77,7 +77,8 @@ func survey(entries []Entry) list {
 			l.singles[word] = true
 			l.shapes[shape(word)]++
 		case len(parts) > 1 && !strings.Contains(e.Written, "\n"):
-			if l.phrases++; commonShape(e.Written, parts) != "" {
+			l.phrases++
+			if commonShape(e.Written, parts) != "" {
 				l.alike++
 			}
 		}
@@ -110,7 +111,8 @@ func (l list) likeTheOthers(e Entry, parts [][2]int) bool {
 		return false
 	case form == integer && oneLine:
 		// Lists of shards or devices, such as "0,1", are common.
-		return l.shapes[form] > 0 && !isQuoted(e.Written) && strings.ContainsAny(e.Written, " \t") || l.shapes[form] > 1 && strings.Contains(e.Written, ", ")
+		bareWords := !isQuoted(e.Written) && strings.ContainsAny(e.Written, " \t")
+		return l.shapes[form] > 0 && bareWords || l.shapes[form] > 1 && strings.Contains(e.Written, ", ")
 	case l.shapes[form] > 0:
 		return true
 	}
@@ -144,7 +146,9 @@ func (l list) byLine(e Entry, bracketed bool) [][2]int {
 	}
 	wordList := oneWord && l.phrases == 0 && len(l.singles) > 0
 	// Paths are often wrapped to give one job several.
-	if dashes || wordList && (bracketed || !strings.Contains(e.Written, "/")) || bracketed && aligned && l.sharedLine == 0 && len(l.singles)+l.phrases > 0 {
+	wrappedWords := wordList && (bracketed || !strings.Contains(e.Written, "/"))
+	oneToALine := bracketed && aligned && l.sharedLine == 0 && len(l.singles)+l.phrases > 0
+	if dashes || wrappedWords || oneToALine {
 		return parts
 	}
 	return nil

@@ -2,7 +2,6 @@ package expand
 
 import (
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
@@ -33,7 +32,8 @@ func (m *Matrix) Expand(budget *limit.Budget) []matrix.Job {
 	if m.unsure && len(m.Axes) > 0 {
 		public.Exclude = append(public.Exclude, []matrix.Field{{Key: m.Axes[0].Key, Value: matrix.Value{Kind: matrix.Unknown}}})
 	}
-	if walked := product * float64(1+len(m.Include)+len(m.Exclude)); product <= float64(limit.Product.Max) && !budget.Spend(int(math.Min(walked, float64(limit.Comparisons.Max)))/16) {
+	comparisons := min(product*float64(1+len(m.Include)+len(m.Exclude)), float64(limit.Comparisons.Max))
+	if product <= float64(limit.Product.Max) && !budget.Spend(int(comparisons)/16) {
 		m.Err = limit.Evaluation
 		return nil
 	}

@@ -76,7 +76,8 @@ func Read(job *workflow.Job, engine *expr.Engine, scope expr.Scope) *Matrix {
 	}
 	if v.Kind != value.Object {
 		if m.Node.Kind != source.Null && m.Node.Kind != source.Mapping && !expr.IsDynamic(m.Node) {
-			m.reject(m.Key.Span, "matrix must be a mapping of axes", "write each axis as `name: [value, value]`, or put the entries under `include:`")
+			m.reject(m.Key.Span, "matrix must be a mapping of axes",
+				"write each axis as `name: [value, value]`, or put the entries under `include:`")
 		}
 		m.Dynamic, m.Open = m.Node.Kind != source.Null, true
 		return m
@@ -168,13 +169,15 @@ func (m *Matrix) readAxis(field value.Field, written source.Pair) {
 		unknown.Text = unknown.Text.Marked(func(o *value.Origin) { o.Key, o.Label = axis.Key, written.Value.String() })
 		axis.Values, m.Dynamic = []value.Value{unknown}, true
 	case axis.Key == "fail-fast" || axis.Key == "max-parallel":
-		m.reject(axis.At, fmt.Sprintf("%s belongs to strategy, but it is written inside matrix, where each key needs a list", axis.Key), "move it up one level, beside `matrix:`")
+		m.reject(axis.At, axis.Key+" belongs to strategy, but it is written inside matrix, where each key needs a list",
+			"move it up one level, beside `matrix:`")
 	case field.Value.Kind == value.Array || field.Value.Kind == value.Null:
 		m.reject(axis.At, fmt.Sprintf("the axis %q has no values", axis.Key), "give it a value, or remove it")
 	case field.Value.Kind == value.Object:
 		m.reject(axis.At, fmt.Sprintf("the axis %q is a mapping, not a list", axis.Key), "start each entry with a dash")
 	default:
-		m.reject(axis.At, fmt.Sprintf("the axis %q is not a list", axis.Key), fmt.Sprintf("write `%s: [%s]`", axis.Key, written.Value.Span.FirstLine().Text()))
+		advice := fmt.Sprintf("write `%s: [%s]`", axis.Key, written.Value.Span.FirstLine().Text())
+		m.reject(axis.At, fmt.Sprintf("the axis %q is not a list", axis.Key), advice)
 	}
 }
 
@@ -189,6 +192,7 @@ func (m *Matrix) readEntries(field value.Field, written source.Pair) (entries []
 	}
 	for _, item := range field.Value.Items {
 		at := item.Where()
+		isWrittenOut := func(n *source.Node) bool { return n.Inner() == at && !expr.IsDynamic(n) }
 		switch {
 		case item.Kind == value.Object && len(item.Fields) > 0 && !item.Partial:
 			entry := value.OfFields()
@@ -197,7 +201,7 @@ func (m *Matrix) readEntries(field value.Field, written source.Pair) (entries []
 			}
 			entry.At = at
 			entries = append(entries, entry)
-		case literal && item.Known() && item.Kind != value.Null && slices.ContainsFunc(written.Value.Items, func(n *source.Node) bool { return n.Inner() == at && !expr.IsDynamic(n) }):
+		case literal && item.Known() && item.Kind != value.Null && slices.ContainsFunc(written.Value.Items, isWrittenOut):
 			m.reject(at, "each entry of "+field.Key+" must be a mapping with at least one key", "write it as `- key: value`")
 		default:
 			open = true
@@ -213,8 +217,12 @@ func (m *Matrix) checkExcludeKeys() {
 			return false
 		}
 		name := entry.Fields[i].Key
-		if key := m.EntryNode("exclude", entry).Pair(name).Key; key != nil && !slices.ContainsFunc(m.Node.Pairs, func(p source.Pair) bool { return expr.IsDynamic(p.Key) }) {
-			m.Problems = append(m.Problems, Problem{key.Span, fmt.Sprintf("exclude names %q, which is not an axis", name), "exclude is applied before include, so it can name only axes", name})
+		computesKeys := slices.ContainsFunc(m.Node.Pairs, func(p source.Pair) bool { return expr.IsDynamic(p.Key) })
+		if key := m.EntryNode("exclude", entry).Pair(name).Key; key != nil && !computesKeys {
+			m.Problems = append(m.Problems, Problem{
+				At: key.Span, Message: fmt.Sprintf("exclude names %q, which is not an axis", name),
+				Advice: "exclude is applied before include, so it can name only axes", UnknownKey: name,
+			})
 		}
 		m.unsure = true
 		return true
@@ -224,7 +232,8 @@ func (m *Matrix) checkExcludeKeys() {
 // EntryNode returns where an include or exclude entry is written out, or nil.
 func (m *Matrix) EntryNode(list string, entry value.Value) *source.Node {
 	items := m.Node.Get(list).List()
-	if i, found := slices.BinarySearchFunc(items, entry.At.Start, func(n *source.Node, start int) int { return n.Span.Start - start }); found && items[i].Span == entry.At {
+	byStart := func(n *source.Node, start int) int { return n.Span.Start - start }
+	if i, found := slices.BinarySearchFunc(items, entry.At.Start, byStart); found && items[i].Span == entry.At {
 		return items[i]
 	}
 	return nil

@@ -14,7 +14,10 @@ func (p *planner) call(leg *Leg) {
 	doc, uses := leg.Callee, leg.Job.Node.Get("uses")
 	for outer, depth := leg, 0; outer != nil; outer, depth = outer.Job.Caller, depth+1 {
 		if outer.Job.Workflow.File == doc.File || depth == limit.CallDepth.Max {
-			leg.Gaps = append(leg.Gaps, observe.Gap{What: "a further call of the workflow " + uses.Text, At: uses.Span, Reason: world.CutShort, Limit: limit.CallDepth})
+			leg.Gaps = append(leg.Gaps, observe.Gap{
+				What: "a further call of the workflow " + uses.Text, At: uses.Span, Reason: world.CutShort,
+				Limit: limit.CallDepth,
+			})
 			return
 		}
 	}
@@ -27,7 +30,9 @@ func (p *planner) call(leg *Leg) {
 	leg.Outputs = value.Open(value.UnknownKey)
 	for _, output := range def.Root.Get("on").Get("workflow_call").Get("outputs").Entries() {
 		if v := p.eval(output.Value.Get("value"), results); v.Text.Known() {
-			leg.Outputs.Fields = append(leg.Outputs.Fields, value.Field{Key: output.Key.Text, Value: value.OfText(v.Text)})
+			leg.Outputs.Fields = append(leg.Outputs.Fields, value.Field{
+				Key: output.Key.Text, Value: value.OfText(v.Text),
+			})
 		}
 	}
 }
@@ -48,7 +53,9 @@ func (p *planner) givenInputs(leg *Leg, def *workflow.Workflow) value.Value {
 		} else {
 			v = defaultOf(input.Value)
 		}
-		inputs.Fields = append(inputs.Fields, value.Field{Key: input.Key.Text, Value: typed(v, input.Value.Get("type").String())})
+		inputs.Fields = append(inputs.Fields, value.Field{
+			Key: input.Key.Text, Value: typed(v, input.Value.Get("type").String()),
+		})
 	}
 	return inputs
 }

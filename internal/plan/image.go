@@ -53,7 +53,8 @@ func (p *planner) chooseImages(legs []*Leg) {
 
 func (p *planner) madeBefore(leg *Leg) (made images.Made) {
 	for earlier := range p.before(leg.Job) {
-		if made.Add(&earlier.Result); earlier.Job.Node.Get("uses") != nil && earlier.Called == nil && !earlier.Skipped {
+		made.Add(&earlier.Result)
+		if earlier.Job.Node.Get("uses") != nil && earlier.Called == nil && !earlier.Skipped {
 			made.MayBuild = earlier.Job.Node.Get("uses").Span
 		}
 	}

@@ -16,10 +16,13 @@ func ownInputs(def *workflow.Workflow) value.Value {
 	for _, trigger := range []string{"workflow_dispatch", "workflow_call"} {
 		for _, input := range def.Inputs(trigger).Entries() {
 			written := input.Value.Get("default")
-			if expr.IsDynamic(written) || written == nil && (input.Value.Get("required").String() == "true" || input.Value.Get("type").String() == "choice") {
+			alwaysGiven := input.Value.Get("required").String() == "true" || input.Value.Get("type").String() == "choice"
+			if expr.IsDynamic(written) || written == nil && alwaysGiven {
 				continue
 			}
-			inputs.Fields = append(inputs.Fields, value.Field{Key: input.Key.Text, Value: defaultOf(input.Value).Assume()})
+			inputs.Fields = append(inputs.Fields, value.Field{
+				Key: input.Key.Text, Value: defaultOf(input.Value).Assume(),
+			})
 		}
 	}
 	return inputs

@@ -85,7 +85,8 @@ func resultsOf(context string, jobs []*Job) value.Value {
 			}
 			return value.Shared(name + ".outputs." + strings.ToLower(key))
 		})
-		return value.Open(func(key string) value.Value { return value.Shared(name + "." + key) }, value.Field{Key: "outputs", Value: outputs})
+		unknown := func(key string) value.Value { return value.Shared(name + "." + key) }
+		return value.Open(unknown, value.Field{Key: "outputs", Value: outputs})
 	})
 }
 
@@ -196,7 +197,8 @@ func (p *planner) commonOutput(legs []*Leg, key string) value.Value {
 	common := value.Anything()
 	for i, leg := range legs {
 		output := leg.Outputs.Get(key)
-		if !p.Engine.Spend(1, leg.Job.Key.Span) || i > 0 && output.Text.String() != common.Text.String() || !output.Text.Known() && len(legs) > 1 {
+		mayDiffer := i > 0 && output.Text.String() != common.Text.String() || !output.Text.Known() && len(legs) > 1
+		if !p.Engine.Spend(1, leg.Job.Key.Span) || mayDiffer {
 			return value.Anything()
 		}
 		common = output

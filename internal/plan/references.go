@@ -17,7 +17,8 @@ func OfReferences(file *source.File) *Workflow {
 	leg := &Leg{Job: job}
 	job.Legs = []*Leg{leg}
 	for _, line := range value.OfFile(file).Lines() {
-		if line = line.TrimSpace(); line.Len() > 0 && !strings.HasPrefix(line.String(), "#") {
+		line = line.TrimSpace()
+		if line.Len() > 0 && !strings.HasPrefix(line.String(), "#") {
 			leg.Images = append(leg.Images, &Image{images.Of(images.Pull{Ref: line, At: line.At()}), leg})
 		}
 	}

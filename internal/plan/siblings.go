@@ -9,6 +9,7 @@ import (
 // Siblings plans the workflows that a repository has besides those that are to be checked.
 func Siblings(r *repo.Repo) ([]*Workflow, error) {
 	rest := r.With(nil)
-	rest.Workflows = slices.DeleteFunc(r.WorkflowsIn(repo.WorkflowDir), func(name string) bool { return slices.Contains(r.Workflows, name) })
+	isChecked := func(name string) bool { return slices.Contains(r.Workflows, name) }
+	rest.Workflows = slices.DeleteFunc(r.WorkflowsIn(repo.WorkflowDir), isChecked)
 	return Build([]*repo.Repo{rest})
 }

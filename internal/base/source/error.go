@@ -67,7 +67,10 @@ func (f *File) falseSpaceNear(line int) *Error {
 	for n := max(1, line-2); n <= min(line+1, len(f.lines())); n++ {
 		if match := falseSpace.FindStringSubmatchIndex(f.Line(n).Text()); match != nil {
 			at := f.Line(n).Sub(match[2], match[3])
-			return &Error{Span: at, Message: fmt.Sprintf("this looks like a space but is %U, which YAML reads as text; type a plain space", []rune(at.Text())[0])}
+			return &Error{
+				Span:    at,
+				Message: fmt.Sprintf("this looks like a space but is %U, which YAML reads as text; type a plain space", []rune(at.Text())[0]),
+			}
 		}
 	}
 	return nil
@@ -82,10 +85,16 @@ func (t *tokens) bracketFault() *Error {
 		follows := t.isScalar(i) && (t.isScalar(i-1) || t.is(i-1, "]}")) || t.is(i, "[{") && (quoted || t.is(i-1, "]}"))
 		if len(open) > 0 && follows && fault == nil {
 			before, after := t.spanAt(i-1), t.spanAt(i).FirstLine()
-			fault = &Error{Span: before, MissingComma: true, Message: fmt.Sprintf("missing comma between %s and %s", before.FirstLine().Text(), after.Text())}
+			fault = &Error{
+				Span: before, MissingComma: true,
+				Message: fmt.Sprintf("missing comma between %s and %s", before.FirstLine().Text(), after.Text()),
+			}
 		}
 		if t.is(i, "{") && t.isScalar(i-1) && strings.HasSuffix(t.spanAt(i-1).Text(), "$") && fault == nil {
-			fault = &Error{Span: t.spanAt(i - 1).FirstLine(), Message: "inside [ ] or { }, a value with ${{ }} must be in quotes"}
+			fault = &Error{
+				Span:    t.spanAt(i - 1).FirstLine(),
+				Message: "inside [ ] or { }, a value with ${{ }} must be in quotes",
+			}
 		}
 		switch {
 		case t.is(i, "[{"):
@@ -119,10 +128,16 @@ func (t *tokens) secondColon() *Error {
 			parts := lastWord.FindStringSubmatch(value.Text())
 			// Only a word that is a key elsewhere shows that a comma was meant.
 			if parts == nil || !t.hasKey(parts[2]) {
-				return &Error{Span: value.FirstLine(), Message: `a value that holds ": " must be in quotes, and two keys need a comma between them`}
+				return &Error{
+					Span:    value.FirstLine(),
+					Message: `a value that holds ": " must be in quotes, and two keys need a comma between them`,
+				}
 			}
 			before := value.Sub(0, len(parts[1]))
-			return &Error{Span: before, MissingComma: true, Message: fmt.Sprintf("missing comma between %s and %s", before.FirstLine().Text(), parts[2])}
+			return &Error{
+				Span: before, MissingComma: true,
+				Message: fmt.Sprintf("missing comma between %s and %s", before.FirstLine().Text(), parts[2]),
+			}
 		}
 	}
 	return nil

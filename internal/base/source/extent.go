@@ -53,13 +53,15 @@ func keyEnd(text string, start int) int {
 	}
 	end := 0
 	if text[start] == '"' || text[start] == '\'' {
-		if end = quotedEnd(text, start); end < 0 {
+		end = quotedEnd(text, start)
+		if end < 0 {
 			return -1
 		}
 	} else {
 		end, _ = plainLineEnd(text, start)
 	}
-	if end = skipSpaces(text, end); end < len(text) && text[end] == ':' && spaceAt(text, end+1) {
+	end = skipSpaces(text, end)
+	if end < len(text) && text[end] == ':' && spaceAt(text, end+1) {
 		return end
 	}
 	return -1
@@ -97,7 +99,8 @@ func plainEnd(text string, start, parent int) int {
 			break
 		}
 		var next int
-		if next, stop = plainLineEnd(text, first); stop != ':' && next > first {
+		next, stop = plainLineEnd(text, first)
+		if stop != ':' && next > first {
 			end = next
 		}
 	}

@@ -128,7 +128,8 @@ func (s Span) Contains(other Span) bool {
 
 // Overlaps reports whether the spans share text, or one holds the other.
 func (s Span) Overlaps(other Span) bool {
-	return s.Contains(other) || other.Contains(s) || s.File != nil && s.File == other.File && s.Start < other.End && other.Start < s.End
+	crosses := s.File != nil && s.File == other.File && s.Start < other.End && other.Start < s.End
+	return crosses || s.Contains(other) || other.Contains(s)
 }
 
 // Edit replaces the text of a span.

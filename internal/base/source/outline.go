@@ -107,7 +107,8 @@ func (o *outline) value(start int) int {
 	case '|', '>':
 		end, indent = blockEnd(text, start, parent)
 	case '"', '\'':
-		if end = quotedEnd(text, start); end < 0 {
+		end = quotedEnd(text, start)
+		if end < 0 {
 			o.copy(start, len(text))
 			return len(text)
 		}
@@ -163,7 +164,8 @@ func (o *outline) flow(start int) int {
 		case c == '@' || c == '`' || c == '-' && spaceAt(text, end):
 			o.text = append(o.text, c, ' ')
 		default:
-			if end = flowScalarEnd(text, at); end < 0 {
+			end = flowScalarEnd(text, at)
+			if end < 0 {
 				o.copy(at, len(text))
 				return len(text)
 			}

@@ -47,7 +47,8 @@ func tokenize(o *outline) (*tokens, *Error) {
 		t.list.Add(tk)
 		switch tk.Type {
 		case token.SequenceStartType, token.MappingStartType:
-			if depth++; depth > limit.Nesting.Max {
+			depth++
+			if depth > limit.Nesting.Max {
 				return nil, limitError(t.span(tk), limit.Nesting)
 			}
 		case token.SequenceEndType, token.MappingEndType:

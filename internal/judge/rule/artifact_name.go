@@ -62,11 +62,10 @@ build:
 const refusedInNames = "\":<>|*?\r\n\\/"
 
 func refusedName(leg *plan.Leg, upload observe.Upload) (_ Finding, refused bool) {
-	name, archive := upload.With.Get("name").Text.TrimSpace(), upload.With.Get("archive").Text
+	name := upload.With.Get("name").Text.TrimSpace()
 	at := strings.IndexAny(name.String(), refusedInNames)
 	written := upload.Step.With.Get("name")
-	// Without an archive, the file's name is used.
-	if at < 0 || written == nil || name.Key() == "" || archive.Len() > 0 && archive.String() != "true" {
+	if at < 0 || written == nil || name.Key() == "" || mayBeNamedByFile(upload) {
 		return Finding{}, false
 	}
 	character := name.Slice(at, at+1)
@@ -80,9 +79,19 @@ func refusedName(leg *plan.Leg, upload observe.Upload) (_ Finding, refused bool)
 		f.Related = []Related{{"the character is written", character.At()}}
 	}
 	if !upload.Certain || upload.Tolerated || leg.Combination.Uncertain {
-		f.Severity, f.Effect = Warning, "the upload fails whenever the job gets to it"
+		f.Severity, f.Effect = Warning, "the upload fails whenever the job gets to it with files to upload"
+		if character.Key() == "" {
+			// It would fail in every job, so a step that is still there most likely never has files.
+			f.Severity = Notice
+		}
 	}
 	return f, true
+}
+
+// mayBeNamedByFile reports whether an upload may go without an archive. The file's name is then used.
+func mayBeNamedByFile(upload observe.Upload) bool {
+	archive := upload.With.Get("archive").Text
+	return archive.Len() > 0 && archive.String() != "true"
 }
 
 // uploadKey is equal for two uploads that have one name and both run or both don't.
@@ -96,11 +105,12 @@ func keyOfUpload(leg *plan.Leg, upload observe.Upload) (key uploadKey, ok bool) 
 	if upload.Uses.Before(4) || upload.With.Kind == value.Unknown {
 		return key, false
 	}
-	overwrite, archive := upload.With.Get("overwrite").Text, upload.With.Get("archive").Text
-	name := upload.With.Get("name").Text
+	name, overwrite := upload.With.Get("name").Text, upload.With.Get("overwrite").Text
 	// The author expects some jobs to have nothing to upload.
 	optional := upload.With.Get("if-no-files-found").Text.String() == "ignore"
-	if optional || overwrite.Len() > 0 && overwrite.String() != "false" || archive.Len() > 0 && archive.String() != "true" || name.Has(func(o *value.Origin) bool { return o.Absent && o.Key == "" }) {
+	mayOverwrite := overwrite.Len() > 0 && overwrite.String() != "false"
+	setOutOfSight := name.Has(func(o *value.Origin) bool { return o.Absent && o.Key == "" })
+	if optional || mayOverwrite || mayBeNamedByFile(upload) || setOutOfSight {
 		return key, false
 	}
 	key.name, ok = name.Identity()
@@ -108,7 +118,8 @@ func keyOfUpload(leg *plan.Leg, upload observe.Upload) (key uploadKey, ok bool) 
 		key.name = "artifact"
 	}
 	for l := leg; l != nil; l = l.Job.Caller {
-		ok = ok && !l.Combination.Uncertain && (!l.Conditional || l.Job.Caller == nil) && (l.Job.Matrix == nil || !l.Job.Matrix.Assumed)
+		assumed := l.Job.Matrix != nil && l.Job.Matrix.Assumed
+		ok = ok && !l.Combination.Uncertain && !assumed && (!l.Conditional || l.Job.Caller == nil)
 	}
 	if root := leg.Root(); root.Conditional || len(root.Job.Needs) > 0 {
 		key.job = root.Job

@@ -58,8 +58,8 @@ func withoutConsequences(findings, elsewhere []*Finding) []*Finding {
 			}
 		}
 		// What fails a run without the findings from elsewhere must fail it with them too.
-		return slices.ContainsFunc(causes, f.follows) ||
-			slices.ContainsFunc(elsewhere, func(cause *Finding) bool { return f.Severity <= cause.Severity && f.follows(cause) })
+		standsFor := func(cause *Finding) bool { return f.Severity <= cause.Severity && f.follows(cause) }
+		return slices.ContainsFunc(causes, f.follows) || slices.ContainsFunc(elsewhere, standsFor)
 	})
 }
 

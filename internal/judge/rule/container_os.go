@@ -33,20 +33,22 @@ test:
 				continue
 			}
 			label := leg.Labels[len(leg.Labels)-1]
-			slim := len(leg.Labels) == 1 && runner.LacksDocker([]string{label.String()}) && leg.Job.Node.Get("runs-on").Get("group") == nil
+			slim := asksForOneLabel(leg) && runner.LacksDocker([]string{label.String()})
 			if system := leg.Machine.OS; system != runner.MacOS && system != runner.Windows && !slim {
 				continue
 			}
 			part, _ := plan.Blame(label, 0, label.Len())
 			f := Finding{
-				Span: part.At, Value: leg.Job.ID + " " + label.String(), Related: []Related{{"the container is asked for", leg.Containers[0]}},
+				Span: part.At, Value: leg.Job.ID + " " + label.String(),
+				Related: []Related{{"the container is asked for", leg.Containers[0]}},
 				Message: fmt.Sprintf("the job uses a container, but runs on %s", leg.Machine.OS),
 				Effect:  "GitHub runs containers on Linux only, so the job fails",
 				Advice:  "make the image empty for this job, or move the job to Linux",
 			}
 			if slim {
 				f.Severity, f.Message = Warning, "the job uses a container, but runs on "+label.String()
-				f.Effect, f.Advice = "that runner has no Docker daemon to start a container, so the job fails", "move the job to a full runner, such as ubuntu-latest"
+				f.Effect = "that runner has no Docker daemon to start a container, so the job fails"
+				f.Advice = "move the job to a full runner, such as ubuntu-latest"
 			}
 			if tolerates := leg.Job.Node.Get("continue-on-error"); tolerates != nil && tolerates.Text != "false" {
 				f.Severity = Warning

@@ -100,7 +100,8 @@ func (f *Finding) Text() string {
 			text += "."
 		}
 		// Only our own words are capitalised, never a value or a name.
-		if first, _, _ := strings.Cut(more, " "); strings.Trim(first, "abcdefghijklmnopqrstuvwxyz") == "" && first != "kind" && first != "matrixvet" {
+		first, _, _ := strings.Cut(more, " ")
+		if strings.Trim(first, "abcdefghijklmnopqrstuvwxyz") == "" && first != "kind" && first != "matrixvet" {
 			more = strings.ToUpper(more[:1]) + more[1:]
 		}
 		text += " " + more

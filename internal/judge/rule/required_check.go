@@ -1,7 +1,6 @@
 package rule
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -100,7 +99,8 @@ func (p *pass) missedFinding(missed []requirement.Missed) Finding {
 	}
 	f := Finding{
 		Span: namingPlace(job), Value: strings.Join(names, " "), variant: strings.Join(names, " "),
-		Message: "no job reports " + subject, Effect: "every pull request waits for a status that never comes, and cannot be merged",
+		Message: "no job reports " + subject,
+		Effect:  "every pull request waits for a status that never comes, and cannot be merged",
 	}
 	if first.Node != nil {
 		f.Span, f.Related = first.Node.Span.FirstLine(), []Related{{"the job is named", f.Span}}
@@ -115,11 +115,13 @@ func (p *pass) missedFinding(missed []requirement.Missed) Finding {
 		f.Message = "the job that would report " + subject + " is skipped for pull requests, and a skipped job has another name"
 		f.Advice = "move the condition from the job to its steps, or " + requireASummary
 	case requirement.SkippedByPaths:
-		f.Message = "the job that reports " + subject + " is skipped when certain files are unchanged, and a skipped job has another name"
+		f.Message = "the job that reports " + subject + " is skipped when certain files are unchanged, " +
+			"and a skipped job has another name"
 		f.Effect = "such a pull request waits for a status that never comes, and cannot be merged"
 		f.Advice = "move the condition from the job to its steps, or " + requireASummary
 	}
-	if by := first.Meant.SkippedBy; by != nil && (first.Why == requirement.AlwaysSkipped || first.Why == requirement.SkippedByPaths) {
+	skipped := first.Why == requirement.AlwaysSkipped || first.Why == requirement.SkippedByPaths
+	if by := first.Meant.SkippedBy; by != nil && skipped {
 		f.Related = append(f.Related, Related{"skipped", by.Node.Get("if").Span.FirstLine()})
 	}
 	return f
@@ -176,7 +178,8 @@ func (p *pass) adviseRenaming(f *Finding, missed []requirement.Missed) {
 }
 
 func extendsName(name, old string) bool {
-	return strings.HasPrefix(name, old+" ") || strings.HasSuffix(old, ")") && strings.HasPrefix(name, strings.TrimSuffix(old, ")")+", ")
+	start, hasValues := strings.CutSuffix(old, ")")
+	return strings.HasPrefix(name, old+" ") || hasValues && strings.HasPrefix(name, start+", ")
 }
 
 var nameWord = regexp.MustCompile(`[^\s(),/]+`)
@@ -187,7 +190,8 @@ func nearestName(old string, names []string) string {
 	var best []string
 	most := -1
 	for _, name := range names {
-		shared := len(slices.DeleteFunc(nameWord.FindAllString(strings.ToLower(name), -1), func(word string) bool { return !slices.Contains(words, word) }))
+		own := nameWord.FindAllString(strings.ToLower(name), -1)
+		shared := len(slices.DeleteFunc(own, func(word string) bool { return !slices.Contains(words, word) }))
 		if shared > most {
 			best, most = nil, shared
 		}
@@ -195,14 +199,15 @@ func nearestName(old string, names []string) string {
 			best = append(best, name)
 		}
 	}
-	return slices.MinFunc(best, func(a, b string) int { return cmp.Compare(suggest.Distance(old, a), suggest.Distance(old, b)) })
+	return slices.MinFunc(best, func(a, b string) int { return suggest.Distance(old, a) - suggest.Distance(old, b) })
 }
 
 var plainName = regexp.MustCompile(`^\pL[\pL\pN _./()+=,-]*$`)
 
 // asYAML writes a name to stand in place of a node. A comma is safe bare only in a block list.
 func asYAML(name string, old *source.Node) string {
-	if old.Style == source.Plain && plainName.MatchString(name) && (!strings.Contains(name, ",") || strings.TrimSpace(old.Span.Before()) == "-") {
+	inBlockList := strings.TrimSpace(old.Span.Before()) == "-"
+	if old.Style == source.Plain && plainName.MatchString(name) && (inBlockList || !strings.Contains(name, ",")) {
 		return name
 	}
 	return strconv.Quote(name)

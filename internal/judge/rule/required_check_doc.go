@@ -1,6 +1,7 @@
 package rule
 
-const requiredSourcesDoc = "**Where the required names come from.** The Action asks GitHub about the rulesets and the protection of the " +
+const requiredSourcesDoc = "" +
+	"**Where the required names come from.** The Action asks GitHub about the rulesets and the protection of the " +
 	"pull request's base branch. On the command line, give `--repository OWNER/NAME`, and `--branch` for another " +
 	"branch than the default. If you check several repositories at once, that names the first. A private " +
 	"repository needs a token that may read its contents, in `GH_TOKEN` or `GITHUB_TOKEN`. If GitHub refuses, " +
@@ -10,7 +11,8 @@ const requiredSourcesDoc = "**Where the required names come from.** The Action a
 	"of their own. That is the one that you name, or else the default branch. If nothing says which that is, it " +
 	"is the first of `main`, `master`, `trunk`, `develop` and `dev` that the file lists.\n\n"
 
-const checkNamesDoc = "**How GitHub names a check.** `matrixvet jobs --against main` lists the names that your change adds and " +
+const checkNamesDoc = "" +
+	"**How GitHub names a check.** `matrixvet jobs --against main` lists the names that your change adds and " +
 	"removes.\n\n" +
 	"| the job | its checks |\n" +
 	"| --- | --- |\n" +
@@ -27,7 +29,8 @@ const checkNamesDoc = "**How GitHub names a check.** `matrixvet jobs --against m
 	"This was read from GitHub's sources and not tried on GitHub. They do not settle how a `name` with an " +
 	"expression is spelt if it is long, or if it does not read the matrix, so each possible spelling is accepted.\n\n"
 
-const missedChecksDoc = "**What is reported.** All of the repository's workflows are consulted, even if you check only one, and case " +
+const missedChecksDoc = "" +
+	"**What is reported.** All of the repository's workflows are consulted, even if you check only one, and case " +
 	"is ignored. A required name is reported in these cases:\n\n" +
 	"- No job has it, but a job's name differs only in its values, or by a move into or out of a reusable workflow.\n" +
 	"- Only a workflow that never runs for a pull request has it. One that runs on pushes to any branch counts " +

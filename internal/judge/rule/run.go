@@ -88,7 +88,10 @@ func (p *pass) report(job *plan.Job, f Finding, legs ...*plan.Leg) {
 	case len(p.findings) < limit.Findings.Max:
 		p.add(&f)
 	case len(p.findings) == limit.Findings.Max:
-		p.add(&Finding{Rule: p.limitRule, Severity: Error, Span: f.Span, Workflow: p.File, Message: "no more findings are listed: " + limit.Findings.Error()})
+		p.add(&Finding{
+			Rule: p.limitRule, Severity: Error, Span: f.Span, Workflow: p.File,
+			Message: "no more findings are listed: " + limit.Findings.Error(),
+		})
 	}
 }
 

@@ -31,7 +31,7 @@ test:
       os: [ubuntu-24.04, macos-latest]`,
 	run: func(p *pass) {
 		for leg := range p.Legs() {
-			if len(leg.Labels) != 1 || leg.Skipped || !leg.Labels[0].Known() || leg.Job.Node.Get("runs-on").Get("group") != nil {
+			if !asksForOneLabel(leg) || leg.Skipped || !leg.Labels[0].Known() {
 				continue
 			}
 			label := leg.Labels[0]
@@ -42,12 +42,14 @@ test:
 			f := Finding{Value: name, causes: placesOf(value.OfText(label)), Effect: "the job waits for a runner that never comes"}
 			meant := misspeltLabel(name)
 			if retired, ok := runner.Retired[name]; ok {
-				meant, f.Message, f.Advice = retired.Successor, "GitHub has retired the runner "+name, "use "+retired.Successor+" instead"
+				meant = retired.Successor
+				f.Message, f.Advice = "GitHub has retired the runner "+name, "use "+meant+" instead"
 				if retired.Date != "" {
 					f.Message += fmt.Sprintf(" (its end was announced for %s)", retired.Date)
 				}
 			} else if meant != "" {
-				f.Message, f.Advice = fmt.Sprintf("%s is not a GitHub-hosted runner", quote(label.String())), fmt.Sprintf("did you mean %s?", meant)
+				f.Message = quote(label.String()) + " is not a GitHub-hosted runner"
+				f.Advice = fmt.Sprintf("did you mean %s?", meant)
 				if end, ok := runner.Ending[meant]; ok {
 					f.Advice = fmt.Sprintf("use %s, since GitHub ends %s on %s", end.Successor, meant, end.Date)
 					meant = end.Successor
@@ -65,6 +67,11 @@ test:
 	},
 }
 
+// asksForOneLabel reports whether a job asks for its runner as it would for a hosted one.
+func asksForOneLabel(leg *plan.Leg) bool {
+	return len(leg.Labels) == 1 && leg.Job.Node.Get("runs-on").Get("group") == nil
+}
+
 // misspeltLabel returns the label that name is a slip for. A name with something
 // added, or with other digits, is how people name their own runners and how GitHub
 // names new ones.
@@ -74,7 +81,8 @@ func misspeltLabel(name string) string {
 	}
 	best, least := "", 3
 	for _, label := range runner.Current {
-		if strings.HasPrefix(name, label+"-") || strings.HasSuffix(name, "-"+label) || name == strings.ReplaceAll(label, ".", "") {
+		extends := strings.HasPrefix(name, label+"-") || strings.HasSuffix(name, "-"+label)
+		if extends || name == strings.ReplaceAll(label, ".", "") {
 			return ""
 		}
 		if len(name) <= len(label)+2 && digitsOf(name) == digitsOf(label) {

@@ -50,8 +50,9 @@ var shardGap = &Rule{
 		}
 		var partial []*suite
 		for _, job := range p.Jobs {
-			partial = append(partial, slices.DeleteFunc(suitesOf(job), func(s *suite) bool { return s.lacking(s.runs) == nil })...)
+			partial = append(partial, suitesOf(job)...)
 		}
+		partial = slices.DeleteFunc(partial, func(s *suite) bool { return s.lacking(s.runs) == nil })
 		byTotal := map[int]map[int]bool{}
 		for _, s := range partial {
 			if byTotal[s.total] == nil {
@@ -95,7 +96,8 @@ func suitesOf(job *plan.Job) (suites []*suite) {
 				index, badIndex := strconv.Atoi(shard.Index.String())
 				total, badTotal := strconv.Atoi(shard.Total.String())
 				if badIndex != nil || badTotal != nil || total > mostShards || shard.Total.Assumed() || shard.Index.Assumed() {
-					settled = settled && shard.Index.Known() && shard.Total.Known() && !strings.ContainsAny(shard.Index.String(), "$%,-")
+					mayBeSeveral := strings.ContainsAny(shard.Index.String(), "$%,-")
+					settled = settled && shard.Index.Known() && shard.Total.Known() && !mayBeSeveral
 					continue
 				}
 				s := byCommand[command{shard.At, total}]
@@ -136,7 +138,8 @@ func (s *suite) finding(lacking []string) Finding {
 		noun = "shards"
 	}
 	f := Finding{
-		Span: s.axis(), Related: []Related{{"the total is given", s.At}}, causes: placesOf(value.OfText(s.Index), value.OfText(s.Total)),
+		Span: s.axis(), Related: []Related{{"the total is given", s.At}},
+		causes:  placesOf(value.OfText(s.Index), value.OfText(s.Total)),
 		Message: fmt.Sprintf("the tests are split into %d shards, and no job runs %s %s", s.total, noun, List(lacking)),
 		Effect:  "those tests never run, and no job fails because of it",
 		Advice:  fmt.Sprintf("add %s to the matrix, or change the total to the number of shards that it lists", List(lacking)),
@@ -146,7 +149,8 @@ func (s *suite) finding(lacking []string) Finding {
 		f.Severity = Warning
 	}
 	if s.FromOne && s.runs[0] {
-		f.Effect, f.Advice = "those tests never run", fmt.Sprintf("this test runner counts from 1, so number the shards from 1 to %d", s.total)
+		f.Effect = "those tests never run"
+		f.Advice = fmt.Sprintf("this test runner counts from 1, so number the shards from 1 to %d", s.total)
 	}
 	return f
 }

@@ -81,7 +81,9 @@ func differenceOf(a, b *plan.Leg, ofA, ofB writes.Cache) (_ difference, differ b
 		remedy = "${{ matrix." + key + " }}"
 	}
 	for _, d := range []difference{
-		{a.Machine.OS, b.Machine.OS, "${{ runner.os }}"}, {a.Machine.Arch, b.Machine.Arch, "${{ runner.arch }}"}, {versionA, versionB, remedy},
+		{a.Machine.OS, b.Machine.OS, "${{ runner.os }}"},
+		{a.Machine.Arch, b.Machine.Arch, "${{ runner.arch }}"},
+		{versionA, versionB, remedy},
 	} {
 		if d.one != d.other && d.one != "" && d.other != "" {
 			return d, true

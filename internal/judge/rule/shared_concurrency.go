@@ -43,7 +43,8 @@ deploy:
 				name, room := concurrencyOf(engine.Node(written, leg.Scope).Value)
 				parallel := engine.Node(job.Node.Get("strategy").Get("max-parallel"), leg.Scope)
 				identity, shared := name.Identity()
-				if !shared || identity == "" || room == 0 || leg.Combination.Uncertain || leg.Skipped || parallel.Kind != value.Null && !(parallel.AsNumber() > float64(room)) {
+				mayMeet := room > 0 && (parallel.Kind == value.Null || parallel.AsNumber() > float64(room))
+				if !shared || identity == "" || !mayMeet || leg.Combination.Uncertain || leg.Skipped {
 					continue
 				}
 				identity = strings.ToLower(identity)
@@ -80,6 +81,7 @@ func sharedGroup(job *plan.Job, written *source.Node, name value.Text) Finding {
 	return Finding{
 		Span: written.Inner().FirstLine(), causes: []source.Span{written.Span},
 		Message: fmt.Sprintf("jobs of this matrix share the concurrency group %s", quote(name.Display())),
-		Effect:  "they cancel one another, so some never finish", Advice: "add " + apart + " to the group's name, or set max-parallel: 1",
+		Effect:  "they cancel one another, so some never finish",
+		Advice:  "add " + apart + " to the group's name, or set max-parallel: 1",
 	}
 }

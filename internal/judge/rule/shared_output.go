@@ -91,7 +91,8 @@ func (p *pass) outputReaders() map[string]source.Span {
 	readers := map[string]source.Span{}
 	note := func(template *expr.Template, isCondition bool) {
 		for _, read := range append(template.Reads("needs"), template.Reads("jobs")...) {
-			if len(read.Keys) != 3 || !strings.EqualFold(read.Keys[1].Value.Text.String(), "outputs") || onlyTestsEmptiness(read, isCondition) {
+			isOutput := len(read.Keys) == 3 && strings.EqualFold(read.Keys[1].Value.Text.String(), "outputs")
+			if !isOutput || onlyTestsEmptiness(read, isCondition) {
 				continue
 			}
 			name := strings.ToLower(read.Keys[0].Value.Text.String() + "." + read.Keys[2].Value.Text.String())
@@ -126,7 +127,8 @@ func onlyTestsEmptiness(read expr.Read, inCondition bool) bool {
 	case parent == nil || parent.Op == expr.And || parent.Op == expr.Or:
 		return inCondition
 	case parent.Op == expr.Compare:
-		return slices.ContainsFunc(parent.Args, func(e *expr.Expr) bool { return e.Op == expr.Literal && e.Value.Text.Len() == 0 })
+		isEmpty := func(e *expr.Expr) bool { return e.Op == expr.Literal && e.Value.Text.Len() == 0 }
+		return slices.ContainsFunc(parent.Args, isEmpty)
 	default:
 		return parent.Op == expr.Not
 	}
@@ -156,7 +158,8 @@ func differingOutputs(job *plan.Job, output source.Pair) (values string, legs []
 func differInKnownParts(a, b value.Text) bool {
 	_, sharedA := a.Identity()
 	_, sharedB := b.Identity()
-	return sharedA && sharedB && a.String() != b.String() && strings.Count(a.String(), value.Hole) == strings.Count(b.String(), value.Hole)
+	asManyHoles := strings.Count(a.String(), value.Hole) == strings.Count(b.String(), value.Hole)
+	return sharedA && sharedB && asManyHoles && a.String() != b.String()
 }
 
 // products lists the outputs by which an action names the very thing that it has made.
@@ -177,7 +180,8 @@ func namesItsOwnProduct(job *plan.Job, definition *source.Node) bool {
 	context, keys, _ := whole.Path()
 	return context == "steps" && len(keys) == 3 && slices.ContainsFunc(job.Steps, func(step *workflow.Step) bool {
 		action, _ := step.Action()
-		return step.Node.Get("id").String() == keys[0].Value.Text.String() && step.If == nil && slices.Contains(products[action], keys[2].Value.Text.String()) &&
+		id, output := keys[0].Value.Text.String(), keys[2].Value.Text.String()
+		return step.Node.Get("id").String() == id && step.If == nil && slices.Contains(products[action], output) &&
 			slices.ContainsFunc(job.Reads(), func(r plan.Read) bool {
 				return r.Step == step.Node && r.Parent == "with" && r.Key != "push" && varies(job, r)
 			})

@@ -102,15 +102,16 @@ func slotOf(leg *plan.Leg, name string) (_ slot, sure bool) {
 // at a time may mean the last version to win, but hardly the last platform.
 func replaces(leg *plan.Leg, own, earlier writes.Publication) bool {
 	inOrder := leg.Root().Job.Node.Get("strategy").Get("max-parallel").String() == "1"
-	return own.Platform != earlier.Platform && own.Platform != "" && earlier.Platform != "" || own.Recipe != earlier.Recipe && !inOrder
+	otherPlatform := own.Platform != earlier.Platform && own.Platform != "" && earlier.Platform != ""
+	return otherPlatform || own.Recipe != earlier.Recipe && !inOrder
 }
 
 var joinsImages = regexp.MustCompile(`imagetools create|manifest (create|push)`)
 
 // mergesDigests reports whether a later job may put all the legs' images under the tag.
 func mergesDigests(leg *plan.Leg) bool {
-	text := leg.Job.Workflow.File.Text
-	return digestOfStep.MatchString(text) && (joinsImages.MatchString(text) || joinsImages.MatchString(leg.Root().Job.Workflow.File.Text))
+	text, callers := leg.Job.Workflow.File.Text, leg.Root().Job.Workflow.File.Text
+	return digestOfStep.MatchString(text) && (joinsImages.MatchString(text) || joinsImages.MatchString(callers))
 }
 
 var digestOfStep = regexp.MustCompile(`steps\.[\w-]+\.outputs\.digest`)
@@ -127,7 +128,8 @@ func sharedTagFinding(own, earlier writes.Publication) Finding {
 		f.Effect = "a release holds one file of each name, so each later upload fails or replaces the one before"
 		f.Advice = "add the matrix value that sets the jobs apart to the file's name"
 	case own.Platform != earlier.Platform:
-		f.Advice = "build all platforms in one job, or give each its own tag and join them with `docker buildx imagetools create`"
+		f.Advice = "build all platforms in one job, or give each its own tag " +
+			"and join them with `docker buildx imagetools create`"
 	}
 	if !own.By.Overlaps(own.At) {
 		f.Related = []Related{{"published", own.By}}

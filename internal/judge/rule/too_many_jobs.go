@@ -37,7 +37,10 @@ test:
 			for _, axis := range job.Matrix.Axes[:min(len(job.Matrix.Axes), 12)] {
 				sizes = append(sizes, fmt.Sprintf("%s of %s", Count(len(axis.Values), "value"), axis.Key))
 			}
-			f := Finding{Span: job.Matrix.Key.Span, Value: job.ID, Message: tooMany.Error(), Effect: "GitHub runs none of them", Advice: "exclude some combinations, or split the job in two"}
+			f := Finding{
+				Span: job.Matrix.Key.Span, Value: job.ID, Message: tooMany.Error(),
+				Effect: "GitHub runs none of them", Advice: "exclude some combinations, or split the job in two",
+			}
 			if len(sizes) > 1 {
 				f.Effect += ". The matrix combines " + List(sizes)
 			}

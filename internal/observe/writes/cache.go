@@ -55,7 +55,9 @@ func (o *Observer) save(a *world.ActionUsed) {
 			name = parent
 		}
 		if tool, built := builtFolders[name]; built && !strings.HasPrefix(folder, "!") {
-			cache := Cache{Key: key, Slot: slot + occasion, Folder: line.Display(), Tool: tool, At: placeIn(a, "key", key)}
+			cache := Cache{
+				Key: key, Slot: slot + occasion, Folder: line.Display(), Tool: tool, At: placeIn(a, "key", key),
+			}
 			o.facts.Caches = append(o.facts.Caches, cache)
 		}
 	}
@@ -73,7 +75,8 @@ func (o *Observer) withHashes(key value.Text) value.Text {
 }
 
 // lockingVerbs make a package manager write its lock file anew.
-const lockingVerbs world.Names = "lock generate-lockfile update upgrade up add require compile freeze export pkg set version deps.unlock deps.update"
+const lockingVerbs world.Names = `lock generate-lockfile update upgrade up add require compile freeze export pkg set
+	version deps.unlock deps.update`
 
 func (o *Observer) noteTools(c *world.Command) {
 	name := c.Name()
@@ -93,11 +96,12 @@ func (o *Observer) noteChange(e *world.FileChanged) {
 
 // builtCaches leaves out the folders that hold built files only for a tool that the job does not run.
 func (o *Observer) builtCaches() (caches []Cache) {
+	unused := map[string]bool{"rust": !o.usedCargo, "": !o.usedCMake, "beam": o.beam == ""}
 	for _, cache := range o.facts.Caches {
 		if cache.Tool == "beam" {
 			cache.Version = o.beam
 		}
-		if (cache.Tool != "rust" || o.usedCargo) && (cache.Tool != "" || o.usedCMake) && (cache.Tool != "beam" || o.beam != "") {
+		if !unused[cache.Tool] {
 			caches = append(caches, cache)
 		}
 	}

@@ -28,8 +28,9 @@ const (
 	engines world.Names = "docker podman nerdctl buildah"
 	// recipeOptions of a build change the image, and otherOptions take a value too.
 	recipeOptions world.Names = "-f --file --build-arg --build-context --target"
-	otherOptions  world.Names = `-t --tag --platform -o --output --label --annotation --cache-from --cache-to --secret --ssh --progress --builder
-		--network --add-host --allow --attest --iidfile --metadata-file --no-cache-filter --provenance --sbom --shm-size --ulimit -m --memory`
+	otherOptions  world.Names = `-t --tag --platform -o --output --label --annotation --cache-from --cache-to
+		--secret --ssh --progress --builder --network --add-host --allow --attest --iidfile --metadata-file --no-cache-filter
+		--provenance --sbom --shm-size --ulimit -m --memory`
 )
 
 func (o *Observer) imageOf(platforms value.Text, recipe ...value.Text) image {
@@ -51,7 +52,8 @@ func (o *Observer) imageAction(a *world.ActionUsed) {
 		case pushes.Known() && !strings.EqualFold(pushes.String(), "true"):
 			return
 		}
-		built := o.imageOf(a.Input("platforms"), a.Input("context"), a.Input("file"), a.Input("build-args"), a.Input("build-contexts"), a.Input("target"))
+		built := o.imageOf(a.Input("platforms"), a.Input("context"), a.Input("file"),
+			a.Input("build-args"), a.Input("build-contexts"), a.Input("target"))
 		for _, t := range o.tagsOf(a) {
 			o.push(t, built, pushes, &a.Site)
 		}
@@ -170,7 +172,8 @@ func (o *Observer) build(c *world.Command, given world.Options) {
 }
 
 // ownRegistry matches a registry that each job may start for itself.
-var ownRegistry = regexp.MustCompile(`^(localhost|[\d.]+|[^/]*(:[\d\x1a]+|\.(local|localhost|localdomain|test|svc|internal|nip\.io|sslip\.io|localtest\.me)))/`)
+var ownRegistry = regexp.MustCompile(`^(localhost|[\d.]+|[^/]*(:[\d\x1a]+|` +
+	`\.(local|localhost|localdomain|test|svc|internal|nip\.io|sslip\.io|localtest\.me)))/`)
 
 // push notes a push that happens if a text is true.
 func (o *Observer) push(t tag, built image, happens value.Text, at *world.Site) {

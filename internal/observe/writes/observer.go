@@ -126,7 +126,8 @@ func identityOf(texts ...value.Text) (identity string, ok bool) {
 func items(list value.Text) (all []value.Text) {
 	for _, line := range lines(list) {
 		for _, item := range line.Split(",") {
-			if item = item.TrimSpace(); item.Len() > 0 {
+			item = item.TrimSpace()
+			if item.Len() > 0 {
 				all = append(all, item)
 			}
 		}
@@ -136,7 +137,8 @@ func items(list value.Text) (all []value.Text) {
 
 func lines(list value.Text) (all []value.Text) {
 	for _, line := range list.Lines() {
-		if line = line.TrimSpace(); line.Len() > 0 && line.String()[0] != '#' {
+		line = line.TrimSpace()
+		if line.Len() > 0 && line.String()[0] != '#' {
 			all = append(all, line)
 		}
 	}

@@ -23,7 +23,10 @@ type asset struct {
 // releaseAction reads the inputs that the action.yml of each action declares.
 func (o *Observer) releaseAction(a *world.ActionUsed) {
 	one := func(file, name string, release ...value.Text) {
-		given := asset{file: a.Input(file), name: a.Input(name), dir: world.Workspace, release: release, at: placeIn(a, name, value.Text{})}
+		given := asset{
+			file: a.Input(file), name: a.Input(name), dir: world.Workspace, release: release,
+			at: placeIn(a, name, value.Text{}),
+		}
 		if given.name.Len() == 0 {
 			given.at = placeIn(a, file, value.Text{})
 		}
@@ -33,7 +36,9 @@ func (o *Observer) releaseAction(a *world.ActionUsed) {
 		files := items(a.Input(list))
 		for _, file := range files {
 			optional := len(files) > 1 && a.Input(strict).String() != "true"
-			o.upload(asset{file: file, dir: world.Resolve(world.Workspace, dir), release: release, optional: optional, at: placeIn(a, list, file)}, &a.Site)
+			given := asset{file: file, dir: world.Resolve(world.Workspace, dir), release: release, optional: optional}
+			given.at = placeIn(a, list, file)
+			o.upload(given, &a.Site)
 		}
 	}
 	switch a.Name {
@@ -74,7 +79,8 @@ func (o *Observer) upload(a asset, at *world.Site) {
 	file := at.Stat(path)
 	occasion, sure := o.occasion(at)
 	slot, shared := identityOf(append(a.release, a.name)...)
-	if !sure || !shared || a.name.Len() == 0 || strings.ContainsAny(a.name.String(), "*?[{!") || a.optional && file.Kind != world.Regular {
+	isPattern := strings.ContainsAny(a.name.String(), "*?[{!")
+	if !sure || !shared || a.name.Len() == 0 || isPattern || a.optional && file.Kind != world.Regular {
 		return
 	}
 	p := Publication{Asset: true, Name: a.name.Display(), Slot: slot + occasion, At: a.at, By: at.At.FirstLine()}

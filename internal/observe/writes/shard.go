@@ -101,7 +101,8 @@ func (o *Observer) shard(s Shard, at *world.Site) {
 	if s.At.File == nil {
 		s.At = at.At.FirstLine()
 	}
-	if last := len(o.facts.Shards) - 1; last < 0 || o.facts.Shards[last].At != s.At || !o.facts.Shards[last].Index.Equal(s.Index) {
+	last := len(o.facts.Shards) - 1
+	if last < 0 || o.facts.Shards[last].At != s.At || !o.facts.Shards[last].Index.Equal(s.Index) {
 		o.facts.Shards = append(o.facts.Shards, s)
 	}
 }

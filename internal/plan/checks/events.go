@@ -18,13 +18,17 @@ func OnPullRequests(w *plan.Workflow, branch string) bool {
 	return w.Def != nil && len(pullRequestEvents(w.Def, branch)) > 0
 }
 
+// eventsWithChecks are the events besides push whose runs put their checks on a pull request.
+var eventsWithChecks = strings.Fields(`pull_request pull_request_target pull_request_review pull_request_review_comment
+	merge_group deployment deployment_status`)
+
 // pullRequestEvents lists the triggers whose runs may count for a pull request.
 func pullRequestEvents(def *workflow.Workflow, branch string) []string {
 	return slices.DeleteFunc(def.Triggers(), func(event string) bool {
 		if event == "push" {
 			return !takesOtherBranches(def.Root.Get("on").Get("push"), branch)
 		}
-		return !strings.HasPrefix(event, "pull_request") && !slices.Contains([]string{"merge_group", "deployment", "deployment_status"}, event)
+		return !slices.Contains(eventsWithChecks, event)
 	})
 }
 
@@ -109,7 +113,8 @@ func githubFor(event string) value.Value {
 	fields := []value.Field{{Key: "event_name", Value: value.OfString(event)}}
 	if strings.HasPrefix(event, "pull_request") {
 		request := value.Open(value.UnknownKey, value.Field{Key: "draft", Value: value.OfBool(false)})
-		fields = append(fields, value.Field{Key: "event", Value: value.Open(value.UnknownKey, value.Field{Key: "pull_request", Value: request})})
+		payload := value.Open(value.UnknownKey, value.Field{Key: "pull_request", Value: request})
+		fields = append(fields, value.Field{Key: "event", Value: payload})
 	}
 	return value.Open(value.UnknownKey, fields...)
 }

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
@@ -105,11 +106,13 @@ func (e *Engine) If(n *source.Node, scope Scope) Result {
 	})
 }
 
+var statusFunctions = []string{"success", "failure", "cancelled", "always"}
+
 // AsksStatus reports whether the template calls success, failure, cancelled or always.
 func (t *Template) AsksStatus() bool {
 	asks := t.Broken
 	t.Walk(func(e *Expr) bool {
-		asks = asks || e.Op == Call && (e.Name == "success" || e.Name == "failure" || e.Name == "cancelled" || e.Name == "always")
+		asks = asks || e.Op == Call && slices.Contains(statusFunctions, e.Name)
 		return !asks
 	})
 	return asks

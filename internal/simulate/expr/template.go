@@ -11,7 +11,7 @@ import (
 )
 
 // Contexts are the names that a workflow's expressions can read.
-var Contexts = []string{"github", "env", "vars", "job", "jobs", "steps", "runner", "secrets", "strategy", "matrix", "needs", "inputs"}
+var Contexts = strings.Fields("github env vars job jobs steps runner secrets strategy matrix needs inputs")
 
 // Template is a scalar that may hold ${{ }} expressions.
 type Template struct {

@@ -93,7 +93,8 @@ func (r *run) action(f *frame, site world.Site) world.Status {
 		r.Skip(gap)
 	}
 	// A bundle in dist holds its libraries too, so the names in it say nothing.
-	if main := a.Metadata.Get("runs").Get("main").String(); main != "" && strings.HasPrefix(a.Name, "./") && !strings.Contains(main, "dist/") {
+	main := a.Metadata.Get("runs").Get("main").String()
+	if main != "" && strings.HasPrefix(a.Name, "./") && !strings.Contains(main, "dist/") {
 		code, _ := r.Read(world.Resolve(dir, main), &a.Site)
 		r.RanCode(world.Workspace, nil, code.String(), &a.Site)
 	}

@@ -37,7 +37,8 @@ func (r *run) inputsOf(a *world.ActionUsed, caller *frame) value.Value {
 	defaults := value.OfFields()
 	for _, input := range a.Metadata.Get("inputs").Entries() {
 		if _, given := a.With.Lookup(input.Key.Text); !given && input.Value.Get("default") != nil {
-			defaults.Fields = append(defaults.Fields, value.Field{Key: input.Key.Text, Value: r.eval(input.Value.Get("default"), caller)})
+			fallback := r.eval(input.Value.Get("default"), caller)
+			defaults.Fields = append(defaults.Fields, value.Field{Key: input.Key.Text, Value: fallback})
 		}
 	}
 	return value.Open(func(key string) value.Value {

@@ -102,7 +102,9 @@ func (r *run) scope(f *frame, status string) expr.Scope {
 			return value.Open(r.runnerKey)
 		case "github":
 			if f.actionPath != "" {
-				return value.Open(r.contexts.githubKey, value.Field{Key: "action_path", Value: value.OfString(f.actionPath)})
+				return value.Open(r.contexts.githubKey, value.Field{
+					Key: "action_path", Value: value.OfString(f.actionPath),
+				})
 			}
 		}
 		return r.contexts.Scope(name)

@@ -40,10 +40,17 @@ func (f *Files) Kind(name string) world.Kind {
 		return world.Folder
 	case err == nil && mode.IsRegular():
 		return world.Regular
-	case errors.Is(err, fs.ErrNotExist) && !slices.ContainsFunc(f.submodules(), func(dir string) bool { _, in := world.Below(dir, name); return in }):
+	case errors.Is(err, fs.ErrNotExist) && !f.inSubmodule(name):
 		return world.Absent
 	}
 	return world.Unknown
+}
+
+func (f *Files) inSubmodule(name string) bool {
+	return slices.ContainsFunc(f.submodules(), func(dir string) bool {
+		_, inside := world.Below(dir, name)
+		return inside
+	})
 }
 
 // Open implements world.Tree.

@@ -135,7 +135,8 @@ func (r *run) decide(f *frame) (aside bool) {
 
 // start does what the runner does before the first step.
 func (r *run) start(f *frame, aside bool) {
-	for _, known := range [][2]string{{"RUNNER_OS", r.Runner.OS}, {"RUNNER_ARCH", r.Runner.Arch}, {"GITHUB_JOB", r.contexts.ID}} {
+	ofRunner := [][2]string{{"RUNNER_OS", r.Runner.OS}, {"RUNNER_ARCH", r.Runner.Arch}, {"GITHUB_JOB", r.contexts.ID}}
+	for _, known := range ofRunner {
 		if known[1] != "" {
 			r.Export(known[0], value.Plain(known[1]))
 		}
@@ -143,7 +144,8 @@ func (r *run) start(f *frame, aside bool) {
 	r.Env = r.variables(r.def.Workflow.Root.Get("env"), f).over(r.Env)
 	r.Env = r.variables(r.def.Node.Get("env"), f).over(r.Env)
 	started := &world.JobStarted{
-		Job: r.def, Matrix: r.contexts.Matrix, Inputs: r.contexts.Inputs, Labels: r.outcome.Labels, Runner: r.Runner, Aside: aside,
+		Job: r.def, Matrix: r.contexts.Matrix, Inputs: r.contexts.Inputs,
+		Labels: r.outcome.Labels, Runner: r.Runner, Aside: aside,
 	}
 	for _, def := range r.def.Containers() {
 		if container, ok := r.container(def, f); ok {
@@ -158,7 +160,10 @@ func (r *run) start(f *frame, aside bool) {
 }
 
 func (r *run) container(def workflow.Container, f *frame) (world.Container, bool) {
-	c := world.Container{Key: def.Key.Span, At: def.Image().Span.FirstLine(), Service: def.Key != r.def.Node.Pair("container").Key}
+	c := world.Container{
+		Key: def.Key.Span, At: def.Image().Span.FirstLine(),
+		Service: def.Key != r.def.Node.Pair("container").Key,
+	}
 	image := r.eval(def.Node, f)
 	whole := image
 	if whole.Kind == value.Object {

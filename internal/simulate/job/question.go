@@ -32,7 +32,10 @@ func (r *run) arms(f *frame, scope expr.Scope) (taken, passed *value.Guard) {
 	}
 	c := r.questions[q]
 	if c == nil {
-		c = &value.Condition{At: r.Step.If.Span, Keyed: r.Step.Condition.Key() != "", Varies: r.Step.Condition.Varies() || slices.ContainsFunc(parts, readsResults)}
+		c = &value.Condition{
+			At: r.Step.If.Span, Keyed: r.Step.Condition.Key() != "",
+			Varies: r.Step.Condition.Varies() || slices.ContainsFunc(parts, readsResults),
+		}
 		if r.questions == nil {
 			r.questions = map[question]*value.Condition{}
 		}

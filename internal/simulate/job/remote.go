@@ -58,9 +58,10 @@ var plainName = regexp.MustCompile(`^[\w-][\w.-]*$|^\.[\w-][\w.-]*$`)
 // remote returns the repository that a `uses` names. It fails for a name that could
 // lead elsewhere on the host.
 func (s *Simulator) remote(uses world.Uses) (remoteFiles, bool) {
-	return remoteFiles{s, uses.Owner, uses.Repository, uses.Ref},
-		plainName.MatchString(uses.Owner) && plainName.MatchString(uses.Repository) &&
-			fs.ValidPath(uses.Ref) && uses.Ref != "." && !strings.Contains(uses.Ref, "${{") && (uses.Path == "" || fs.ValidPath(uses.Path))
+	plainRepository := plainName.MatchString(uses.Owner) && plainName.MatchString(uses.Repository)
+	plainRef := fs.ValidPath(uses.Ref) && uses.Ref != "." && !strings.Contains(uses.Ref, "${{")
+	plainPath := uses.Path == "" || fs.ValidPath(uses.Path)
+	return remoteFiles{s, uses.Owner, uses.Repository, uses.Ref}, plainRepository && plainRef && plainPath
 }
 
 func (r remoteFiles) address(name string) string {

@@ -78,7 +78,9 @@ func (r *run) steps(steps []*workflow.Step, f *frame) {
 			f.finished.byID = f.finished.byID.With(strings.ToLower(id.Text), new(ended.context()))
 		}
 		if !failed && f.status == world.Failed && i+1 < len(steps) && r.Guard == nil && !f.mode.Tolerated {
-			r.Skip(&world.NotFollowed{Site: r.site(f), What: "what comes after this step, which always fails", Reason: world.Unreached})
+			r.Skip(&world.NotFollowed{
+				Site: r.site(f), What: "what comes after this step, which always fails", Reason: world.Unreached,
+			})
 		}
 	}
 }
@@ -109,24 +111,24 @@ func (r *run) step(list *frame) ending {
 		if runs.Kind == value.Unknown {
 			step.Condition = runs.Text
 		}
-		return r.perhaps(list, &f, r.scope(&f, status))
+		return r.followUndecided(list, &f, r.scope(&f, status))
 	case status == "success":
 		if afterFailure := r.Engine.If(step.If, r.scope(&f, "failure")).Truth(); afterFailure != value.No {
 			step.AfterFailure, f.mode.Tolerated = afterFailure == value.Yes && r.Guard == nil, true
-			r.apart(&f)
+			r.followSkipped(&f)
 			return ending{output: func(string) value.Text { return value.UnknownText() }}
 		}
 	}
 	if runs.Assumed {
 		step.Aside = true
-		r.apart(&f)
+		r.followSkipped(&f)
 		return ending{output: func(string) value.Text { return value.OfText(value.Absent()).Assume().Text }}
 	}
 	return ending{output: noOutput, outcome: "skipped"}
 }
 
-// perhaps follows a step whose `if` is undecided, and the way around it.
-func (r *run) perhaps(list, f *frame, scope expr.Scope) ending {
+// followUndecided follows a step whose `if` is undecided, and the way around it.
+func (r *run) followUndecided(list, f *frame, scope expr.Scope) ending {
 	site, base, before := r.site(f), r.Guard, r.State
 	taken, passed := r.arms(f, scope)
 	if taken == nil {
@@ -146,13 +148,14 @@ func (r *run) perhaps(list, f *frame, scope expr.Scope) ending {
 	}
 	list.status = list.status.Then(status.Either(world.Succeeded))
 	return ending{output: func(name string) value.Text {
-		return value.Either(base, []value.Alternative{{Guard: taken, Text: ended.output(name)}, {Guard: passed, Text: value.Absent()}}).Under(r.Guard)
+		ways := []value.Alternative{{Guard: taken, Text: ended.output(name)}, {Guard: passed, Text: value.Absent()}}
+		return value.Either(base, ways).Under(r.Guard)
 	}}
 }
 
-// apart follows a step that an ordinary run skips. It has events, but changes
+// followSkipped follows a step that an ordinary run skips. It has events, but changes
 // nothing for the later steps.
-func (r *run) apart(f *frame) {
+func (r *run) followSkipped(f *frame) {
 	base, before, risks := r.Guard, r.State, r.Risks
 	r.Step.Condition = value.UnknownText()
 	r.Guard = base.With(&value.Condition{At: r.Step.If.Span}, 0)

@@ -53,7 +53,8 @@ func checkout(m *world.Machine, a *world.ActionUsed) world.Status {
 		tree = m.Repository
 	}
 	dir := world.Resolve(world.Workspace, a.Input("path").String())
-	if m.Mount(dir, tree, a.Input("sparse-checkout").Len() > 0 || ref.Len() > 0 && ref.Known(), &a.Site); a.Input("clean").String() == "false" {
+	m.Mount(dir, tree, a.Input("sparse-checkout").Len() > 0 || ref.Len() > 0 && ref.Known(), &a.Site)
+	if a.Input("clean").String() == "false" {
 		m.MayCreate()
 	}
 	return world.Presumed
@@ -121,7 +122,8 @@ func downloadArtifact(m *world.Machine, a *world.ActionUsed) world.Status {
 		}
 	}
 	slices.Sort(files)
-	if files = slices.Compact(files); len(files) == 0 || files[0] == value.Hole || a.Input("run-id").Len() > 0 {
+	files = slices.Compact(files)
+	if len(files) == 0 || files[0] == value.Hole || a.Input("run-id").Len() > 0 {
 		m.ReplaceData(dir, &a.Site)
 		return world.Presumed
 	}
