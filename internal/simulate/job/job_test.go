@@ -9,17 +9,22 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/drive/check"
 	"github.com/matrixvet/matrixvet/internal/drive/check/checktest"
+	"github.com/matrixvet/matrixvet/internal/plan"
 	"github.com/matrixvet/matrixvet/internal/simulate/job"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 // simulate returns what the last job gives to the program `say`, with "?" for an unknown
-// and a "~" before a command that not every run has.
-func simulate(t *testing.T, text string, results map[string]string) (said []string, gaps []string, outcome job.Outcome) {
+// and a "~" before a command that not every run has. firstResult is how the first job ends, or "".
+func simulate(t *testing.T, text string, firstResult string) (said []string, gaps []string, outcome job.Outcome) {
 	t.Helper()
 	w := checktest.Plan(t, new(check.Checker), text)[0]
 	if w.Err != nil {
 		t.Fatal(w.Err)
+	}
+	var results plan.Results
+	if firstResult != "" {
+		results = plan.Results{w.Jobs[0]: firstResult}
 	}
 	outcome = w.Replay(w.Jobs[len(w.Jobs)-1].Legs[0], results, func(e world.Event) {
 		switch e := e.(type) {
@@ -85,7 +90,7 @@ func TestSteps(t *testing.T) {
 		"wretry has its own path": {"- {uses: Wandalen/wretry.action@v3, with: {command: say $(cat f), current_path: d}}\n-- d/f --\nx", "x"},
 		"xvfb has no shell":       {"- {uses: coactions/setup-xvfb@v1, with: {run: \"say $W \\\"a b\\\"\\nsay c\"}}", "$W a b", "c"},
 	} {
-		if said, _, _ := simulate(t, withSteps(c[0]), nil); !slices.Equal(said, c[1:]) {
+		if said, _, _ := simulate(t, withSteps(c[0]), ""); !slices.Equal(said, c[1:]) {
 			t.Errorf("%s: got %q, want %q", name, said, c[1:])
 		}
 	}
@@ -107,7 +112,7 @@ func TestNothingIsLeftOutInSilence(t *testing.T) {
 		"- run: eval \"$(tool)\"":                          "eval",
 		"- run: ./a.sh\n-- a.sh --\n#!/bin/bash --posix\n": "a.sh",
 	} {
-		if _, gaps, _ := simulate(t, withSteps(steps), nil); len(gaps) != 1 || !strings.Contains(gaps[0], want) {
+		if _, gaps, _ := simulate(t, withSteps(steps), ""); len(gaps) != 1 || !strings.Contains(gaps[0], want) {
 			t.Errorf("%s\ngives %q, not one with %q", steps, gaps, want)
 		}
 	}
@@ -129,7 +134,7 @@ func TestOutcomeUnderAnAssumption(t *testing.T) {
 		{"always()", "run: ./tool", "failure", false, world.Presumed},
 		{"failure()", "run: echo", "skipped", true, world.Presumed},
 	} {
-		if _, _, got := simulate(t, fmt.Sprintf(gate, c.condition, c.step), map[string]string{"test": c.result}); got.Skipped != c.skipped || got.Status != c.status {
+		if _, _, got := simulate(t, fmt.Sprintf(gate, c.condition, c.step), c.result); got.Skipped != c.skipped || got.Status != c.status {
 			t.Errorf("%+v: skipped is %v, and the status %v", c, got.Skipped, got.Status)
 		}
 	}
