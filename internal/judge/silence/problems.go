@@ -29,7 +29,7 @@ type review struct {
 // a workflow, and of some other files that it leads to. Call it after Apply has seen
 // every finding. answered says whether a rule got every answer that it needs.
 func (c *Comments) Problems(w *plan.Workflow, others []*source.File, answered func(*rule.Rule) bool) []*rule.Finding {
-	if w.Def == nil {
+	if w.Def == nil || w.Crash != nil {
 		return nil
 	}
 	r := review{Comments: c, workflow: w, answered: answered}
