@@ -52,7 +52,7 @@ func TestGo(t *testing.T) {
 		{"a clone", steps(v5, "git clone https://example.com/x.git", "cd x && go test"), ""},
 		{"in a loop", steps(v5, "for p in $(go list ./...); do go test $p; done"), switched},
 		{"second setup from go.mod", steps(v5, setup("actions/setup-go@v5", "go-version-file: go.mod"), test).with(module("go 1.21")), "1.21 by actions/setup-go"},
-		{"a script that cannot be read names the variable", steps(v5, `run: Set-Toolchain GOTOOLCHAIN | shell: pwsh`, test).with(lifted), ""},
+		{"a script that cannot be read names the variable", steps(v5, `run: set_toolchain("GOTOOLCHAIN") | shell: python`, test).with(lifted), ""},
 		{"a file of settings is written", steps(v5, "echo GOTOOLCHAIN=local > ~/.config/go/env", test).with(lifted), ""},
 		{"a file of settings is named", job{head: "env: {GOENV: /etc/goenv}", files: lifted}, ""},
 		{"no file of settings", job{head: "env: {GOENV: 'off'}"}, switched},

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/simulate/powershell"
 	"github.com/matrixvet/matrixvet/internal/simulate/shell"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -24,7 +25,10 @@ func (t *Table) Script(m *world.Machine, c *world.Command, template string, scri
 	if name == "" {
 		program, _, _ := strings.Cut(strings.TrimSpace(template), " ")
 		c = c.With([]value.Text{value.Plain(program)})
-		if windowsShells.Has(program) && isPlain(script.String()) {
+		if program == "pwsh" || program == "powershell" {
+			return powershell.Run(m, c, powershell.Script{Text: script, Legacy: program == "powershell"})
+		}
+		if program == "cmd" && isPlain(script.String()) {
 			return t.shell.Run(m, c, shell.Script{Text: script, What: what})
 		}
 		m.SkipCode("a step for "+strings.ReplaceAll(program, value.Hole, "an unknown shell"), world.OtherLanguage, script, c)
@@ -39,23 +43,20 @@ func (t *Table) Script(m *world.Machine, c *world.Command, template string, scri
 	return t.shell.Run(m, c, shell.Script{Text: script, What: what, Options: line.options})
 }
 
-const (
-	windowsShells world.Names = "pwsh powershell cmd"
-	// ownWords mean one thing to bash, and another to PowerShell or cmd.
-	ownWords world.Names = ". call cat copy cp curl del dir do echo else export for foreach function if ln ls md mkdir move mv " +
-		"rd rem rm rmdir set sleep sort source tee test type while wget"
-)
+// ownWords mean one thing to bash, and another to cmd.
+const ownWords world.Names = `. call copy del dir echo export for goto if md mkdir move pushd rd rem rmdir set
+	setlocal sort source start test type`
 
 // isPlain reports whether each line of a script only runs a program with plain words,
-// which means the same in PowerShell and cmd as in bash.
+// which means the same in cmd as in bash.
 func isPlain(script string) bool {
 	for line := range strings.Lines(script) {
 		words := strings.Fields(line)
-		if len(words) == 0 || words[0][0] == '#' {
+		if len(words) == 0 {
 			continue
 		}
-		isCmdlet := words[0][0] >= 'A' && words[0][0] <= 'Z' && strings.Contains(words[0], "-")
-		if isCmdlet || strings.ContainsAny(line, "$%`^\\(){}[]<>|&;@*?!~") || strings.ContainsAny(words[0], `="'`) || ownWords.Has(strings.ToLower(words[0])) {
+		hasSyntax := strings.ContainsAny(line, "$%`^\\(){}[]<>|&;@*?!~#'") || strings.ContainsAny(words[0], `=":`)
+		if hasSyntax || ownWords.Has(strings.ToLower(words[0])) {
 			return false
 		}
 	}

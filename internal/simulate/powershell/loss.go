@@ -1,0 +1,87 @@
+package powershell
+
+import (
+	"fmt"
+	"regexp"
+
+	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
+)
+
+// These are the habits of bash by which a script for PowerShell loses a matrix value.
+
+const useBash = ", or give the step `shell: bash`"
+
+// runnerFiles are the variables that name the files through which a step speaks to later ones.
+const runnerFiles world.Names = "github_env github_output github_path"
+
+// noteMisread notes a variable of the environment that is read as one of PowerShell's own.
+func (sh *shell) noteMisread(v variable) {
+	meant := sh.getenv(v.spelling).Text
+	if meant.Key() == "" || meant.Len() == 0 {
+		return
+	}
+	sh.misreads = append(sh.misreads, world.Loss{
+		Value: meant, At: sh.placeOf(v.text), Proved: true,
+		Why:    fmt.Sprintf("PowerShell runs this step, and there %s is not the environment variable", v.text.String()),
+		Effect: "it is empty",
+		Cure:   "write $env:" + v.spelling + useBash,
+	})
+}
+
+// reportMisreads reports what has been misread since the last call. It is called once
+// that has gone to something that matters, so text that is only printed is left out.
+func (sh *shell) reportMisreads() {
+	for _, loss := range sh.misreads {
+		sh.lose(loss)
+	}
+	sh.misreads = nil
+}
+
+func (sh *shell) lose(loss world.Loss) {
+	if loss.Value.Key() != "" {
+		sh.Emit(&world.ValueLost{Site: *sh.here(), Loss: loss})
+	}
+}
+
+// reportLostWrite reports output that is sent to $GITHUB_ENV or its like, and so goes nowhere.
+func (sh *shell) reportLostWrite(target expression, content value.Text) {
+	if quoted, isString := target.(template); isString {
+		target = quoted[len(quoted)-1]
+	}
+	v, isVariable := target.(variable)
+	if !isVariable || v.isEnv || !runnerFiles.Has(v.name) {
+		return
+	}
+	for _, misread := range sh.misreads {
+		content = value.Concat(content, misread.Value)
+	}
+	sh.misreads = nil
+	sh.lose(world.Loss{
+		Value: content, At: sh.placeOf(v.text), Proved: true,
+		Why:    fmt.Sprintf("PowerShell runs this step, and there %s is empty", v.text.String()),
+		Effect: "nothing is written, and later steps do not get the value",
+		Cure:   "write $env:" + v.spelling + useBash,
+	})
+}
+
+var unexpanded = regexp.MustCompile(`^-[^:$"']*\$(?i:env):(\w+)$`)
+
+// reportUnexpanded reports a word such as -DMODE=$env:MODE, which a program gets just as it is written.
+func (sh *shell) reportUnexpanded(word expression, got value.Text) {
+	parts, isTemplate := word.(template)
+	if !isTemplate {
+		return
+	}
+	_, isParameter := parts[0].(parameter)
+	groups := unexpanded.FindStringSubmatch(got.String())
+	if !isParameter || groups == nil {
+		return
+	}
+	sh.lose(world.Loss{
+		Value: sh.getenv(groups[1]).Text, At: sh.placeOf(got), Proved: true,
+		Why:    "PowerShell expands no variable in a bare word that starts with one dash",
+		Effect: fmt.Sprintf("the program gets the text $env:%s", groups[1]),
+		Cure:   fmt.Sprintf(`write "%s"`, got.Display()),
+	})
+}
