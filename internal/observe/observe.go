@@ -4,6 +4,7 @@ package observe
 
 import (
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/observe/failures"
 	"github.com/matrixvet/matrixvet/internal/observe/images"
 	"github.com/matrixvet/matrixvet/internal/observe/texts"
 	"github.com/matrixvet/matrixvet/internal/observe/tools"
@@ -24,6 +25,8 @@ type Facts struct {
 	Uploads  []Upload
 	Packages PackageFacts
 	Gaps     []Gap
+
+	HiddenFailures []failures.Hidden
 }
 
 // Models returns the table of all models: the simulator's own, and those that the observers bring.
@@ -50,12 +53,14 @@ func NewLibrary(r *repo.Repo) *Library { return &Library{images: images.Library{
 // Job hands run a function that takes one job's events, and returns the job's facts.
 func (l *Library) Job(budget *limit.Budget, run func(observe func(world.Event))) (facts Facts) {
 	pulled, used, written := l.images.Observer(budget), l.tools.Observer(), writes.New()
+	var failed failures.Observer
 	done := l.work.Observer()
 	packages := l.packages.observers(budget, used)
 	var spelt texts.Observer
 	shortcuts := interest{library: &l.reaches}
 	run(func(e world.Event) {
 		shortcuts.observe(e)
+		failed.Observe(e)
 		done.Observe(e)
 		spelt.Observe(e)
 		pulled.Observe(e)
@@ -69,6 +74,7 @@ func (l *Library) Job(budget *limit.Budget, run func(observe func(world.Event)))
 		}
 	})
 	facts.Result, facts.Tools, facts.Writes = pulled.Facts(), used.Facts(), written.Facts()
+	facts.HiddenFailures = failed.Facts()
 	facts.Work = done.Facts()
 	packages.finish(&facts)
 	facts.Texts = spelt.Facts()

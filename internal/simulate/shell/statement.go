@@ -15,6 +15,9 @@ func (sh *shell) statements(list []*syntax.Stmt) world.Status {
 	for i := 0; i < len(list) && sh.goesOn(); i++ {
 		sh.site.Handled = handled || i+1 < len(list) && sh.readsStatus(list[i+1])
 		status = sh.statement(list[i])
+		if i+1 < len(list) {
+			sh.noteGoingOn(list[i], list[i+1])
+		}
 	}
 	sh.site.Handled = handled
 	return status
@@ -191,6 +194,7 @@ func (sh *shell) pipe(cmd *syntax.BinaryCmd) world.Status {
 	if sh.restoreStdin(from, stdin); sh.has(PipeFail) {
 		return left.Then(right)
 	}
+	sh.notePipe(cmd)
 	return right
 }
 
