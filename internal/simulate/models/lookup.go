@@ -30,7 +30,12 @@ func (t *Table) Find(m *world.Machine, c *world.Command) (world.Program, world.K
 		return func(m *world.Machine, c *world.Command) world.Status { return runCode(m, c, c.Args[1:], code) }, world.Opaque
 	case model != nil:
 		return model, world.Modelled
-	case name == "" || file.Kind == world.Regular && !isScriptName(name):
+	case name == "":
+		if scripts := t.tasks.Find(m, c); scripts != nil {
+			return scripts, world.Followed
+		}
+		return Opaque, world.Opaque
+	case file.Kind == world.Regular && !isScriptName(name):
 		return Opaque, world.Opaque
 	}
 	return func(m *world.Machine, c *world.Command) world.Status { return missingScript(m, c, c.Args[0]) }, world.Opaque

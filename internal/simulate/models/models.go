@@ -10,6 +10,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/simulate/filter"
 	"github.com/matrixvet/matrixvet/internal/simulate/makefile"
 	"github.com/matrixvet/matrixvet/internal/simulate/shell"
+	"github.com/matrixvet/matrixvet/internal/simulate/tasks"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
@@ -25,13 +26,14 @@ type Table struct {
 	Set
 	shell shell.Interpreter
 	make  makefile.Interpreter
+	tasks tasks.Runners
 }
 
 // New returns the models of this package with some others. A later one replaces an
 // earlier one of the same name.
 func New(others ...Set) *Table {
 	t := &Table{}
-	t.make.Shell = &t.shell
+	t.make.Shell, t.tasks.Shell = &t.shell, &t.shell
 	t.Programs, t.Actions = t.programs(), t.actions()
 	for _, set := range others {
 		maps.Copy(t.Programs, set.Programs)
@@ -43,6 +45,7 @@ func New(others ...Set) *Table {
 // Forget frees what has been parsed. No job may be running.
 func (t *Table) Forget() {
 	t.shell, t.make = shell.Interpreter{}, makefile.Interpreter{Shell: &t.shell}
+	t.tasks = tasks.Runners{Shell: &t.shell}
 }
 
 const (
