@@ -54,7 +54,7 @@ func (sh *shell) loseFailure(lost, by *syntax.Stmt, cause world.LossCause) {
 		if len(cmd.Args) == 0 || sh.looksAtStatus(lost) {
 			return
 		}
-		first, last := sh.source(lost), sh.source(by)
+		first, last := sh.source(cmd), sh.source(by)
 		event := &world.FailureLost{Site: *sh.here(), Command: first.SpanAt(0, first.Len()), Cause: cause}
 		event.At = last.SpanAt(0, last.Len()).FirstLine()
 		sh.Emit(event)
