@@ -51,6 +51,8 @@ echo passed
 		{"a package script", onLinux(script("npm run all")), "jest"},
 		{"-e is turned off", onLinux(script("set +e", "pytest", "coverage xml")), ""},
 		{"the status is read", with("shell: bash -l {0}", script("pytest", "code=$?", "coverage xml", "exit $code")), ""},
+		{"a function reads it", with("shell: bash -l {0}", script(`check() { [ $? = 0 ] || exit 1; }`, "pytest", "check")), ""},
+		{"a folder of tests", onLinux(script("make -C tests clean && make", "make check")), ""},
 		{"tee", onLinux(script("pytest | tee log")), "pytest"},
 		{"tee with pipefail", with("shell: bash", script("pytest | tee log")), ""},
 		{"the log is judged", onLinux(append(script("pytest | tee out.txt"), "echo done", "grep -v FAILED out.txt")), ""},

@@ -15,7 +15,7 @@ import (
 type Hidden struct {
 	// At is where the command is written, and By where the one is whose status counts instead.
 	At, By source.Span
-	// Command is the program and its first operand.
+	// Command is its first words.
 	Command string
 	Cause   world.LossCause
 	// Others holds the later commands of the step that are lost in the same way.

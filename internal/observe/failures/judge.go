@@ -3,7 +3,6 @@ package failures
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/source"
@@ -34,6 +33,11 @@ func hasAny(c *world.Command, words world.Names) bool {
 // judge reports whether a command is there to fail the job. by is the command that follows it, or nil.
 func judge(c, by *world.Command, cause world.LossCause) (traces []string, matters bool) {
 	verdict := work.IsTest(c)
+	if c.Name() == "make" {
+		// The folder of `make -C tests clean` is no target.
+		targets := world.ParseOptions(c.Args[1:], "-C -f").Operands
+		verdict = work.IsTest(c.With(slices.Concat(c.Args[:1], targets)))
+	}
 	sameProgram := by != nil && by.Arg(0) == c.Arg(0)
 	switch {
 	case cause == world.CmdGoesOn && !executables.Has(c.Name()), hasAny(c, withoutTests), hasAny(by, secondTries):
@@ -83,14 +87,16 @@ func operandsOf(c *world.Command) (names []string) {
 	return names
 }
 
-// title returns a command's words up to its first option, and at most three.
+// title returns the first words of a command.
 func title(c *world.Command) string {
-	words := []string{c.Name()}
-	for _, arg := range c.Args[1:min(3, len(c.Args))] {
-		if strings.HasPrefix(arg.String(), "-") && !world.Names("-e -m").Has(arg.String()) {
-			break
+	const longest = 40
+	text := c.Name()
+	for _, arg := range c.Args[1:] {
+		word := arg.Display()
+		if len(text)+len(word) > longest {
+			return text + " ..."
 		}
-		words = append(words, arg.Display())
+		text += " " + word
 	}
-	return strings.TrimSuffix(strings.Join(words, " "), " -m")
+	return text
 }

@@ -16,7 +16,11 @@ func (sh *shell) noteGoingOn(ran, next *syntax.Stmt) {
 		return
 	}
 	// An ending that is spelt out is meant.
-	if name, _ := lastCall([]*syntax.Stmt{next}); name == "exit" || name == "true" {
+	name, _ := lastCall([]*syntax.Stmt{next})
+	if name == "exit" || name == "true" {
+		return
+	}
+	if f := sh.functions.Get(name); f != nil && (f.body == nil || strings.Contains(f.unit.source(f.body).String(), "$?")) {
 		return
 	}
 	switch {
