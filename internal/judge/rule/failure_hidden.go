@@ -33,6 +33,9 @@ var failureHidden = &Rule{
 	Wrong: failureHiddenJob,
 	Right: failureHiddenJob + "\n      shell: bash",
 	run: func(p *pass) {
+		for _, job := range p.matrices() {
+			p.ignoredFailureFlag(job)
+		}
 		for _, job := range p.Jobs {
 			for _, top := range job.Legs {
 				for leg := range top.All() {
