@@ -15,6 +15,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/drive/check"
+	"github.com/matrixvet/matrixvet/internal/judge/compare"
 	"github.com/matrixvet/matrixvet/internal/judge/coverage"
 	"github.com/matrixvet/matrixvet/internal/judge/impact"
 	"github.com/matrixvet/matrixvet/internal/judge/upkeep"
@@ -114,6 +115,12 @@ func (e *editor) drop(ctx context.Context, v upkeep.Version) error {
 	after, err := e.try(ctx, edits, v)
 	if err != nil {
 		return err
+	}
+	// An entry that goes may have been the only one with some system, database or library.
+	for _, lost := range compare.Workflows(after.workflows, e.now.workflows).Dropped {
+		if lost.Tool != v.Language.ID {
+			e.note("Dropping %s also stops testing %s.", v, lost)
+		}
 	}
 	e.accept(after, upkeep.Step{Done: "dropped " + v.String(), Wanted: "drop " + v.String(), StillNamed: upkeep.StillNaming(after.table, v)})
 	return nil

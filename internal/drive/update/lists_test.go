@@ -74,6 +74,9 @@ func TestAListKeepsItsOrderAndStyle(t *testing.T) {
 		"no exception is copied": {
 			add, "py: [3.12, 3.13]\ninclude: [{py: 3.13, env: slow}]", "py: [3.12, 3.13, 3.14]\ninclude: [{py: 3.13, env: slow}]",
 		},
+		"an axis of one": {
+			add, "py: [3.13]\ninclude: [{py: 3.12}]", "py: [3.13, 3.14]\ninclude: [{py: 3.12}]",
+		},
 		"it is there already": {add, "py: [3.13, 3.14]", "py: [3.13, 3.14]"},
 
 		"the first":           {drop, "py: [3.9, 3.12, 3.13]", "py: [3.12, 3.13]"},
@@ -144,6 +147,14 @@ requires-python = ">=3.9"
 	}
 	if want := checktest.Workflow + ":12 pyproject.toml:2"; strings.Join(got, " ") != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestADropSaysWhatElseItsEntriesTested(t *testing.T) {
+	text := pythonJob("include: [{py: 3.9, env: 'mysql:5.7'}, {py: 3.13, env: 'mysql:9'}]")
+	_, result, err := edited(t, new(check.Checker), text, "-python@3.9")
+	if err != nil || fmt.Sprint(result.Notes) != "[Dropping Python 3.9 also stops testing env mysql:5.7.]" {
+		t.Errorf("got %v and %v", err, result)
 	}
 }
 

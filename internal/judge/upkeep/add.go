@@ -9,7 +9,6 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/source"
-	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/judge/coverage"
 	"github.com/matrixvet/matrixvet/internal/plan"
 )
@@ -38,11 +37,7 @@ var ErrNoList = errors.New("no list of several versions holds a tested one")
 // Add returns the edits that put a version into each list of several that holds the newest one
 // tested. There are none where those lists all have it.
 func Add(t *coverage.Table, v Version, pin Pinner) (edits []source.Edit, err error) {
-	lists := slices.DeleteFunc(byList(listedOf(runsOf(t, v.Language))), func(l []listed) bool {
-		several := slices.ContainsFunc(l, func(other listed) bool { return other.run.Name() != l[0].run.Name() })
-		// Entries beside an axis are its exceptions.
-		return !several || l[0].isEntry() && l[0].axis() != nil
-	})
+	lists := listsOfSeveral(listedOf(runsOf(t, v.Language)))
 	newest, has := "", false
 	for _, own := range slices.Concat(lists...) {
 		has = has || own.run.Series == v.Series
@@ -64,6 +59,23 @@ func Add(t *coverage.Table, v Version, pin Pinner) (edits []source.Edit, err err
 		edits = append(edits, own...)
 	}
 	return edits, nil
+}
+
+// listsOfSeveral leaves out the entries beside an axis, which are its exceptions. Only where
+// that leaves no list does an axis of one version count, if such entries give its matrix more.
+func listsOfSeveral(all []listed) [][]listed {
+	lists := slices.DeleteFunc(byList(all), func(l []listed) bool { return l[0].isEntry() && l[0].axis() != nil })
+	withOthers := func(together func(a, b listed) bool) [][]listed {
+		return slices.DeleteFunc(slices.Clone(lists), func(l []listed) bool {
+			return !slices.ContainsFunc(all, func(other listed) bool {
+				return other.run.Name() != l[0].run.Name() && together(l[0], other)
+			})
+		})
+	}
+	if several := withOthers(func(a, b listed) bool { return a.at == b.at }); len(several) > 0 {
+		return several
+	}
+	return withOthers(func(a, b listed) bool { return a.leg != nil && b.leg != nil && a.leg.Job == b.leg.Job })
 }
 
 func runsOf(t *coverage.Table, language *knowledge.Language) []coverage.Run {
@@ -92,7 +104,11 @@ func addTo(l []listed, newest string, v Version, pin Pinner) (edits []source.Edi
 	}
 	beside, after := placeFor(l, v.Series)
 	edits = l[0].insert(texts, beside, after)
-	if entry, at, ok := ownEntry(models[0]); ok {
+	for _, at := range ownEntries(models[0]) {
+		entry, found := itemAt(models[0].run.Workflow.Repo, at)
+		if !found {
+			continue
+		}
 		text, err := rewritten(entry, models[0].run, at, v, pin)
 		if err != nil {
 			return nil, err
@@ -118,26 +134,27 @@ func placeFor(l []listed, series string) (beside int, after bool) {
 	return first.index, false
 }
 
-// ownEntry finds the include entry that extends a version, where each version of the axis has
-// one. It also returns where the entry names the version.
-func ownEntry(model listed) (entry item, at source.Span, ok bool) {
+// ownEntries returns where include entries name a version, if each of its axis's several versions has such an entry.
+func ownEntries(model listed) (places []source.Span) {
 	axis := model.axis()
-	if axis == nil || model.isMapping {
-		return entry, at, false
+	if axis == nil || model.isMapping || len(axis.Values) < 2 {
+		return nil
 	}
 	for _, v := range axis.Values {
-		i := slices.IndexFunc(model.leg.Job.Matrix.Include, func(e value.Value) bool {
-			return e.Get(axis.Key).Text.String() == v.Text.String()
-		})
-		if i < 0 {
-			return entry, at, false
+		var own []source.Span
+		for _, entry := range model.leg.Job.Matrix.Include {
+			if named := entry.Get(axis.Key); named.Text.String() == v.Text.String() {
+				own = append(own, named.Where())
+			}
+		}
+		if own == nil {
+			return nil
 		}
 		if model.span().Contains(v.Where()) {
-			at = model.leg.Job.Matrix.Include[i].Get(axis.Key).Where()
+			places = own
 		}
 	}
-	entry, ok = itemAt(model.run.Workflow.Repo, at)
-	return entry, at, ok
+	return places
 }
 
 var (
