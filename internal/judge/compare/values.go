@@ -80,7 +80,7 @@ func holdingsOf(t *coverage.Table) holdings {
 			continue
 		}
 		for _, v := range job.Values() {
-			hold(subjectOf(v.Key()), v.String(), job)
+			hold(subjectOf(v.Key()), strings.TrimSpace(v.String()), job)
 		}
 		for _, v := range Values(job.Inputs) {
 			hold(subjectOf(v.Key), v.Text, job)
@@ -142,7 +142,7 @@ func (d *difference) findValuesOf(job *coverage.Job, runs []coverage.Run, held v
 	said := d.losesPlatform(job) || slices.ContainsFunc(runs, d.isLost)
 	var companions []value.Text
 	for _, v := range job.Values() {
-		text, subject := withoutDigest(v.String()), subjectOf(v.Key())
+		text, subject := withoutDigest(strings.TrimSpace(v.String())), subjectOf(v.Key())
 		if picksRunner(job, v) {
 			if successor == nil && !d.losesPlatform(job) && runner.IsHosted(text) && held.now[""][strings.ToLower(text)] == nil {
 				said = true
@@ -172,7 +172,7 @@ func (d *difference) findValuesOf(job *coverage.Job, runs []coverage.Run, held v
 	// An include entry has many values that only go with its main one, which comes first.
 	if !said && successor == nil && companions != nil {
 		main := companions[0]
-		d.add(Dropped{Subject: subjectOf(main.Key()), Value: withoutDigest(main.String())}, "", job, main.At())
+		d.add(Dropped{Subject: subjectOf(main.Key()), Value: withoutDigest(strings.TrimSpace(main.String()))}, "", job, main.At())
 	}
 }
 

@@ -147,7 +147,7 @@ func (v *versions) addNamed() {
 
 // isUnexplained reports whether a version is unknown, and not because an expression computes it.
 func (r Run) isUnexplained() bool {
-	return !r.Version.Known() && !r.Version.Has(func(o *value.Origin) bool { return o.Label != "" || o.Key != "" })
+	return !r.Version.Known() && !r.Version.Has(func(o *value.Origin) bool { return o.Label != "" })
 }
 
 func seriesOf(language *knowledge.Language, version value.Text) string {
