@@ -10,7 +10,7 @@ import (
 var testPrograms = strings.Fields("ctest bats prove busted kuttl chainsaw molecule pg_prove shellspec")
 
 // taskRunners run tests if they are given a task that is named for that.
-var taskRunners = strings.Fields(`make gmake nmake mingw32-make ninja just task mage meson cmake bazel bazelisk buck2 b2 xmake scons
+var taskRunners = strings.Fields(`make gmake rake nmake mingw32-make ninja just task mage meson cmake bazel bazelisk buck2 b2 xmake scons
 	swift xcodebuild flutter dart zig cabal stack sbt mill lein clojure dune opam nimble dub crystal deno bun gleam rebar3
 	helm ct nix earthly invoke inv pixi mise`)
 
@@ -24,7 +24,7 @@ var launchers = []string{
 // scriptRunners run a task of the project, which the next operand names.
 var scriptRunners = []string{
 	"npm run", "npm run-script", "pnpm run", "yarn run", "bun run", "composer run", "composer run-script", "deno task",
-	"pnpm", "yarn", "composer", "rake", "turbo run", "nx",
+	"pnpm", "yarn", "composer", "turbo run", "nx",
 }
 
 // environmentRunners set up environments and, unless they are told otherwise, run tests in them.
@@ -40,7 +40,7 @@ var testWords = strings.Fields("test tests runtest runtests unittest unittests s
 // chorePrograms lint, format, document, install or publish.
 var chorePrograms = strings.Fields(`apk choco dnf yum pacman zypper snap dpkg add-apt-repository scoop winget vcpkg corepack rustup
 	black flake8 isort mypy pylint pyright ruff pre-commit codespell golangci-lint gofmt goimports staticcheck govulncheck
-	eslint prettier stylelint biome markdownlint rubocop standardrb phpcs phpstan psalm php-cs-fixer clang-format clang-tidy
+	eslint prettier stylelint biome markdownlint rubocop standardrb phpcs phpstan psalm php-cs-fixer parallel-lint clang-format clang-tidy
 	rustfmt typos vale lychee mkdocs sphinx-build doxygen mdbook hugo jekyll typedoc twine goreleaser cosign codecov coveralls`)
 
 // choreVerbs make any program with such a first argument do something else than test.
@@ -93,10 +93,15 @@ func IsChoreAction(action string) bool {
 	return slices.Contains(choreActions, action) || IsRecordingAction(action)
 }
 
+// IsTestRunner reports whether a path is that of a program which runs the tests beside it, as test/runner is.
+func IsTestRunner(name string) bool {
+	return NamesTest(path.Dir(name)) && HasWord(path.Base(name), "run", "runner", "all")
+}
+
 // NamesChore reports whether a task's name starts with a word for something else than tests, as lint:css does.
 func NamesChore(name string) bool {
 	words := Words(name)
-	return len(words) > 0 && slices.Contains(choreWords, words[0]) && !NamesTest(name)
+	return IsChoreProgram(name) || len(words) > 0 && slices.Contains(choreWords, words[0]) && !NamesTest(name)
 }
 
 // IsEnvironmentRunner reports whether a program runs the tests of some environments, as tox does.

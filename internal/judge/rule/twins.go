@@ -60,15 +60,23 @@ func (s *survey) differences(a, b *plan.Leg) (keys []*surveyedKey) {
 }
 
 // blame picks the key that was meant to tell two twins apart. There is none where they
-// are meant to be alike, or where value-ignored says why they are.
+// are meant to be alike, or where another rule says why they are.
 func (s *survey) blame(differing []*surveyedKey) *surveyedKey {
 	explains := func(key *surveyedKey) bool {
-		return key.flow.Has(work.Overruled) || key.isCounter() || key.isComputed()
+		return key.flow.Has(work.Overruled) || key.isCounter() || key.isComputed() || s.isSoughtByCallee(key)
 	}
 	if len(differing) == 0 || slices.ContainsFunc(differing, explains) {
 		return nil
 	}
 	return slices.MaxFunc(differing, func(a, b *surveyedKey) int { return s.weight(a) - s.weight(b) })
+}
+
+// isSoughtByCallee reports whether a called workflow reads the key from a matrix, though it has none.
+func (s *survey) isSoughtByCallee(key *surveyedKey) bool {
+	seeks := func(r plan.Read) bool { return len(r.Keys) > 0 && !r.OnlyNames() && r.Touches(key.path) }
+	return slices.ContainsFunc(s.job.Legs[0].Called, func(called *plan.Job) bool {
+		return called.Matrix == nil && slices.ContainsFunc(called.Reads(), seeks)
+	})
 }
 
 // weight is how likely it is that a key was meant to change what a job does.

@@ -70,8 +70,10 @@ type folderList struct {
 func folderListsOf(job *plan.Job) (lists []*folderList) {
 	for _, leg := range job.Legs {
 		done := leg.AllWork()
+		// Plain tools such as diff can make a test too.
+		mayTest := done.Tests != value.No || knowledge.NamesTest(job.ID)
 		for _, folder := range done.Folders {
-			if done.Tests == value.No || leg.Value(folder.Key).Kind == value.Null {
+			if !mayTest || leg.Value(folder.Key).Kind == value.Null {
 				continue
 			}
 			at := slices.IndexFunc(lists, func(l *folderList) bool { return l.key == folder.Key && l.parent == folder.Parent })

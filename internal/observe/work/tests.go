@@ -112,18 +112,18 @@ func judge(command []string) Verdict {
 	if _, launches := knowledge.Launched(command); launches || runsOperand(program) {
 		return judgeLaunched(command, tool)
 	}
-	if task, runs := knowledge.ScriptRun(command); runs && !knowledge.IsChoreVerb(operands[0]) {
+	isChore := slices.ContainsFunc(knowledge.Languages, func(l *knowledge.Language) bool { return l.IsChore(command...) })
+	if task, runs := knowledge.ScriptRun(command); runs && !isChore && !knowledge.IsChoreVerb(operands[0]) {
 		return Verdict{judgeTasks(task[:1], value.Maybe), tool}
 	}
-	isChore := func(language *knowledge.Language) bool { return language.IsChore(command...) }
 	switch {
-	case knowledge.IsTestProgram(program), written != program && knowledge.NamesTest(program):
+	case knowledge.IsTestProgram(program), written != program && knowledge.NamesTest(program), knowledge.IsTestRunner(written):
 		return Verdict{value.Yes, tool}
 	case knowledge.IsEnvironmentRunner(program):
 		return Verdict{judgeTasks(operands, value.Yes), knowledge.Python.ID}
 	case knowledge.IsTaskRunner(program):
 		return Verdict{judgeTasks(operands, value.Maybe), tool}
-	case slices.ContainsFunc(knowledge.Languages, isChore):
+	case isChore:
 		return Verdict{Tests: value.No}
 	case tool != "" && slices.ContainsFunc(operands, isTestTask):
 		return Verdict{value.Yes, tool}
@@ -175,6 +175,10 @@ func judgeLaunched(command []string, tool string) Verdict {
 	}
 	if knowledge.NamesTest(rest[0]) {
 		return Verdict{value.Yes, tool}
+	}
+	if tool == knowledge.Python.ID && rest[0] == "build" {
+		// That is the module which builds a package.
+		return Verdict{Tests: value.No}
 	}
 	verdict := judge(rest)
 	for i := 1; launches && verdict.Tests == value.Maybe && i < len(rest); i++ {
