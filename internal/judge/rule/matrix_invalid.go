@@ -1,11 +1,7 @@
 package rule
 
 import (
-	"fmt"
-	"slices"
-
 	"github.com/matrixvet/matrixvet/internal/base/suggest"
-	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/plan"
 	"github.com/matrixvet/matrixvet/internal/simulate/expr"
 )
@@ -19,7 +15,7 @@ var matrixInvalid = &Rule{
 		"- An `exclude` entry names only axes.\n" +
 		"- `fail-fast` and `max-parallel` stand beside `matrix`, not inside it.\n" +
 		"- `strategy` holds nothing else. So `include`, `exclude` and the axes stand inside `matrix`, not beside it.\n" +
-		"- The expressions of a strategy read only `github`, `inputs`, `vars` and `needs`. They cannot read `env`.\n" +
+		"- The expressions of a strategy read only `github`, `inputs`, `vars` and `needs`. They cannot read `env`, or call `hashFiles`.\n" +
 		"- Only a job reads its matrix, and not in its own `if`, which GitHub decides before the matrix is expanded. " +
 		"Nor can `uses`, `needs`, `permissions`, or a step's `id` or `shell` read it.\n" +
 		"- A job's `continue-on-error` comes to `true` or `false`, and not to a text such as `'true'`.",
@@ -64,6 +60,12 @@ func (p *pass) reportUnreadable() {
 			continue
 		}
 		e.Expr.Walk(func(part *expr.Expr) bool {
+			if part.Op == expr.Call && part.Name == "hashfiles" && isStrategy(e.Place) {
+				p.report(e.job, Finding{
+					Span: part.Span(), Message: e.Name + " cannot call hashFiles, since no file is checked out yet",
+					Effect: rejectsWorkflow, Advice: "take the hash from the output of an earlier job",
+				})
+			}
 			context, _, whole := part.Path()
 			if !whole {
 				return true
@@ -91,45 +93,6 @@ func adviceToRead(e placedExpression, context string) string {
 		return "move the condition to the steps, or leave the jobs out with exclude"
 	}
 	return "write the value out; to choose among several, give each a step with its own `if`"
-}
-
-// reportTextAsTolerance follows ConvertToJobContinueOnError in actions/runner, which takes only a boolean.
-func (p *pass) reportTextAsTolerance(job *plan.Job) {
-	for _, leg := range job.Legs {
-		given := leg.ContinueOnError
-		if given.Kind != value.String || given.Text.Key() == "" || !given.Text.Known() || given.Text.Len() == 0 {
-			continue
-		}
-		written := job.Node.Get("continue-on-error").Span.FirstLine()
-		p.report(job, Finding{
-			Span: written, causes: placesOf(given), Related: []Related{{"the text is written", given.Where()}},
-			Message: fmt.Sprintf("continue-on-error gets the text %s, and takes only true or false", quote(given.Text.String())),
-			Effect:  "GitHub refuses to start the job", Advice: "write true or false, without quotes",
-		}, leg)
-	}
-}
-
-// reportUnsetTolerance reports a job's continue-on-error where it reads a key that only other jobs set.
-func (p *pass) reportUnsetTolerance(job *plan.Job) {
-	for _, leg := range job.Legs {
-		given := leg.ContinueOnError
-		key := given.Text.Key()
-		if key == "" || given.Text.Len() > 0 || leg.Combination.Uncertain || !isSetSomewhere(job, key) {
-			continue
-		}
-		written := job.Node.Get("continue-on-error").Inner().FirstLine()
-		f := Finding{
-			Span: written, Severity: Error, Value: job.ID + " " + key + " continue-on-error",
-			Message: fmt.Sprintf("continue-on-error is empty in the job %s, where matrix.%s is not set", quote(leg.Name), key),
-			Effect:  "GitHub takes only true or false there, and refuses to start the job",
-			Advice:  fmt.Sprintf("write matrix.%s == true, which is false where the key is not set", key),
-		}
-		p.report(job, f, leg)
-	}
-}
-
-func isSetSomewhere(job *plan.Job, key string) bool {
-	return slices.ContainsFunc(job.Legs, func(leg *plan.Leg) bool { return leg.Value(key).Kind != value.Null })
 }
 
 func axisKeys(m *plan.Matrix) []string {

@@ -62,6 +62,7 @@ func TestWhatGitHubRejectsAboutAMatrix(t *testing.T) {
 		{"the keys of a strategy", []string{steps, "      fail-fast: false\n      max-parallel: 2\n" + steps}, ""},
 		{"env in a matrix", []string{"sqlite,", "'${{ env.DB }}',"}, "env.DB"},
 		{"one axis reads another", []string{steps, "        x: ['${{ matrix.db }}']\n" + steps}, "matrix.db"},
+		{"a hash in a matrix", []string{"sqlite,", `"${{ hashFiles('a') }}",`}, "hashFiles('a')"},
 		{"vars in a matrix", []string{"sqlite,", "'${{ vars.DB }}',"}, ""},
 		{"in the job's if", []string{steps, "    if: matrix.db != 'x'\n" + steps}, "matrix.db"},
 		{"in the workflow's env", []string{"jobs:", "env: {DB: '${{ matrix.db }}'}\njobs:"}, "matrix.db"},
@@ -81,5 +82,19 @@ func TestARefusedArtifactName(t *testing.T) {
 		{"a slash from the matrix", []string{"postgres", "linux/amd64", "postgres", "linux/amd64"}, name},
 		{"in a job that does not upload", []string{"sqlite", "linux/amd64"}, ""},
 		{"no archive", []string{"postgres", "linux/amd64", "postgres", "linux/amd64", "{name:", "{archive: false, name:"}, ""},
+	})
+}
+
+func TestAnEmptyContinueOnError(t *testing.T) {
+	const steps, read = "    steps:", "${{ matrix.soft }}"
+	with := func(matrix, written string) []string {
+		return []string{steps, "        " + matrix + "\n    continue-on-error: " + written + "\n" + steps}
+	}
+	tryRejections(t, "unset-key", []matrixEdit{
+		{"set in one job", with("include: [{db: sqlite, soft: true}]", read), read},
+		{"set in none", with("", read), read},
+		{"set in all", with("soft: [false]", read), ""},
+		{"with a fallback", with("", "${{ matrix.soft || false }}"), ""},
+		{"a slip, which has a finding of its own", with("sofft: [false]", read), ""},
 	})
 }

@@ -74,6 +74,7 @@ test:
 		}
 		for _, u := range found {
 			if f, ok := u.finding(); ok && !defined[u.read.Expr.Span()] {
+				f.explains = keyUnset.of(u.job, u.read.Path())
 				p.report(u.job, f, u.job.Legs...)
 			}
 		}
