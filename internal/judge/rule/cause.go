@@ -49,17 +49,26 @@ func withoutConsequences(findings, elsewhere []*Finding) []*Finding {
 			causes = append(causes, f)
 		}
 	}
-	return slices.DeleteFunc(findings, func(f *Finding) bool {
+	causeOf := func(f *Finding) *Finding {
 		for _, named := range f.restsOn {
 			if cause := explained[named]; cause != nil && cause.Rule != f.Rule {
-				// A fault is as grave as the worst that it leads to.
-				cause.Severity = max(cause.Severity, f.Severity)
-				return true
+				return cause
 			}
+		}
+		if i := slices.IndexFunc(causes, f.follows); i >= 0 {
+			return causes[i]
+		}
+		return nil
+	}
+	return slices.DeleteFunc(findings, func(f *Finding) bool {
+		if cause := causeOf(f); cause != nil {
+			// A fault is as grave as the worst that it leads to.
+			cause.Severity = max(cause.Severity, f.Severity)
+			return true
 		}
 		// What fails a run without the findings from elsewhere must fail it with them too.
 		standsFor := func(cause *Finding) bool { return f.Severity <= cause.Severity && f.follows(cause) }
-		return slices.ContainsFunc(causes, f.follows) || slices.ContainsFunc(elsewhere, standsFor)
+		return slices.ContainsFunc(elsewhere, standsFor)
 	})
 }
 
