@@ -24,7 +24,7 @@ func toxRefusal(miss tox.Miss) Finding {
 	part, _ := plan.Blame(name, 0, name.Len())
 	f := Finding{
 		Span: part.At, Value: "tox " + miss.Asked,
-		Message: fmt.Sprintf("%s has no environment %s", miss.Setting.File.Name, quote(miss.Asked)),
+		Message: fmt.Sprintf("%s has no environment %s", miss.Setting.File.Path, quote(miss.Asked)),
 		Effect:  "the job fails, because tox refuses the name",
 		Advice:  "add the environment to envlist, or correct the value",
 	}
@@ -71,7 +71,7 @@ func (p *pass) toxSelections(job *plan.Job) {
 }
 
 func emptySelection(miss tox.Miss, leg *plan.Leg) Finding {
-	blamed, file := miss.Values[0], miss.Setting.File.Name
+	blamed, file := miss.Values[0], miss.Setting.File.Path
 	var values []string
 	for _, text := range miss.Values {
 		values = append(values, fmt.Sprintf("%s %s", text.Key(), quote(leg.Value(text.Key()).Text.String())))

@@ -1,4 +1,8 @@
 // Package builds works out which images a Dockerfile or a Compose project pulls.
+//
+// It follows frontend/dockerfile of moby/buildkit 0.35.2; loader, cli and dotenv of compose-spec/compose-go
+// 2.16.2; cmd/compose and pkg/compose of docker/compose 5.5; the sources of docker/build-push-action,
+// docker/actions-toolkit and redhat-actions/buildah-build; and Podman's shortnames.conf in Debian 12.
 package builds
 
 import (

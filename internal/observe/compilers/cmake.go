@@ -137,7 +137,7 @@ func (o *cmakeObserver) checkOverruled(c *configuration, name string) {
 	}
 	o.overruled = append(o.overruled, world.Loss{
 		Value: given, At: c.At.FirstLine(), By: fixed.at, ByLabel: "the project sets it",
-		Why:    fmt.Sprintf("%s sets %s itself, which outranks what cmake is given", c.lists.file.Name, name),
+		Why:    fmt.Sprintf("%s sets %s itself, which outranks what cmake is given", c.lists.file.Path, name),
 		Effect: fmt.Sprintf("the project is built with %s, whatever the matrix says", fixed.value),
 		Cure:   fmt.Sprintf("put that line inside if(NOT %s), or remove it", name),
 	})

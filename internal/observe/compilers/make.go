@@ -69,7 +69,7 @@ func (o *makeObserver) compare(name string, compiler *world.Command) {
 	}
 	o.overruled = append(o.overruled, lostVariable{name, world.Loss{
 		Value: given, At: work.WhereSet(name, given, &o.run.Site), By: assigned, ByLabel: "the makefile assigns it",
-		Why:    fmt.Sprintf("the assignment to %s in %s outranks the environment", name, assigned.File.Name),
+		Why:    fmt.Sprintf("the assignment to %s in %s outranks the environment", name, assigned.File.Path),
 		Effect: fmt.Sprintf("make builds with %s, whatever the matrix says", got.TrimSpace()),
 		Cure:   fmt.Sprintf(`pass it as an argument, as in make %s="$%[1]s"`, name),
 		Proved: true,

@@ -9,7 +9,8 @@ import (
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-// actions says what the actions that have to do with images do with their inputs.
+// actions says what the actions that have to do with images do with their inputs. Each
+// follows that action's action.yml and source.
 var actions = map[string]func(*Observer, *world.ActionUsed){
 	"helm/kind-action":            helmKindAction.use,
 	"engineerd/setup-kind":        engineerdSetupKind.use,

@@ -55,15 +55,15 @@ func (l *Library) open(c *world.Command, name string) (found *config, decides bo
 // parse returns nil for a file that has no settings for tox.
 func parse(file *source.File) *config {
 	c := &config{file: file, sections: map[string]section{}}
-	if path.Ext(file.Name) == ".toml" {
+	if path.Ext(file.Path) == ".toml" {
 		c.readTOML()
 	} else {
 		c.readINI(file.Text, 0)
 	}
-	if path.Base(file.Name) == "setup.cfg" {
+	if path.Base(file.Path) == "setup.cfg" {
 		c.sections[coreSection] = c.sections["tox:tox"]
 	}
-	shared := world.Names("setup.cfg pyproject.toml").Has(path.Base(file.Name))
+	shared := world.Names("setup.cfg pyproject.toml").Has(path.Base(file.Path))
 	if shared && c.sections[coreSection] == nil && !c.unreadable {
 		return nil
 	}
@@ -129,7 +129,7 @@ func (c *config) readTOML() {
 		Tool struct{ Tox *nativeSettings }
 	}
 	var err error
-	if path.Base(c.file.Name) == "pyproject.toml" {
+	if path.Base(c.file.Path) == "pyproject.toml" {
 		err = toml.Unmarshal([]byte(c.file.Text), &project)
 	} else {
 		err = toml.Unmarshal([]byte(c.file.Text), &project.Tool.Tox)

@@ -16,6 +16,7 @@ import (
 // or that it, its installers or its own Python read.
 var alwaysPassed = strings.Fields(`*_PROXY LANG LANGUAGE LC_* CURL_CA_BUNDLE SSL_CERT_FILE REQUESTS_CA_BUNDLE CC CFLAGS
 	CCSHARED CXX CPPFLAGS LD_LIBRARY_PATH LDFLAGS HOME FORCE_COLOR NO_COLOR NETRC TERM TEMP TMP TMPDIR MSYSTEM PATH
+	NIX_LD* SSH_AGENT_PID SSH_AUTH_SOCK
 	PKG_CONFIG* PIP_* VIRTUALENV_* UV_* TOX* PYTHON_GIL PYTHONHASHSEED PYTHONUTF8 PYTHONIOENCODING PYENV_*`)
 
 // lostVariable is a variable with a matrix value that one run of tox makes no use of.
@@ -59,7 +60,7 @@ func (c *call) lossOf(name string, chosen selection) (world.Loss, bool) {
 			loss.By.File = nil
 		}
 		loss.Why = fmt.Sprintf("tox does not pass the variable %s on to its commands", name)
-		loss.Effect, loss.Cure = "the tests run without it", fmt.Sprintf("add %s to pass_env in %s", name, c.file.Name)
+		loss.Effect, loss.Cure = "the tests run without it", fmt.Sprintf("add %s to pass_env in %s", name, c.file.Path)
 		return loss, true
 	}
 	table, _ := c.mapping(mapping)
@@ -70,7 +71,7 @@ func (c *call) lossOf(name string, chosen selection) (world.Loss, bool) {
 		return strings.Contains(strings.ReplaceAll(environment, ".", ""), digits)
 	}
 	loss.By, loss.ByLabel = mapping.at, "the values are mapped"
-	loss.Why = fmt.Sprintf("[%s] in %s has no entry for %s=%s", variableSection, c.file.Name, name, given)
+	loss.Why = fmt.Sprintf("[%s] in %s has no entry for %s=%s", variableSection, c.file.Path, name, given)
 	loss.Effect = "tox runs the environments for the other values in its place"
 	loss.Cure = "add the entry, and an environment for it to envlist"
 	return loss, chosen.byPlugin && isVersion && !isMapped && chosen.environments != nil &&
