@@ -76,7 +76,7 @@ func TestTox(t *testing.T) {
 		"tox-gh with a copied entry": python("error version-ignored: runs Python 3.12", "pip install tox-gh\ntox",
 			[]string{"tox.toml", "env_list = ['3.12', '3.13']\n[gh.python]\n'3.12' = ['3.12']\n'3.13' = ['3.12']\n"}),
 		"tox-gh with no entry": python("", "pip install tox-gh\ntox", ini(both+"[gh]\npython = 3.12 = py312\n")),
-		"a fixed environment":  python("error version-ignored: py312", "pip install tox\ntox -e py312", ini(both)),
+		"a fixed environment":  python("error version-ignored: py312", "pip install tox\ntox --version\ntox -e py312", ini(both)),
 		"base_python": python("error version-ignored: runs Python 3.12", "pip install tox\ntox -e py",
 			[]string{"setup.cfg", "[tox:tox]\n" + tests + "basepython = python3.12\n"}),
 		"base_python from a variable": python("", "pip install tox\ntox -e py", ini(tests+"basepython = {env:PY:python3.12}\n")),
@@ -125,6 +125,8 @@ func TestALibrarysVersion(t *testing.T) {
 
 		"a later pin": django("error value-ignored: Django==6.0.1", install+"pip install -r dev.txt\npytest",
 			"dev.txt", "-r base.txt\npytest\n", "base.txt", "Django==6.0.1 \\\n  --hash=sha256:00\n"),
+		"the project's own floor": django("error value-ignored: Django==5.1.* is not tested", install+"pip install -e '.[web]'\npytest",
+			"pyproject.toml", "[project.optional-dependencies]\nweb = ['Django>=5.2']\n"),
 		"a later floor":        django("error value-ignored: django>=6", install+"pip install 'django>=6'\npytest"),
 		"a later upgrade":      django("warning value-ignored: upgrades", install+"pip install -U django\npytest"),
 		"a range that is met":  django("", install+"pip install -r dev.txt\npytest", "dev.txt", "Django>=4.2\n"),
@@ -162,13 +164,15 @@ func TestCompilersAndTargets(t *testing.T) {
 		return handover{want: want, values: "x86_64-unknown-linux-gnu, wasm32-wasip1", steps: steps, files: files}
 	}
 	checkHandovers(t, map[string]handover{
-		"an assignment":     makefile("error value-ignored: builds with gcc", "export CC=@V; $CC --version; make; ./app", "CC := gcc"),
+		"an assignment":     makefile("error value-ignored: recipes use gcc", "export CC=@V; $CC --version; make; ./app", "CC := gcc"),
 		"a default":         makefile("", "CC=@V make", "CC ?= gcc"),
 		"make -e":           makefile("", "CC=@V make -e", "CC = gcc"),
 		"another build too": makefile("", "export CC=@V; make; meson setup out", "CC = gcc"),
 		"a choice by it":    makefile("", "CC=@V make", "ifeq ($(CC),clang)\nCC = clang-18\nendif"),
 		"assigned flags": {want: "error value-ignored: CFLAGS", values: "c99, c11", steps: "CFLAGS=-std=@V make",
 			files: makefile("", "", "CFLAGS = -O2").files},
+		"a variable of the project's": {want: "warning value-ignored: STD", values: "c99, c11", steps: "STD=@V make",
+			files: makefile("", "", "STD = c99\nCFLAGS = -std=$(STD)").files},
 		"added flags": {values: "c99, c11", steps: "CFLAGS=-std=@V make", files: makefile("", "", "CFLAGS += -O2").files},
 
 		"a plain set":      standard("warning value-ignored: built with 17", "set(CMAKE_CXX_STANDARD 17) # always"),
@@ -180,6 +184,11 @@ func TestCompilersAndTargets(t *testing.T) {
 		"Ninja on Windows": buildType("", "windows-2025", "-GNinja", ""),
 		"MSBuild's option": buildType("", "windows-2025", "", "-- /p:Configuration=@V"),
 		"makefiles":        buildType("", "", "", ""),
+
+		"--config alone": {want: "warning value-ignored: ignores --config", values: "Debug, Release",
+			steps: "cmake -B out\ncmake --build out --config @V", files: standard("", "").files},
+		"a compiler for the build alone": {want: "warning value-ignored: only the build", values: "g++, clang++",
+			steps: "cmake -B out\nCXX=@V cmake --build out", files: standard("", "").files},
 
 		"a target for nothing": target("warning value-ignored: wasm32-wasip1", install+"cargo build --release"),
 		"a target by rustup":   target("warning value-ignored: --target", "rustup target add @V\ncargo fmt\ncargo test"),

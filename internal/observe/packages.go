@@ -57,6 +57,6 @@ func (p packageObservers) finish(facts *Facts) {
 	if !facts.Work.Incomplete {
 		facts.Work.Lose(p.tox.Losses(&facts.Work)...)
 		facts.Work.Lose(p.libraries.Losses()...)
-		facts.Work.Lose(p.compilers.Losses()...)
+		facts.Work.Lose(p.compilers.Losses(&facts.Work)...)
 	}
 }

@@ -12,14 +12,16 @@ import (
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-// A multi-config generator ignores CMAKE_BUILD_TYPE, and builds Debug unless --config names
-// another configuration (cmake-buildsystem(7), "Build Configurations").
+// A multi-config generator ignores CMAKE_BUILD_TYPE, and builds Debug unless --config names another
+// configuration. Any other generator ignores --config (cmake-buildsystem(7), "Build Configurations").
 
-// buildTree is a folder that such a generator was given a build type from the matrix for.
+// buildTree is a folder that CMake has configured.
 type buildTree struct {
-	folder    string
-	buildType value.Text
-	// missed is the first build of another type, and built means that some build may be of the right one.
+	*configuration
+	folder       string
+	multiConfig  value.Truth
+	reconfigured bool
+	// missed is the first build of another type than the matrix's, and built means that some build may be of that one.
 	missed *world.Loss
 	built  bool
 }
@@ -47,34 +49,94 @@ func (o *cmakeObserver) isMultiConfig(c *configuration) value.Truth {
 var otherDefaults = strings.Fields("CMAKE_CONFIGURATION_TYPES CMAKE_DEFAULT_BUILD_TYPE CMAKE_CONFIG_TYPE")
 
 func (o *cmakeObserver) noteTree(c *configuration) {
-	folder, buildType := c.Path(c.options.Last("-B").String()), c.given("CMAKE_BUILD_TYPE")
+	tree := &buildTree{configuration: c, folder: c.Path(c.options.Last("-B").String()), multiConfig: o.isMultiConfig(c)}
 	hasOtherDefault := func(name string) bool {
 		_, defined := c.defined[name]
 		return defined || c.Env.Has(name) || c.mayMention("set("+name)
 	}
-	if hasKey(buildType) && buildType.Known() && buildType.Len() > 0 && o.isMultiConfig(c) == value.Yes &&
-		!slices.ContainsFunc(otherDefaults, hasOtherDefault) {
-		o.trees = append(o.trees, &buildTree{folder: folder, buildType: buildType})
+	if tree.multiConfig == value.Yes && slices.ContainsFunc(otherDefaults, hasOtherDefault) {
+		tree.multiConfig = value.Maybe
 	}
+	// A second run changes some settings of a tree, and keeps the others.
+	if i := slices.IndexFunc(o.trees, func(other *buildTree) bool { return other.folder == tree.folder }); i >= 0 {
+		o.trees[i].multiConfig, o.trees[i].reconfigured = value.Maybe, true
+		return
+	}
+	o.trees = append(o.trees, tree)
 }
 
 func (o *cmakeObserver) build(c *world.Command, options world.Options) {
 	folder, config := options.Last("--build"), options.Last("--config")
-	made := cmp.Or(config.String(), "Debug")
-	// What follows "--" goes to the build tool, and may name a configuration.
-	unclear := !folder.Known() || !config.Known() || len(options.Operands) > 0 || options.Unclear()
+	unclear := !folder.Known() || !config.Known() || options.Unclear()
 	for _, tree := range o.trees {
 		switch {
 		case !unclear && tree.folder != c.Path(folder.String()):
-		case unclear || hasKey(config) || strings.EqualFold(made, tree.buildType.String()):
+			continue
+		// What follows "--" goes to the build tool, and may name a configuration.
+		case unclear || tree.multiConfig == value.Yes && len(options.Operands) > 0:
 			tree.built = true
-		case tree.missed == nil && work.IsSure(&c.Site):
-			tree.missed = &world.Loss{
-				Value: tree.buildType, At: c.At.FirstLine(), Proved: true,
-				Why:    "a generator with several configurations, such as Visual Studio, ignores CMAKE_BUILD_TYPE",
-				Effect: fmt.Sprintf("this command builds %s, not %s", made, tree.buildType),
-				Cure:   fmt.Sprintf("give it --config ${{ matrix.%s }}", tree.buildType.Key()),
-			}
+		case tree.multiConfig == value.Yes:
+			tree.buildOneOfSeveral(c, config)
+		case tree.multiConfig == value.No && !o.unseenConfiguration:
+			tree.buildTheOnly(c, config)
+		}
+		if !unclear && !tree.reconfigured && !o.unseenConfiguration {
+			o.checkLateCompiler(tree, c)
+		}
+	}
+}
+
+func (t *buildTree) buildOneOfSeveral(c *world.Command, config value.Text) {
+	wanted, made := t.given("CMAKE_BUILD_TYPE"), cmp.Or(config.String(), "Debug")
+	switch {
+	case !hasKey(wanted) || !wanted.Known() || wanted.Len() == 0:
+	case hasKey(config) || strings.EqualFold(made, wanted.String()):
+		t.built = true
+	case t.missed == nil && work.IsSure(&c.Site):
+		t.missed = &world.Loss{
+			Value: wanted, At: c.At.FirstLine(), Proved: true,
+			Why:    "a generator with several configurations, such as Visual Studio, ignores CMAKE_BUILD_TYPE",
+			Effect: fmt.Sprintf("this command builds %s, not %s", made, wanted),
+			Cure:   fmt.Sprintf("give it --config ${{ matrix.%s }}", wanted.Key()),
+		}
+	}
+}
+
+func (t *buildTree) buildTheOnly(c *world.Command, config value.Text) {
+	given := t.given("CMAKE_BUILD_TYPE")
+	if !hasKey(config) || config.Len() == 0 || hasKey(given) || !given.Known() || t.ways(config.Key()) > 0 {
+		return
+	}
+	// With no build type at all, the program is as unoptimised and as checked as in Debug.
+	made := cmp.Or(given.String(), "Debug")
+	if given.Len() == 0 && t.mayMention("set(CMAKE_BUILD_TYPE") {
+		made = ""
+	}
+	mayBeDefault := made == "" && t.mayMention(config.String())
+	if !strings.EqualFold(made, config.String()) && !mayBeDefault && t.missed == nil && work.IsSure(&c.Site) {
+		t.missed = &world.Loss{
+			Value: config, At: t.At.FirstLine(), By: c.At.FirstLine(), ByLabel: "--config is given",
+			Why:    "a generator with one configuration, such as Makefiles or Ninja, ignores --config",
+			Effect: fmt.Sprintf("the build is not a %s one", config),
+			Cure:   fmt.Sprintf("give this command -DCMAKE_BUILD_TYPE=${{ matrix.%s }}", config.Key()),
+		}
+	}
+}
+
+// checkLateCompiler looks for a compiler that only the build is given. CMake has chosen one by then.
+func (o *cmakeObserver) checkLateCompiler(t *buildTree, c *world.Command) {
+	for _, name := range []string{"CC", "CXX"} {
+		given := variable(&c.Site, name)
+		chosen := slices.ContainsFunc([]string{"CMAKE_C_COMPILER", "CMAKE_CXX_COMPILER"}, func(setting string) bool {
+			return hasKey(t.given(setting))
+		})
+		if hasKey(given) && given.Len() > 0 && !chosen && t.ways(given.Key()) == 0 && work.IsSure(&c.Site) {
+			o.ignored = append(o.ignored, lostVariable{name, world.Loss{
+				Value: given, At: work.WhereSet(name, given, &c.Site), By: t.At.FirstLine(), ByLabel: "the compiler is chosen",
+				Why:    fmt.Sprintf("CMake reads %s when it configures the project, and only the build gets it", name),
+				Effect: "every job builds with the same compiler",
+				Cure:   fmt.Sprintf("set %s in the job's env", name),
+			}})
 		}
 	}
 }

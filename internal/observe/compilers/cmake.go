@@ -32,6 +32,8 @@ type cmakeObserver struct {
 	budget  *limit.Budget
 	// otherCMake means that a step has set up a distribution whose CMake has another default generator.
 	otherCMake bool
+	// unseenConfiguration means that a run of CMake could not be read, and may have changed any build tree.
+	unseenConfiguration bool
 	// readers are the places at which CMake configures a project.
 	readers   work.Readers
 	overruled []world.Loss
@@ -74,6 +76,7 @@ func (o *cmakeObserver) command(c *world.Command) {
 	// A preset, a script or an unknown word may set anything.
 	unknown := slices.ContainsFunc(options.Operands, func(operand value.Text) bool { return !operand.Known() })
 	if unknown || options.Unclear() || options.Has("-P -C --preset --workflow") || !work.IsSure(&c.Site) {
+		o.unseenConfiguration = true
 		return
 	}
 	conf := &configuration{Command: c, options: options, defined: map[string]value.Text{}}
@@ -91,6 +94,7 @@ func (o *cmakeObserver) command(c *world.Command) {
 	file := text.At().File
 	affordable := o.budget.Spend(50 + text.Len()/1024)
 	if !affordable || file == nil || !text.Same(value.OfFile(file)) {
+		o.unseenConfiguration = true
 		return
 	}
 	conf.lists = o.library.lists.Get(file, func() *cmakeLists { return parseCMakeLists(file) })

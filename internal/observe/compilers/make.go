@@ -16,33 +16,46 @@ import (
 var compileVariables = strings.Fields("CC CXX CFLAGS CXXFLAGS CPPFLAGS")
 
 type makeObserver struct {
-	// run is the last command that a step or a script started make with.
+	// run is the last command that a step or a script started make with, and given its variables with matrix values.
 	run       *world.Command
+	given     []string
 	overruled []lostVariable
-	// compiledWith holds the matrix keys that have reached a compiler's command line.
-	compiledWith map[string]bool
+	// arrived holds the matrix keys that have reached the command line of a recipe's program.
+	arrived map[string]bool
 }
 
 func (o *makeObserver) command(c *world.Command) {
 	inRecipe := o.run != nil && startedBy(c, o.run)
 	if !inRecipe && world.Names("make gmake").Has(programOf(c)) {
-		o.run = c
-	}
-	if !inRecipe || !isCompiler(c) && !hasKey(c.Args[0]) {
-		return
-	}
-	if o.compiledWith == nil {
-		o.compiledWith = map[string]bool{}
-	}
-	for _, arg := range c.Args {
-		for part := range arg.Parts() {
-			o.compiledWith[part.Key] = true
+		o.run, o.given = c, nil
+		for name, text := range c.Env.All() {
+			if hasKey(text) && text.Known() && text.Len() > 0 {
+				o.given = append(o.given, name)
+			}
 		}
 	}
-	for _, name := range compileVariables {
+	if !inRecipe || !work.IsUnreadable(c) {
+		return
+	}
+	for _, arg := range c.Args {
+		o.noteArrival(arg)
+	}
+	for _, name := range o.given {
 		if !slices.ContainsFunc(o.overruled, func(lost lostVariable) bool { return lost.name == name }) {
 			o.compare(name, c)
 		}
+	}
+}
+
+func (o *makeObserver) noteArrival(arg value.Text) {
+	if !hasKey(arg) {
+		return
+	}
+	if o.arrived == nil {
+		o.arrived = map[string]bool{}
+	}
+	for part := range arg.Parts() {
+		o.arrived[part.Key] = true
 	}
 }
 
@@ -55,25 +68,42 @@ func startedBy(c, caller *world.Command) bool {
 	return false
 }
 
-// compare looks at what became of a variable on its way from make to a compiler.
-func (o *makeObserver) compare(name string, compiler *world.Command) {
-	given, got := variable(&o.run.Site, name), variable(&compiler.Site, name)
+// compare looks at what became of a variable on its way from make to a recipe's program.
+func (o *makeObserver) compare(name string, c *world.Command) {
+	given, got := variable(&o.run.Site, name), variable(&c.Site, name)
 	assigned := got.At()
-	if !hasKey(given) || !given.Known() || given.Len() == 0 || hasKey(got) || !got.Known() || assigned.File == nil {
+	if hasKey(got) || !got.Known() || got.Len() == 0 || assigned.File == nil || !assigns(name, assigned) {
 		return
 	}
-	isUsed := slices.ContainsFunc(compiler.Args, func(arg value.Text) bool { return arg.At().Overlaps(assigned) })
-	alike := isSameProgram(given.String(), got.String()) || strings.HasSuffix(name, "FLAGS") && strings.Contains(got.String(), given.String())
-	if !isUsed || alike || isReadBefore(name, assigned) || !work.IsSure(&compiler.Site) {
+	isUsed := slices.ContainsFunc(c.Args, func(arg value.Text) bool { return comesFrom(arg, assigned) })
+	alike := isSameProgram(given.String(), got.String()) || slices.Contains(strings.Fields(got.String()), given.String())
+	if !isUsed || alike || isReadBefore(name, assigned) || !work.IsSure(&c.Site) {
 		return
 	}
 	o.overruled = append(o.overruled, lostVariable{name, world.Loss{
 		Value: given, At: work.WhereSet(name, given, &o.run.Site), By: assigned, ByLabel: "the makefile assigns it",
 		Why:    fmt.Sprintf("the assignment to %s in %s outranks the environment", name, assigned.File.Path),
-		Effect: fmt.Sprintf("make builds with %s, whatever the matrix says", got.TrimSpace()),
+		Effect: fmt.Sprintf("its recipes use %s, whatever the matrix says", got.TrimSpace()),
 		Cure:   fmt.Sprintf(`pass it as an argument, as in make %s="$%[1]s"`, name),
-		Proved: true,
+		Proved: slices.Contains(compileVariables, name),
 	}})
+}
+
+// assigns reports whether a text stands in a makefile's assignment to a variable, and not in a recipe's.
+func assigns(name string, text source.Span) bool {
+	line := text.Before()
+	target, _, _ := strings.Cut(line, "=")
+	words := strings.Fields(strings.TrimRight(target, ":"))
+	return !strings.HasPrefix(line, "\t") && len(words) > 0 && len(words) <= 2 && words[len(words)-1] == name
+}
+
+func comesFrom(text value.Text, at source.Span) bool {
+	for part := range text.Parts() {
+		if part.At.Overlaps(at) {
+			return true
+		}
+	}
+	return false
 }
 
 // isReadBefore reports whether a makefile may choose by a variable before it assigns to it.
@@ -82,6 +112,10 @@ func isReadBefore(name string, assigned source.Span) bool {
 	return strings.Contains(before, "$("+name+")") || strings.Contains(before, "${"+name+"}")
 }
 
-func (o *makeObserver) losses() []lostVariable {
-	return slices.DeleteFunc(o.overruled, func(lost lostVariable) bool { return o.compiledWith[lost.Value.Key()] })
+// losses leaves out a variable that is no compiler's if its value has some other use: the name may be a coincidence.
+func (o *makeObserver) losses(done *work.Facts) []lostVariable {
+	return slices.DeleteFunc(o.overruled, func(lost lostVariable) bool {
+		key := lost.Value.Key()
+		return o.arrived[key] || !lost.Proved && !done.WorksOnlyAs(lost.name, key)
+	})
 }

@@ -66,16 +66,16 @@ func readsNoSettings(c *world.Command) bool {
 }
 
 // Losses returns the values that were overruled, or that no build got.
-func (o *Observer) Losses() []world.Loss {
+func (o *Observer) Losses(done *work.Facts) []world.Loss {
 	unread := func(lost lostVariable) bool { return !o.readers.MayRead(lost.name, lost.Value.Key()) }
 	losses := slices.Concat(o.cmake.overruled, o.cmake.buildTypeLosses(), o.rust.losses())
-	for _, lost := range o.make.losses() {
+	for _, lost := range o.make.losses(done) {
 		if unread(lost) && !o.cmake.readers.MayRead(lost.name, lost.Value.Key()) {
 			losses = append(losses, lost.Loss)
 		}
 	}
 	for _, lost := range o.cmake.ignored {
-		if unread(lost) {
+		if unread(lost) && !o.make.arrived[lost.Value.Key()] {
 			losses = append(losses, lost.Loss)
 		}
 	}

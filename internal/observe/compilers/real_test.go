@@ -71,9 +71,17 @@ func TestCMakeReadsOnlyTheBuildTypeUnderItsOwnName(t *testing.T) {
 	}
 }
 
+func TestASingleConfigGeneratorIgnoresTheOption(t *testing.T) {
+	_, dir := configure(t, showConfiguration, nil, "-GNinja", "-DCMAKE_BUILD_TYPE=Debug")
+	if output := cmake(t, dir, nil, "--build", "out", "--config", "Release"); !strings.Contains(output, "built=Debug") {
+		t.Errorf("got %s", output)
+	}
+}
+
+const showConfiguration = "add_custom_target(show ALL ${CMAKE_COMMAND} -E echo built=$<CONFIG>)\n"
+
 func TestAMultiConfigGeneratorBuildsDebug(t *testing.T) {
-	const lists = "add_custom_target(show ALL ${CMAKE_COMMAND} -E echo built=$<CONFIG>)\n"
-	_, dir := configure(t, lists, nil, "-GNinja Multi-Config", "-DCMAKE_BUILD_TYPE=Release")
+	_, dir := configure(t, showConfiguration, nil, "-GNinja Multi-Config", "-DCMAKE_BUILD_TYPE=Release")
 	if output := cmake(t, dir, nil, "--build", "out"); !strings.Contains(output, "built=Debug") {
 		t.Errorf("got %s", output)
 	}

@@ -2,7 +2,9 @@ package libraries
 
 import (
 	"path"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -86,6 +88,30 @@ func (l *Library) syncOf(c *world.Command, options world.Options) (synced, bool)
 	}
 	s.names = s.lock.withDependencies(s.names)
 	return s, true
+}
+
+var ownProject = regexp.MustCompile(`^\./?(?:\[([\w, -]*)\])?$`)
+
+// ownRequirements returns those of the project in the folder, for a command such as `pip install -e .[test]`.
+func (l *Library) ownRequirements(c *world.Command, options world.Options) (requirements []Requirement) {
+	for _, operand := range slices.Concat(options.Operands, options.All("-e")) {
+		extras := ownProject.FindStringSubmatch(operand.String())
+		if extras == nil || options.Has("--no-deps --override") {
+			continue
+		}
+		p := readTOML(&l.projects, c.Stat(path.Join(c.Dir, "pyproject.toml")).Content())
+		if p == nil {
+			return nil
+		}
+		requirements = append(requirements, ParseRequirements(p.Project.Dependencies)...)
+		for extra := range strings.SplitSeq(extras[1], ",") {
+			requirements = append(requirements, ParseRequirements(p.Project.Extras[strings.TrimSpace(extra)])...)
+		}
+	}
+	for i := range requirements {
+		requirements[i].ofProject = true
+	}
+	return requirements
 }
 
 func (p *project) requirements(options world.Options) []string {

@@ -142,7 +142,7 @@ func (o *Observer) install(install Install, c *world.Command) {
 	if install.options.Has("--system") || variable(c, "UV_SYSTEM_PYTHON") != "" {
 		here.installer = pip
 	}
-	for _, r := range install.Requirements {
+	for _, r := range append(install.Requirements, o.library.ownRequirements(c, install.options)...) {
 		affordable := o.budget.Spend(1 + len(o.wanted))
 		switch {
 		case !affordable:
@@ -178,10 +178,14 @@ func (w *wanted) replaceBy(later Requirement, upgrades bool, c *world.Command) {
 		Cure: fmt.Sprintf("install the matrix's version of %s after this command", w.Name),
 	}
 	switch {
+	case later.ofProject && later.Excludes(w.Range.String()):
+		loss.Why = fmt.Sprintf("pyproject.toml asks for %s, so this command replaces the installed %s", later.Written, w.Name)
+		loss.Effect, loss.Proved = fmt.Sprintf("%s is not tested", w.Written), true
+		loss.Cure = "widen the project's range, or take that version out of the matrix"
 	case later.Excludes(w.Range.String()):
 		loss.Why = fmt.Sprintf("this command replaces the installed %s by %s", w.Name, later.Written)
 		loss.Effect, loss.Proved = "the tests run with that version, whatever the matrix says", true
-	case upgrades && later.Admits(beyondAll) && !w.Admits(beyondAll):
+	case upgrades && !later.ofProject && later.Admits(beyondAll) && !w.Admits(beyondAll):
 		loss.Why = fmt.Sprintf("this command upgrades the installed %s", w.Name)
 		loss.Effect = "the tests run with the newest version, whatever the matrix says"
 	default:

@@ -19,7 +19,9 @@ type Requirement struct {
 	Written value.Text
 	// Conditional means that an environment marker may rule it out.
 	Conditional bool
-	system      semver.System
+	// ofProject means that pyproject.toml has it, and the command only names the project.
+	ofProject bool
+	system    semver.System
 }
 
 // After PEP 508, without the forms that give an address.

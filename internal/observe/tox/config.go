@@ -19,6 +19,8 @@ type config struct {
 	own map[string]section
 	// listed is env_list, and known adds the other environments that the file names.
 	listed, known []string
+	// knowsList is false where env_list holds a substitution, so that only a run with -e can be followed.
+	knowsList bool
 	// unreadable means that the environments cannot be worked out, and past that a limit is why.
 	unreadable bool
 	past       *limit.Limit
@@ -80,7 +82,7 @@ func (c *config) expand(list string) []string {
 // index works out the environments, once the sections are read.
 func (c *config) index() {
 	c.own = map[string]section{}
-	c.listed = c.expand(strings.Join(c.sections[coreSection]["envlist"].texts(), "\n"))
+	c.listed, c.knowsList, c.past = expand(strings.Join(c.sections[coreSection]["envlist"].texts(), "\n"))
 	c.known = slices.Clone(c.listed)
 	for _, name := range slices.Sorted(maps.Keys(c.sections)) {
 		list, isOwn := strings.CutPrefix(name, baseSection+":")

@@ -50,7 +50,7 @@ func (c *call) refusal(chosen selection) (Miss, bool) {
 	series, _ := knowledge.Python.Series(c.python.String())
 	python, known := version.Parse(series)
 	older := knowledge.Python.IsOtherImplementation(c.python.String()) || known && !python.AtLeast(3, 10)
-	if older || !c.isNewest() || chosen.chooser.Key() == "" || c.options.Has("-f") {
+	if older || !c.isNewest() || !c.knowsList || chosen.chooser.Key() == "" || c.options.Has("-f") {
 		return Miss{}, false
 	}
 	names, factors := slices.Concat(c.known, c.conditions()), c.knownFactors()

@@ -89,8 +89,8 @@ var syntax = world.Syntax{
 	Attached: "--skip-missing-interpreters,-s",
 }
 
-// parseArguments reads those before "--". It reports whether tox is to run commands.
-func parseArguments(args []value.Text) (options world.Options, runs bool) {
+// parseArguments reads those before "--". It reports whether tox runs no commands, but only prints or prepares.
+func parseArguments(args []value.Text) (options world.Options, idle bool) {
 	if end := slices.IndexFunc(args, func(arg value.Text) bool { return arg.String() == "--" }); end >= 0 {
 		args = args[:end]
 	}
@@ -98,15 +98,15 @@ func parseArguments(args []value.Text) (options world.Options, runs bool) {
 	options.Operands = slices.DeleteFunc(options.Operands, func(operand value.Text) bool {
 		return world.Names("run r run-parallel p legacy le true false config").Has(operand.String())
 	})
-	const otherVerbs world.Names = "config c list l devenv d exec e depends de quickstart q schema man"
-	asks := options.Has("--version -h --help -l -a --listenvs --listenvs-all --showconfig --devenv -n --notest --pkg-only")
-	return options, !asks && (len(args) == 0 || !otherVerbs.Has(args[0].String()))
+	const idleVerbs world.Names = "config c list l depends de schema man"
+	asks := options.Has("--version -h --help -l -a --listenvs --listenvs-all --showconfig --notest --pkg-only")
+	return options, asks || len(args) > 0 && idleVerbs.Has(args[0].String())
 }
 
 func (o *Observer) run(command *world.Command, args []value.Text) *Run {
-	options, runs := parseArguments(args)
-	if !runs {
-		return nil
+	options, idle := parseArguments(args)
+	if idle {
+		return &Run{Command: command}
 	}
 	c := &call{Command: command, options: options, python: o.pythonOf(command), installation: o.installed}
 	if c.isolated {
@@ -160,7 +160,7 @@ func (o *Observer) choose(c *call) (selection, bool) {
 func (o *Observer) giveUp(c *call, args []value.Text) {
 	o.readers.Add(&c.Site)
 	gap := &world.NotFollowed{
-		Site: c.Site, What: "the choice of tox environments", Reason: world.UnknownCode, Inputs: args,
+		Site: c.Site, What: "the choice of tox environments", Reason: world.Unsupported, Inputs: args,
 	}
 	switch {
 	case o.budget.Left() < 0:

@@ -40,12 +40,14 @@ func (c *call) choose() (selection, bool) {
 	switch {
 	case c.options.Has("-m --skip-env") || c.variable("TOX_SKIP_ENV").Len() > 0:
 		return selection{}, false
-	case c.options.Has("-f"):
-		return c.byFactors()
-	case joined(named, "").Len() > 0:
+	case joined(named, "").Len() > 0 && !c.options.Has("-f"):
 		list := joined(named, ",")
 		names, ok, _ := expand(list.String())
 		return selection{environments: names, chooser: list}, ok && !slices.Contains(names, "ALL")
+	case !c.knowsList:
+		return selection{}, false
+	case c.options.Has("-f"):
+		return c.byFactors()
 	case c.has(actionsPlugin):
 		return c.byActionsPlugin()
 	case c.has(ghPlugin):
