@@ -98,7 +98,7 @@ func TestTox(t *testing.T) {
 
 		"a value with no entry": {want: "warning value-ignored: DJANGO=6.0", values: `"5.1", "5.2", "6.0"`,
 			steps: fixed + plugin + "{run: tox, env: {DJANGO: '@V'}}", files: ini(djangos)},
-		"a value with no environment": {want: `warning version-ignored: v "6.0"`, values: `"5.1", "5.2", "6.0"`,
+		"a value with no environment": {want: `warning version-ignored: for "6.0" (matrix.v)`, values: `"5.1", "5.2", "6.0"`,
 			steps: fixed + plugin + "DJANGO=@V tox", files: ini(djangos + "  6.0: dj60\n")},
 	})
 }
@@ -209,4 +209,19 @@ func TestAnArgumentBelowAFixedBase(t *testing.T) {
 		"read by a RUN": build("", "FROM python:3.12\nARG PYTHON_VERSION\nRUN uv python install $PYTHON_VERSION\n"),
 		"for a script":  build("", "FROM debian:13\nARG PYTHON_VERSION\nRUN ./install.sh\n"),
 	})
+}
+
+func TestAHandoverOutOfSightIsCounted(t *testing.T) {
+	for want, steps := range map[string]string{
+		"tox environments":     "tox -e $(some-program @V)",
+		"libraries to install": "pip install django==@V\npip install -r generated.txt\npytest",
+		"what CMake makes":     "cmake --preset @V",
+		"a Rust target":        "rustup target add @V\ncargo xtask test",
+	} {
+		workflow := handover{values: "a, b", steps: steps}.workflow()
+		gaps := notFollowed(t, repository(t, workflowPath, workflow, "tox.ini", "[tox]\n"))
+		if len(gaps) != 1 || !strings.Contains(gaps[0], want) {
+			t.Errorf("got %q, want %q", gaps, want)
+		}
+	}
 }

@@ -1,6 +1,8 @@
 package observe
 
 import (
+	"slices"
+
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/observe/compilers"
 	"github.com/matrixvet/matrixvet/internal/observe/libraries"
@@ -51,7 +53,7 @@ func (p packageObservers) observe(e world.Event) {
 // finish adds to facts that have the job's work already.
 func (p packageObservers) finish(facts *Facts) {
 	facts.Packages = PackageFacts{p.tox.Misses, p.libraries.Requests}
-	for _, gap := range p.tox.Unread {
+	for _, gap := range slices.Concat(p.tox.Unread, p.libraries.Unread, p.compilers.Unread()) {
 		facts.noteGap(gap)
 	}
 	if !facts.Work.Incomplete {

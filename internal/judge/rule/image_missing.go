@@ -117,7 +117,8 @@ func adviceWithoutTag(image *plan.Image) string {
 func isPatchMove(from, to string) bool {
 	old, _ := version.Parse(from)
 	next, _ := version.Parse(to)
-	return len(next.Numbers) > 0 && (slices.Equal(old.Numbers, next.Numbers) || len(next.Numbers) == 3 && old.Minor() == next.Minor())
+	sameMinor := len(next.Numbers) == 3 && old.Minor() == next.Minor()
+	return len(next.Numbers) > 0 && (sameMinor || slices.Equal(old.Numbers, next.Numbers))
 }
 
 // clashes reports whether the new tag would repeat another entry, or the value also

@@ -41,9 +41,9 @@ e2e:
 }
 
 // wellKnown holds names only, to catch a typo. What exists is the registry's to say.
-var wellKnown = strings.Fields(`kindest/node rancher/k3s alpine busybox cassandra centos debian elasticsearch fedora golang httpd mariadb memcached
-	mongo mysql nginx node openjdk php postgres postgis/postgis python rabbitmq redis registry ruby rust ubuntu zookeeper
-	localstack/localstack minio/minio valkey/valkey`)
+var wellKnown = strings.Fields(`kindest/node rancher/k3s alpine busybox cassandra centos debian elasticsearch
+	fedora golang httpd mariadb memcached mongo mysql nginx node openjdk php postgres postgis/postgis python
+	rabbitmq redis registry ruby rust ubuntu zookeeper localstack/localstack minio/minio valkey/valkey`)
 
 // wellKnownNear returns the well-known repository that a name narrowly misses, or "".
 func wellKnownNear(name string) string {

@@ -83,7 +83,8 @@ func tooOld(cluster images.Cluster) (Finding, bool) {
 		needed := fmt.Sprintf("%s0.%d.0", kind.Prefix, b.kind)
 		part, _ := plan.Blame(cluster.Kind, 0, cluster.Kind.Len())
 		f := Finding{
-			Span: part.At, Value: kind.Text, Effect: "the cluster fails to start", Advice: "use kind " + needed + " or later",
+			Span: part.At, Value: kind.Text,
+			Effect: "the cluster fails to start", Advice: "use kind " + needed + " or later",
 			Message: fmt.Sprintf("kind %s is too old for %s:%s", kind.Text, ref.Name(), ref.Tag),
 		}
 		if b.onLoad {

@@ -2,6 +2,7 @@ package rule
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/observe/tox"
@@ -56,36 +57,91 @@ func toxPlaces(miss tox.Miss, f Finding) []Related {
 	return relatedBut(f.Span, places...)
 }
 
+// emptySelection is the legs for which one command selects no environment, for one reason.
+type emptySelection struct {
+	tox.Miss
+	legs []*plan.Leg
+}
+
 // toxSelections reports the legs for which tox selects no environment.
 func (p *pass) toxSelections(job *plan.Job) {
+	var all []*emptySelection
 	for _, top := range job.Legs {
 		for leg := range top.All() {
 			for _, miss := range leg.Packages.ToxMisses {
 				owner := ownerOf(leg, miss.Values[0])
 				if miss.Outcome != tox.Refused && owner != nil && !owner.Combination.Uncertain {
-					p.report(owner.Job, emptySelection(miss, owner), owner)
+					all = withSelection(all, miss, owner)
 				}
 			}
 		}
 	}
+	for _, empty := range all {
+		p.report(empty.legs[0].Job, empty.finding(), empty.legs...)
+	}
 }
 
-func emptySelection(miss tox.Miss, leg *plan.Leg) Finding {
-	blamed, file := miss.Values[0], miss.Setting.File.Path
-	var values []string
-	for _, text := range miss.Values {
-		values = append(values, fmt.Sprintf("%s %s", text.Key(), quote(leg.Value(text.Key()).Text.String())))
+func withSelection(all []*emptySelection, miss tox.Miss, leg *plan.Leg) []*emptySelection {
+	for _, other := range all {
+		sameCause := other.At == miss.At && other.Outcome == miss.Outcome && other.Asked == miss.Asked &&
+			other.Unmapped == miss.Unmapped && (!miss.Unmapped || other.Meant == miss.Meant)
+		if sameCause && other.legs[0].Job == leg.Job {
+			other.legs = append(other.legs, leg)
+			return all
+		}
+	}
+	return append(all, &emptySelection{miss, []*plan.Leg{leg}})
+}
+
+// blamed returns the key whose value gets no environment in any leg, or else the first.
+func (e *emptySelection) blamed() string {
+	first := e.legs[0]
+	missed := map[*plan.Leg]bool{}
+	for _, leg := range e.legs {
+		missed[leg] = true
+	}
+	for _, text := range e.Values {
+		served := func(leg *plan.Leg) bool {
+			return !missed[leg] && leg.Value(text.Key()).Text.String() == first.Value(text.Key()).Text.String()
+		}
+		if !e.Unmapped && !slices.ContainsFunc(first.Job.Legs, served) {
+			return text.Key()
+		}
+	}
+	return e.Values[0].Key()
+}
+
+// combinations lists the values of each leg, such as "3.10, 5.2".
+func (e *emptySelection) combinations() (list []string) {
+	for _, leg := range e.legs {
+		var values []string
+		for _, text := range e.Values {
+			values = append(values, leg.Value(text.Key()).Text.String())
+		}
+		if combination := quote(strings.Join(values, ", ")); !slices.Contains(list, combination) {
+			list = append(list, combination)
+		}
+	}
+	return list
+}
+
+func (e *emptySelection) finding() Finding {
+	miss, leg, file := e.Miss, e.legs[0], e.Setting.File.Path
+	blamed := leg.Value(e.blamed())
+	var keys []string
+	for _, text := range e.Values {
+		keys = append(keys, "matrix."+text.Key())
 	}
 	f := Finding{
-		Span: leg.Value(blamed.Key()).Where(), Value: leg.Job.ID + " tox " + blamed.String(), standsAlone: true,
-		Message: fmt.Sprintf("no environment in %s is selected for %s", file, strings.Join(values, " with ")),
-		Advice:  "add one to envlist, or take that job out of the matrix",
+		Span: blamed.Where(), Value: leg.Job.ID + " tox " + blamed.Text.String(), standsAlone: true,
+		Message: fmt.Sprintf("%s lists no environment for %s (%s)", file, List(e.combinations()), strings.Join(keys, ", ")),
+		Advice:  "add what is missing to envlist, or exclude it from the matrix",
 	}
 	switch {
 	case miss.Asked != "":
 		f.Message = fmt.Sprintf("no environment in %s has the factors %s", file, quote(miss.Asked))
 	case miss.Unmapped:
-		f.Message = fmt.Sprintf("[gh-actions] in %s maps no environment to %s", file, values[0])
+		f.Message = fmt.Sprintf("[gh-actions] in %s maps no environment to %s", file, quote(blamed.Text.String()))
 		f.Advice = fmt.Sprintf("map that version to %s there, and have it in envlist too", miss.Meant)
 	}
 	switch miss.Outcome {

@@ -52,7 +52,8 @@ func (r *reading) build(b *build) {
 		r.skip(b.file.name, d.reason)
 		return
 	}
-	if frontend := r.option(b.arguments, "BUILDKIT_SYNTAX"); frontend.Len() > 0 && !usualFrontend.MatchString(frontend.String()) {
+	frontend := r.option(b.arguments, "BUILDKIT_SYNTAX")
+	if frontend.Len() > 0 && !usualFrontend.MatchString(frontend.String()) {
 		r.skip(b.file.name, world.Unsupported)
 		return
 	}
@@ -229,8 +230,10 @@ func isAsWritten(ref value.Text, podman bool) bool {
 
 // podmanDecides matches what Podman does not ask Docker Hub for: its own store, a
 // file, and the short names that its shortnames.conf sends to their makers' registries.
-var podmanDecides = regexp.MustCompile(`^(localhost/|(containers-storage|dir|docker-archive|docker-daemon|oci|oci-archive):|docker://|` +
-	`(ubi|rhel|fedora|centos|opensuse|suse|sle1|sles|bci|leap|kali-|tw-|tumbleweed|oraclelinux|amazonlinux|podman|buildah|skopeo|hello)[\w-]*([/:@]|$))`)
+var podmanDecides = regexp.MustCompile(`^(localhost/|docker://|` +
+	`(containers-storage|dir|docker-archive|docker-daemon|oci|oci-archive):|` +
+	`(ubi|rhel|fedora|centos|opensuse|suse|sle1|sles|bci|leap|kali-|tw-|tumbleweed|` +
+	`oraclelinux|amazonlinux|podman|buildah|skopeo|hello)[\w-]*([/:@]|$))`)
 
 // shortName drops what Docker adds to an image's name.
 func shortName(name string) string {

@@ -10,14 +10,17 @@ import (
 
 // The options that take a value: those before the verb, and those of a build.
 const (
-	engineValued world.Names = `-c -H -l -n --builder --config --context --host --log-level --tlscacert --tlscert --tlskey --namespace
-		--address --cgroup-manager --connection --root --runroot --runtime --storage-driver --storage-opt --url`
-	buildValued world.Names = `-c -f -m -o -t -v --add-host --allow --annotation --arch --attest --authfile --build-arg --build-arg-file
-		--build-context --builder --cache-from --cache-to --cache-ttl --call --cap-add --cap-drop --cert-dir --cgroup-parent --cpu-period
-		--cpu-quota --cpu-shares --cpuset-cpus --cpuset-mems --creds --device --dns --env --file --format --from --ignorefile --iidfile
-		--isolation --jobs --label --logfile --manifest --memory --memory-swap --metadata-file --network --no-cache-filter --os --output
-		--platform --progress --provenance --retry --retry-delay --runtime --sbom --secret --security-opt --shm-size --source-date-epoch
-		--ssh --storage-driver --tag --target --timestamp --ulimit --unsetenv --userns --variant --volume`
+	engineValued world.Names = `-c -H -l -n --builder --config --context --host --log-level --tlscacert
+		--tlscert --tlskey --namespace --address --cgroup-manager --connection --root --runroot --runtime
+		--storage-driver --storage-opt --url`
+	buildValued world.Names = `-c -f -m -o -t -v --add-host --allow --annotation --arch --attest --authfile
+		--build-arg --build-arg-file --build-context --builder --cache-from --cache-to --cache-ttl --call
+		--cap-add --cap-drop --cert-dir --cgroup-parent --cpu-period --cpu-quota --cpu-shares --cpuset-cpus
+		--cpuset-mems --creds --device --dns --env --file --format --from --ignorefile --iidfile --isolation
+		--jobs --label --logfile --manifest --memory --memory-swap --metadata-file --network --no-cache-filter
+		--os --output --platform --progress --provenance --retry --retry-delay --runtime --sbom --secret
+		--security-opt --shm-size --source-date-epoch --ssh --storage-driver --tag --target --timestamp --ulimit
+		--unsetenv --userns --variant --volume`
 )
 
 // The value of an option that is new to us shows as an operand too many, so such a build is not followed.

@@ -12,12 +12,15 @@ import (
 const (
 	composeValued world.Names = `-f -p --ansi --env-file --file --insecure-registry --parallel --profile
 		--progress --project-directory --project-name --workdir`
-	verbValued world.Names = `--attach --build-arg --builder --cap-add --cap-drop --entrypoint --env --env-from-file --exit-code-from --label
-		--memory --name --no-attach --policy --progress --provenance --publish --sbom --scale --ssh --timeout --user --volume --wait-timeout --workdir`
+	verbValued world.Names = `--attach --build-arg --builder --cap-add --cap-drop --entrypoint --env
+		--env-from-file --exit-code-from --label --memory --name --no-attach --policy --progress --provenance
+		--publish --sbom --scale --ssh --timeout --user --volume --wait-timeout --workdir`
 )
 
 // ownValued holds those verbs, each with the options that take a value only after it.
-var ownValued = map[string]world.Names{"up": "--pull -t", "run": "--pull -e -l -p -u -v -w", "create": "--pull", "pull": "", "build": "-m"}
+var ownValued = map[string]world.Names{
+	"up": "--pull -t", "run": "--pull -e -l -p -u -v -w", "create": "--pull", "pull": "", "build": "-m",
+}
 
 // request is a Compose command that pulls or builds.
 type request struct {
@@ -39,7 +42,8 @@ func (r *reading) composeCommand(c *world.Command, args []value.Text, podman boo
 	if !pulls && global.Operands[0].Known() {
 		return
 	}
-	own := world.Syntax{Valued: verbValued + " " + valued, ShortEquals: true, Leading: verb == "run"}.Parse(global.Operands[1:])
+	syntax := world.Syntax{Valued: verbValued + " " + valued, ShortEquals: true, Leading: verb == "run"}
+	own := syntax.Parse(global.Operands[1:])
 	if verb == "run" {
 		own.Operands = own.Operands[:min(1, len(own.Operands))]
 	}

@@ -41,7 +41,8 @@ var (
 	directive     = regexp.MustCompile(`^\s*#\s*(?i:(syntax|escape|check))\s*=\s*(.+?)\s*$`)
 	usualFrontend = regexp.MustCompile(`(^|/)docker/dockerfile(-upstream)?([:@\s]|$)`)
 	heredocStart  = regexp.MustCompile(`^\d*<<(-?)([^<]*)$`)
-	keywords      = strings.Fields("ADD ARG CMD COPY ENTRYPOINT ENV EXPOSE FROM HEALTHCHECK LABEL MAINTAINER ONBUILD RUN SHELL STOPSIGNAL USER VOLUME WORKDIR")
+	keywords      = strings.Fields(`ADD ARG CMD COPY ENTRYPOINT ENV EXPOSE FROM HEALTHCHECK LABEL MAINTAINER
+		ONBUILD RUN SHELL STOPSIGNAL USER VOLUME WORKDIR`)
 )
 
 func parseDockerfile(text value.Text) *dockerfile {
@@ -192,7 +193,8 @@ func (d *dockerfile) heredocs(s *stage, all, rest []value.Text) []value.Text {
 		if end == "" {
 			continue
 		}
-		length := slices.IndexFunc(rest, func(line value.Text) bool { return strings.TrimLeft(line.String(), indent) == end })
+		isEnd := func(line value.Text) bool { return strings.TrimLeft(line.String(), indent) == end }
+		length := slices.IndexFunc(rest, isEnd)
 		if length < 0 {
 			d.refuse(world.Unparsed)
 			return nil

@@ -70,7 +70,8 @@ func (d *dockerfile) mayInheritArguments() bool {
 		}
 	}
 	// Without an ONBUILD, a lone FROM would build nothing.
-	lone := len(d.stages) == 1 && d.stages[0].lines == nil && d.globals == nil && !strings.Contains(d.stages[0].from.String(), "$")
+	lone := len(d.stages) == 1 && d.stages[0].lines == nil && d.globals == nil &&
+		!strings.Contains(d.stages[0].from.String(), "$")
 	return lone || slices.ContainsFunc(d.globals, unknown)
 }
 
@@ -94,8 +95,9 @@ func (d *dockerfile) loses(name string, needed []bool, b *build) (LostArgument, 
 		}
 		return d.fixedBase(name, needed)
 	case !inStage:
-		if slices.ContainsFunc(d.globals, func(arg declaration) bool { return readsIt(arg.preset) }) ||
-			slices.ContainsFunc(d.stages, func(s *stage) bool { return readsIt(s.from) || slices.ContainsFunc(s.sources, readsIt) }) {
+		inPreset := func(arg declaration) bool { return readsIt(arg.preset) }
+		inImage := func(s *stage) bool { return readsIt(s.from) || slices.ContainsFunc(s.sources, readsIt) }
+		if slices.ContainsFunc(d.globals, inPreset) || slices.ContainsFunc(d.stages, inImage) {
 			break
 		}
 		for _, s := range d.stages {

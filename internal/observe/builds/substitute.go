@@ -174,9 +174,13 @@ func (s *substitution) choose(v *world.Variable, op string, word value.Text) val
 		return own
 	}
 	if op[0] == ':' {
-		return s.valueOf(v).Each(s.Guard, func(own value.Text, _ *value.Guard) value.Text { return pick(own.Empty().Not(), own) })
+		return s.valueOf(v).Each(s.Guard, func(own value.Text, _ *value.Guard) value.Text {
+			return pick(own.Empty().Not(), own)
+		})
 	}
-	return v.Missing.Each(s.Guard, func(missing value.Text, g *value.Guard) value.Text { return pick(missing.Empty(), v.Text.Under(g)) })
+	return v.Missing.Each(s.Guard, func(missing value.Text, g *value.Guard) value.Text {
+		return pick(missing.Empty(), v.Text.Under(g))
+	})
 }
 
 // edited gives ${X#pattern}, ${X%pattern} and ${X/pattern/with}, and their doubled forms.

@@ -132,7 +132,8 @@ func (o *cmakeObserver) checkLateCompiler(t *buildTree, c *world.Command) {
 		})
 		if hasKey(given) && given.Len() > 0 && !chosen && t.ways(given.Key()) == 0 && work.IsSure(&c.Site) {
 			o.ignored = append(o.ignored, lostVariable{name, world.Loss{
-				Value: given, At: work.WhereSet(name, given, &c.Site), By: t.At.FirstLine(), ByLabel: "the compiler is chosen",
+				Value: given, At: work.WhereSet(name, given, &c.Site),
+				By: t.At.FirstLine(), ByLabel: "the compiler is chosen",
 				Why:    fmt.Sprintf("CMake reads %s when it configures the project, and only the build gets it", name),
 				Effect: "every job builds with the same compiler",
 				Cure:   fmt.Sprintf("set %s in the job's env", name),

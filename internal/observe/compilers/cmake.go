@@ -17,7 +17,8 @@ import (
 // This file follows cmake(1) and cmake-env-variables(7).
 
 var cmakeSyntax = world.Syntax{
-	Valued:  "-S -B -C -D -U -G -T -A -P -E -t,--target --build --install --config --preset --toolchain --install-prefix --prefix",
+	Valued: `-S -B -C -D -U -G -T -A -P -E -t,--target --build --install --config --preset --toolchain
+		--install-prefix --prefix`,
 	Counted: "-j,--parallel", Attached: "-W", ShortEquals: true,
 }
 
@@ -38,6 +39,7 @@ type cmakeObserver struct {
 	readers   work.Readers
 	overruled []world.Loss
 	ignored   []lostVariable
+	unread    []*world.NotFollowed
 	trees     []*buildTree
 }
 
@@ -76,7 +78,7 @@ func (o *cmakeObserver) command(c *world.Command) {
 	// A preset, a script or an unknown word may set anything.
 	unknown := slices.ContainsFunc(options.Operands, func(operand value.Text) bool { return !operand.Known() })
 	if unknown || options.Unclear() || options.Has("-P -C --preset --workflow") || !work.IsSure(&c.Site) {
-		o.unseenConfiguration = true
+		o.giveUp(c)
 		return
 	}
 	conf := &configuration{Command: c, options: options, defined: map[string]value.Text{}}
@@ -94,7 +96,7 @@ func (o *cmakeObserver) command(c *world.Command) {
 	file := text.At().File
 	affordable := o.budget.Spend(50 + text.Len()/1024)
 	if !affordable || file == nil || !text.Same(value.OfFile(file)) {
-		o.unseenConfiguration = true
+		o.giveUp(c)
 		return
 	}
 	conf.lists = o.library.lists.Get(file, func() *cmakeLists { return parseCMakeLists(file) })
@@ -103,6 +105,16 @@ func (o *cmakeObserver) command(c *world.Command) {
 		o.checkIgnored(conf, name)
 	}
 	o.noteTree(conf)
+}
+
+// giveUp notes a run that could not be read. It is not followed if it gets a matrix value.
+func (o *cmakeObserver) giveUp(c *world.Command) {
+	o.unseenConfiguration = true
+	if slices.ContainsFunc(c.Args, hasKey) || hasKey(variable(&c.Site, "CC")) || hasKey(variable(&c.Site, "CXX")) {
+		o.unread = append(o.unread, &world.NotFollowed{
+			Site: c.Site, What: "what CMake makes of its settings", Reason: world.Unsupported, Inputs: c.Args,
+		})
+	}
 }
 
 // given returns the value that a run gives to a setting, by an option or by the variable for it.

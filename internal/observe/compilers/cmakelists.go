@@ -31,7 +31,8 @@ type cmakeCommand struct {
 }
 
 // A token is a comment, a quoted or bracketed argument, a parenthesis or a word.
-var cmakeToken = regexp.MustCompile(`(?s)#\[=*\[.*?\]=*\]|#[^\n]*|\[=*\[.*?\]=*\]|"(?:[^"\\]|\\.)*"|[()]|(?:[^\s()#"\\]|\\.)+`)
+var cmakeToken = regexp.MustCompile(`(?s)#\[=*\[.*?\]=*\]|#[^\n]*|\[=*\[.*?\]=*\]|` +
+	`"(?:[^"\\]|\\.)*"|[()]|(?:[^\s()#"\\]|\\.)+`)
 
 func cmakeCommands(file *source.File) (commands []cmakeCommand) {
 	var current cmakeCommand

@@ -82,6 +82,11 @@ func (o *Observer) Losses(done *work.Facts) []world.Loss {
 	return losses
 }
 
+// Unread lists where it could not be seen whether a value is used.
+func (o *Observer) Unread() []*world.NotFollowed {
+	return slices.Concat(o.cmake.unread, o.rust.unread())
+}
+
 // lostVariable is a loss that holds only if no other code reads the variable.
 type lostVariable struct {
 	name string

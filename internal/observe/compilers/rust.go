@@ -154,19 +154,36 @@ func mayConfigureTarget(c *world.Command) bool {
 
 var targetSetting = regexp.MustCompile(`(?m)^\s*(build\.)?target\s*=`)
 
+// unnamed returns the installed targets that are not the host, and that no command names.
+func (o *rustObserver) unnamed() []installedTarget {
+	return slices.DeleteFunc(slices.Clone(o.installed), func(target installedTarget) bool {
+		mayName := func(text value.Text) bool {
+			return hasKey(text) && !text.Known() || strings.Contains(text.String(), target.name.String())
+		}
+		return target.name.String() == o.host || slices.ContainsFunc(o.named, mayName)
+	})
+}
+
+func (o *rustObserver) unread() (gaps []*world.NotFollowed) {
+	if !o.unclear && o.host != "" {
+		return nil
+	}
+	for _, target := range o.unnamed() {
+		gaps = append(gaps, &world.NotFollowed{
+			Site: *target.at, What: "the use of a Rust target", Reason: world.Unsupported, Inputs: []value.Text{target.name},
+		})
+	}
+	return gaps
+}
+
 func (o *rustObserver) losses() (losses []world.Loss) {
 	if o.unclear || o.host == "" || o.builds == nil {
 		return nil
 	}
-	for _, target := range o.installed {
-		mayName := func(text value.Text) bool {
-			return hasKey(text) && !text.Known() || strings.Contains(text.String(), target.name.String())
-		}
-		if target.name.String() == o.host || slices.ContainsFunc(o.named, mayName) {
-			continue
-		}
+	for _, target := range o.unnamed() {
 		losses = append(losses, world.Loss{
-			Value: target.name, At: o.builds[0].At.FirstLine(), By: target.at.At.FirstLine(), ByLabel: "the target is installed",
+			Value: target.name, At: o.builds[0].At.FirstLine(),
+			By: target.at.At.FirstLine(), ByLabel: "the target is installed",
 			Why:    "the target is installed, but no cargo command builds for it",
 			Effect: fmt.Sprintf("nothing is compiled for %s", target.name),
 			Cure:   fmt.Sprintf("give cargo --target ${{ matrix.%s }}", target.name.Key()),

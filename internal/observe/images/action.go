@@ -39,7 +39,8 @@ func (o *Observer) action(a *world.ActionUsed) {
 		if a.Guard == nil && !a.Tolerated {
 			o.Containers = append(o.Containers, a.At)
 		}
-		o.pull(Pull{Ref: value.OfScalar(a.Step.Uses).TrimSpace().From(len(dockerScheme)), Route: Declared, At: a.At}, &a.Site)
+		ref := value.OfScalar(a.Step.Uses).TrimSpace().From(len(dockerScheme))
+		o.pull(Pull{Ref: ref, Route: Declared, At: a.At}, &a.Site)
 	case use != nil:
 		use(o, a)
 	case a.Knowledge != world.Followed && !models.IsPlumbingAction(a.Name):

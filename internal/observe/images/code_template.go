@@ -31,7 +31,8 @@ func templatesIn(file *source.File, neighbours []*source.File) []template {
 	var templates []template
 	for _, match := range templatePattern.FindAllStringSubmatchIndex(file.Text, 8) {
 		prefix := value.OfFile(file).Slice(match[2], match[3])
-		if before := strings.TrimSpace(prefix.At().Before()); strings.HasPrefix(before, "//") || strings.HasPrefix(before, "#") {
+		before := strings.TrimSpace(prefix.At().Before())
+		if strings.HasPrefix(before, "//") || strings.HasPrefix(before, "#") {
 			continue
 		}
 		filler := file.Text[max(match[4], match[6], match[8]):max(match[5], match[7], match[9])]

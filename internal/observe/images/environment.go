@@ -29,7 +29,8 @@ func (o *Observer) searchEnvironments() {
 		c.Env.Changes(env, func(name string) {
 			text, _ := c.Getenv(name)
 			work++
-			mayChoose := o.watching && text.Key() != "" || isVersion(name, text) || strings.Contains(text.String(), NodeRepository)
+			mayChoose := o.watching && text.Key() != "" || isVersion(name, text) ||
+				strings.Contains(text.String(), NodeRepository)
 			if mayChoose && !world.IsHidden(name) {
 				candidates[name] = text
 			} else {

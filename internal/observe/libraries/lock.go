@@ -116,8 +116,8 @@ func (l *Library) ownRequirements(c *world.Command, options world.Options) (requ
 
 func (p *project) requirements(options world.Options) []string {
 	lines := slices.Clone(p.Project.Dependencies)
-	chosen := func(option, name string) bool {
-		return slices.ContainsFunc(options.All(world.Names(option)), func(given value.Text) bool { return given.String() == name })
+	chosen := func(option world.Names, name string) bool {
+		return slices.ContainsFunc(options.All(option), func(given value.Text) bool { return given.String() == name })
 	}
 	for name, extra := range p.Project.Extras {
 		if options.Has("--all-extras") || chosen("--extra", name) {

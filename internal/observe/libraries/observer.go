@@ -28,7 +28,9 @@ type Observer struct {
 	budget  *limit.Budget
 	// Requests has the last request for each library.
 	Requests []Request
-	wanted   []*wanted
+	// Unread lists the commands that may replace a version from the matrix, in a way that cannot be seen.
+	Unread []*world.NotFollowed
+	wanted []*wanted
 	// relocked means that a command has changed uv.lock.
 	relocked bool
 }
@@ -135,6 +137,9 @@ func (o *Observer) install(install Install, c *world.Command) {
 	if install.options.Has("-t -p --prefix --root --dry-run") {
 		return
 	}
+	if install.open {
+		o.giveUp(c)
+	}
 	here := environment{installer: install.installer, virtual: variable(c, "VIRTUAL_ENV")}
 	if !c.OnPath() || strings.Contains(c.Name(), "3.") {
 		here.folder = path.Dir(c.Arg(0)) + strings.TrimLeft(c.Name(), "python")
@@ -146,6 +151,7 @@ func (o *Observer) install(install Install, c *world.Command) {
 		affordable := o.budget.Spend(1 + len(o.wanted))
 		switch {
 		case !affordable:
+			o.giveUp(c)
 			o.wanted = nil
 			return
 		case hasKey(r.Written):
@@ -160,6 +166,14 @@ func (o *Observer) install(install Install, c *world.Command) {
 				}
 			}
 		}
+	}
+}
+
+func (o *Observer) giveUp(c *world.Command) {
+	if slices.ContainsFunc(o.wanted, func(w *wanted) bool { return !w.used }) {
+		o.Unread = append(o.Unread, &world.NotFollowed{
+			Site: c.Site, What: "the list of libraries to install", Reason: world.UnknownCode, Inputs: c.Args,
+		})
 	}
 }
 
@@ -179,7 +193,7 @@ func (w *wanted) replaceBy(later Requirement, upgrades bool, c *world.Command) {
 	}
 	switch {
 	case later.ofProject && later.Excludes(w.Range.String()):
-		loss.Why = fmt.Sprintf("pyproject.toml asks for %s, so this command replaces the installed %s", later.Written, w.Name)
+		loss.Why = fmt.Sprintf("pyproject.toml asks for %s, so this command replaces %s", later.Written, w.Name)
 		loss.Effect, loss.Proved = fmt.Sprintf("%s is not tested", w.Written), true
 		loss.Cure = "widen the project's range, or take that version out of the matrix"
 	case later.Excludes(w.Range.String()):

@@ -25,7 +25,8 @@ func changesLock(c *world.Command) bool {
 const (
 	otherSyncs world.Names = `--no-sync --no-project --isolated --script -s --active --package --project --directory
 		--only-group --only-dev --no-group --no-extra --no-install-package --dry-run --check --env-file -h --help`
-	otherSyncVariables = "UV_NO_SYNC UV_ISOLATED UV_PROJECT UV_PROJECT_ENVIRONMENT UV_NO_DEV UV_NO_GROUP UV_NO_DEFAULT_GROUPS"
+	otherSyncVariables = `UV_NO_SYNC UV_ISOLATED UV_PROJECT UV_PROJECT_ENVIRONMENT UV_NO_DEV UV_NO_GROUP
+		UV_NO_DEFAULT_GROUPS`
 )
 
 // noteSync reads `uv run` and `uv sync`, which put the locked versions back.
@@ -46,9 +47,13 @@ func (o *Observer) noteSync(c *world.Command) {
 	}
 	s, known := o.library.syncOf(c, options)
 	affordable := o.budget.Spend(len(s.names))
+	if !known || !affordable {
+		o.giveUp(c)
+		return
+	}
 	for _, w := range o.replaceable(c) {
-		inProject := w.environment.installer == uvPip && world.Names(".venv "+c.Path(".venv")).Has(cmp.Or(w.environment.virtual, ".venv"))
-		if known && affordable && inProject && slices.Contains(s.names, w.Name) {
+		folder := c.Path(cmp.Or(w.environment.virtual, ".venv"))
+		if w.environment.installer == uvPip && folder == c.Path(".venv") && slices.Contains(s.names, w.Name) {
 			w.restore(s.lock, c)
 		}
 	}
@@ -78,7 +83,8 @@ func (w *wanted) restore(l *lock, c *world.Command) {
 		if locked == nil || slices.ContainsFunc(locked, func(version string) bool { return !w.Excludes("==" + version) }) {
 			return
 		}
-		loss.Why = fmt.Sprintf("`%s` puts back the %s of uv.lock, which is %s", command, w.Name, strings.Join(locked, " or "))
+		versions := strings.Join(locked, " or ")
+		loss.Why = fmt.Sprintf("`%s` puts back the %s of uv.lock, which is %s", command, w.Name, versions)
 		loss.Proved = true
 	}
 	w.replaced = loss

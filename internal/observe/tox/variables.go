@@ -51,8 +51,8 @@ func (c *call) lossOf(name string, chosen selection) (world.Loss, bool) {
 		loss.By, loss.ByLabel, loss.Proved = chosen.chooser.At(), "the option names the environments", true
 		loss.Why, loss.Effect = "the option -e of tox outranks TOXENV", "every job runs "+chosen.chooser.String()
 		loss.Cure = "leave out -e, or give the value to it"
-		return loss, c.options.Last("-e").Len() > 0 && !c.readsInCommands(name)
-	case c.isPassed(name) || c.readsInCommands(name) || knowledge.IsLabelVariable(name):
+		return loss, c.options.Last("-e").Len() > 0 && !c.mayRead(name)
+	case c.isPassed(name) || c.mayRead(name) || knowledge.IsLabelVariable(name):
 		return loss, false
 	case mapping == nil:
 		loss.By, loss.ByLabel = c.placeOf(baseSection, "passenv").At(), "the variables to pass on are listed"
@@ -92,9 +92,8 @@ func (c *call) isPassed(name string) bool {
 	})
 }
 
-// readsInCommands reports whether the file may read a variable itself: as {env:NAME}, or by its name in TOML.
-func (c *call) readsInCommands(name string) bool {
-	return slices.ContainsFunc([]string{"env:" + name, "env." + name, `"` + name + `"`, "'" + name + "'"}, func(form string) bool {
-		return strings.Contains(c.file.Text, form)
-	})
+// mayRead reports whether the file may read a variable itself: as {env:NAME}, or by its name in TOML.
+func (c *call) mayRead(name string) bool {
+	forms := []string{"env:" + name, "env." + name, `"` + name + `"`, "'" + name + "'"}
+	return slices.ContainsFunc(forms, func(form string) bool { return strings.Contains(c.file.Text, form) })
 }
