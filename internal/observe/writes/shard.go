@@ -74,7 +74,7 @@ func (o *Observer) shardWords(words []value.Text, at *world.Site) {
 		text, found := world.FindOption(words, names)
 		return text.Trim(`"'`), found
 	}
-	if !slices.ContainsFunc(words, isLongOption) {
+	if !slices.ContainsFunc(words, mayGiveAShard) {
 		return
 	}
 	// A package manager hands on what follows "--".
@@ -94,7 +94,12 @@ func (o *Observer) shardWords(words []value.Text, at *world.Site) {
 	}
 }
 
-func isLongOption(word value.Text) bool { return strings.HasPrefix(word.String(), "--") }
+// mayGiveAShard spares nearly all commands the parsing of their options.
+func mayGiveAShard(word value.Text) bool {
+	name, _, _ := strings.Cut(word.String(), "=")
+	isIndex := func(pair shardPair) bool { return pair.index == name }
+	return strings.HasPrefix(name, "--") && (fractionOptions.Has(name) || slices.ContainsFunc(shardOptions, isIndex))
+}
 
 func (o *Observer) shard(s Shard, at *world.Site) {
 	s.At = s.At.FirstLine()
