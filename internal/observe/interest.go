@@ -194,8 +194,8 @@ func (l *reaches) from(job *workflow.Job, step *workflow.Step, repository world.
 		if !readable || repository == nil {
 			return &rest{}
 		}
-		all := l.words.Of(repository, texts)
-		if all.Unbounded || all.Any(alwaysMatters) {
+		all := l.words.Of(repository, texts, alwaysMatters)
+		if all == nil {
 			return &rest{}
 		}
 		hasProject := func(l *knowledge.Language) bool {
@@ -241,7 +241,7 @@ const (
 	versionManagers world.Names = `rustup mise asdf volta uv uvx nvm fnm pyenv conda mamba micromamba rbenv rvm sdk
 		poetry hatch pdm tox nox setup-envtest`
 	// valueReaders may lose a matrix value that they get from the environment.
-	valueReaders world.Names = "cmake cargo pip pip3 bundle npm yarn pnpm composer"
+	valueReaders world.Names = "cmake cargo pip pip3 bundle pipx npm yarn pnpm bun composer"
 )
 
 var imagePrograms = sync.OnceValue(func() map[string]world.Program { return images.Models().Programs })

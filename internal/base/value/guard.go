@@ -16,6 +16,8 @@ type Condition struct {
 	// what the round leaves is no alternative.
 	Repeats bool
 	noted   bool
+	// reduced holds the guards that Noted has made with this as their innermost condition.
+	reduced map[armOf]*Guard
 }
 
 // Settle reports whether the operands of an undecided test make its condition Keyed: one
@@ -120,13 +122,28 @@ func (g *Guard) Note(base *Guard) {
 	}
 }
 
-// Noted returns the guard up to its innermost condition that Note has marked. The
-// rest cannot exclude what is kept.
+// Noted returns the guard with only the conditions that Note has marked, since no other can exclude
+// what is kept. Guards that take the same arms of those give the same pointer.
 func (g *Guard) Noted() *Guard {
 	for g != nil && !g.Condition.noted {
 		g = g.Outer
 	}
-	return g
+	if g == nil {
+		return nil
+	}
+	key := armOf{g.Outer.Noted(), g.Arm}
+	if g.Condition.reduced[key] == nil {
+		if g.Condition.reduced == nil {
+			g.Condition.reduced = map[armOf]*Guard{}
+		}
+		g.Condition.reduced[key] = key.outer.With(g.Condition, g.Arm)
+	}
+	return g.Condition.reduced[key]
+}
+
+type armOf struct {
+	outer *Guard
+	arm   int
 }
 
 // common returns the longest guard from which both were made.

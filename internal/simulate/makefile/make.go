@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
@@ -19,6 +20,9 @@ import (
 type Interpreter struct {
 	Shell  *shell.Interpreter
 	parsed memo.Table[*source.File, []statement]
+	// evaluated holds the same for what $(eval) is given, and evaluatedSize counts its bytes.
+	evaluated     memo.Table[string, *parsedText]
+	evaluatedSize atomic.Int64
 }
 
 // run is one run of make.

@@ -44,9 +44,36 @@ func parse(text value.Text) []statement {
 	for p.at < text.Len() {
 		// An else or endif with no conditional is passed over.
 		list, _ := p.block(0)
-		all = append(all, list...)
+		if all == nil {
+			all = list
+		} else {
+			all = append(all, list...)
+		}
 	}
 	return all
+}
+
+type parsedText struct {
+	text       value.Text
+	statements []statement
+}
+
+// Text past this many bytes is parsed each time, which changes no result.
+const maxEvaluatedSize = 4 << 20
+
+// parseText is parse for text that each run of make computes again.
+func (in *Interpreter) parseText(text value.Text) []statement {
+	if text.Key() != "" || text.HasChoice() || in.evaluatedSize.Load() > maxEvaluatedSize {
+		return parse(text)
+	}
+	first := in.evaluated.Get(text.String(), func() *parsedText {
+		in.evaluatedSize.Add(int64(text.Len()))
+		return &parsedText{text, parse(text)}
+	})
+	if !first.text.Same(text) {
+		return parse(text)
+	}
+	return first.statements
 }
 
 type parser struct {

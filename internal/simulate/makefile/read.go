@@ -138,7 +138,7 @@ func (m *run) load(name value.Text) bool {
 func (m *run) evaluate(text value.Text, s *scope) {
 	if m.spend(2 + text.Len()/32) {
 		outer := m.current
-		m.statements(parse(text), s)
+		m.statements(m.in.parseText(text), s)
 		m.current = outer
 	}
 }

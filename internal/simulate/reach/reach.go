@@ -27,8 +27,6 @@ type Reach struct {
 	beyond map[string][]lead
 	// entries holds the name of everything in the folders that are reached.
 	entries map[string]bool
-	// Unbounded means that nothing is known: the code may get to any folder, or to too many files.
-	Unbounded bool
 }
 
 // lead is a path in the repository, or else the words of a definition.
@@ -37,9 +35,10 @@ type lead struct {
 	words words
 }
 
-// Of returns what some texts can get to from the root of a repository.
-func (l *Library) Of(repository world.Tree, texts []string) *Reach {
-	s := &search{library: l, repository: repository, Reach: &Reach{
+// Of returns what some texts can get to from the root of a repository. It returns nil if that is
+// a word which ends the search, or any folder, or too many files.
+func (l *Library) Of(repository world.Tree, texts []string, ends func(word string) bool) *Reach {
+	s := &search{library: l, repository: repository, ends: ends, Reach: &Reach{
 		words: words{}, files: map[*source.File]bool{}, beyond: map[string][]lead{}, entries: map[string]bool{},
 	}}
 	start := words{}
@@ -47,9 +46,12 @@ func (l *Library) Of(repository world.Tree, texts []string) *Reach {
 		start.addText(text, 0)
 	}
 	s.queue = []lead{{words: start}, {path: "."}}
-	for len(s.queue) > 0 && !s.Unbounded {
+	for len(s.queue) > 0 && !s.ended {
 		s.followAll()
 		s.matchLoosely()
+	}
+	if s.ended {
+		return nil
 	}
 	return s.Reach
 }
@@ -105,6 +107,8 @@ type search struct {
 	*Reach
 	library    *Library
 	repository world.Tree
+	ends       func(word string) bool
+	ended      bool
 	queue      []lead
 	// data holds the files that are named and are no scripts. Each counts once it is included.
 	data    []string
@@ -112,7 +116,7 @@ type search struct {
 }
 
 func (s *search) followAll() {
-	for len(s.queue) > 0 && !s.Unbounded {
+	for len(s.queue) > 0 && !s.ended {
 		next := s.queue[0]
 		s.queue = s.queue[1:]
 		if next.path == "" {
@@ -125,14 +129,18 @@ func (s *search) followAll() {
 
 func (s *search) addWords(more words) {
 	for word, how := range more {
-		s.words[word] |= how
+		earlier := s.words[word]
+		if earlier|how == earlier {
+			continue
+		}
+		s.words[word] = earlier | how
 		if how&named != 0 {
+			s.ended = s.ended || word == anyFolder || s.ends(word)
 			s.take(word)
 		} else if how&leads != 0 {
 			s.takePaths(word)
 		}
 	}
-	s.Unbounded = s.Unbounded || s.Names(anyFolder)
 }
 
 func (s *search) take(name string) {
@@ -164,7 +172,7 @@ func (s *search) offer(name string, l lead) {
 
 func (s *search) visit(name string) {
 	s.visited++
-	s.Unbounded = s.Unbounded || s.visited > limit.ReachedPaths.Max
+	s.ended = s.ended || s.visited > limit.ReachedPaths.Max
 	switch kind := s.repository.Kind(name); {
 	case kind == world.Folder:
 		for _, entry := range s.repository.List(name) {

@@ -19,7 +19,7 @@ const bytesPerCost = 64
 
 // Stat returns what is at an absolute path now.
 func (m *Machine) Stat(name string, at *Site) File {
-	s := search{guard: m.Guard.Noted(), keeps: true}
+	s := search{guard: m.Guard.Noted()}
 	f := s.stat(m.Disk, name)
 	if !m.charge(&s, 1, at) {
 		return File{}
@@ -37,7 +37,7 @@ func (m *Machine) charge(s *search, more int, at *Site) bool {
 
 // List returns the names in a folder now, as Disk.List does.
 func (m *Machine) List(dir string, at *Site) []string {
-	s := search{guard: m.Guard.Noted(), keeps: true}
+	s := search{guard: m.Guard.Noted()}
 	names := s.list(m.Disk, dir)
 	m.charge(&s, 4+len(names)/4, at)
 	return names

@@ -36,12 +36,15 @@ type change struct {
 	// doubt is what opReplace leaves of a file. presumed is for opMount.
 	doubt    doubt
 	presumed bool
+	// waysPart means that the ways of a later join start here.
+	waysPart bool
 	// depth counts the changes before this one.
 	depth  int32
 	before *change
 	path   string
 	// names has a bit for the last part of each of the arguments of opRun.
 	names, hashed uint64
+	marks         marks
 	// found keeps what searches have found just after this change.
 	found map[query]File
 	*details
@@ -58,7 +61,15 @@ type details struct {
 	guards []*value.Guard
 	ways   []Disk
 	// inside lists the changes in all of a join's ways, but for joins, and for those that repeat another.
-	inside []*change
+	inside []marked
+	// ranInside means that a program with no model is among them.
+	ranInside bool
+}
+
+// marked is a change with its marks beside it, where they are quick to go through.
+type marked struct {
+	marks marks
+	*change
 }
 
 func (c *change) length() int32 {
@@ -70,6 +81,7 @@ func (c *change) length() int32 {
 
 func (d Disk) with(c *change) Disk {
 	c.before, c.depth = d.last, d.last.length()+1
+	c.marks = marksOfChange(c)
 	return Disk{c}
 }
 
@@ -92,25 +104,28 @@ func eitherDisk(base *value.Guard, guards []*value.Guard, ways []Disk) Disk {
 			}
 		}
 	}
-	joined, plain := &change{op: opJoin, details: &details{base: base, guards: guards, ways: ways}}, true
+	plain := true
 	for _, way := range ways {
 		plain = plain && (way.last == shared || way.last.before == shared && way.last.op == opRun && way.last.details == nil)
 	}
 	if plain {
 		return Disk{shared}.ran()
 	}
+	joined := &change{op: opJoin, details: &details{base: base, guards: guards, ways: ways}}
 	for i, way := range ways {
 		guards[i].Note(base)
 		for c := way.last; c != shared; c = c.before {
 			if c.op == opJoin {
 				joined.inside = append(joined.inside, c.inside...)
 			} else {
-				joined.inside = append(joined.inside, c)
+				joined.inside = append(joined.inside, marked{c.marks, c})
 			}
+			joined.ranInside = joined.ranInside || c.op == opRun || c.op == opJoin && c.ranInside
 		}
 	}
-	slices.SortFunc(joined.inside, func(a, b *change) int { return cmp.Compare(a.identity(), b.identity()) })
-	joined.inside = slices.CompactFunc(joined.inside, func(a, b *change) bool { return a == b || a.repeats(b) })
+	slices.SortFunc(joined.inside, func(a, b marked) int { return cmp.Compare(a.identity(), b.identity()) })
+	joined.inside = slices.CompactFunc(joined.inside, func(a, b marked) bool { return a == b || a.repeats(b.change) })
+	shared.waysPart = true
 	return Disk{shared}.with(joined)
 }
 
@@ -148,9 +163,4 @@ func (d Disk) ran() Disk {
 		return d
 	}
 	return d.with(&change{op: opRun})
-}
-
-func nameBit(name string) uint64 {
-	base := baseName(name)
-	return 1 << (hash(base[strings.LastIndexByte(base, '=')+1:]) % 64)
 }

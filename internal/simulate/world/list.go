@@ -30,7 +30,12 @@ func (s *search) candidates(d Disk, dir string) (names []string, changed bool) {
 }
 
 func (s *search) gather(c *change, dir string, names *[]string) (changed bool) {
+	own := marksOf(dir)
 	for ; c != nil && s.work < maxSearch; c = c.before {
+		s.work++
+		if !c.marks.meet(own) {
+			continue
+		}
 		if c.op != opJoin {
 			bears, last := s.namesFrom(c, dir, names)
 			if last {
@@ -39,9 +44,13 @@ func (s *search) gather(c *change, dir string, names *[]string) (changed bool) {
 			changed = changed || bears
 			continue
 		}
+		s.work += len(c.inside) / 8
 		for _, inner := range c.inside {
-			bears, _ := s.namesFrom(inner, dir, names)
-			changed = changed || bears
+			if inner.marks.meet(own) {
+				s.work++
+				bears, _ := s.namesFrom(inner.change, dir, names)
+				changed = changed || bears
+			}
 		}
 	}
 	return changed
@@ -50,7 +59,7 @@ func (s *search) gather(c *change, dir string, names *[]string) (changed bool) {
 // namesFrom adds the names that a change puts in a folder. It reports whether the change
 // bears on the folder, and whether it leaves nothing of what was there.
 func (s *search) namesFrom(c *change, dir string, names *[]string) (bears, last bool) {
-	if s.work++; c.op == opRun || c.op == opReplace || c.op == opLose {
+	if c.op == opRun || c.op == opReplace || c.op == opLose {
 		return false, false
 	}
 	if rest, above := Below(dir, c.path); above && rest != "" {

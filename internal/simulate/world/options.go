@@ -65,6 +65,14 @@ func ParseLeadingOptions(args []value.Text, valued Names) Options {
 
 // FindOption returns the last value of an option of a program whose other options are not known.
 func FindOption(args []value.Text, names Names) (value.Text, bool) {
+	mayBeIt := func(arg value.Text) bool {
+		name, _, _ := strings.Cut(arg.String(), "=")
+		return strings.HasPrefix(name, "-") && strings.Contains(string(names), name)
+	}
+	// Observers ask this of every command, and few have the option.
+	if !slices.ContainsFunc(args, mayBeIt) {
+		return value.Text{}, false
+	}
 	return Syntax{Valued: names, WholeWords: true}.Parse(args).Get(names)
 }
 

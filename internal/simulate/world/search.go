@@ -11,12 +11,8 @@ import (
 type search struct {
 	// guard holds only as much as may pick among the ways of a join.
 	guard *value.Guard
-	// keeps is set for the simulator's own searches. An observer's leave no trace, so
-	// they cannot change what later ones cost.
-	keeps bool
-	// own holds the answers of a search that may not keep them.
-	own  map[place]File
-	work int
+	// joins counts those whose ways are being searched.
+	joins, work int
 }
 
 // query is a path, with all else that decides what is found there.
@@ -26,12 +22,7 @@ type query struct {
 	mounted bool
 }
 
-type place struct {
-	*change
-	query
-}
-
-// A search keeps its answer at one change in so many, and so a later one soon ends.
+// A search keeps its answer at one change in so many, and where ways part or meet. So a later one soon ends.
 const stride = 48
 
 // Copies of copies can multiply the work of a search.
@@ -66,79 +57,97 @@ func (s *search) stat(d Disk, name string) File {
 	if strings.Contains(name, value.Hole) {
 		return File{}
 	}
-	return later{folder: name == "/"}.apply(s.after(d.last, name, false))
+	return later{folder: name == "/"}.apply(s.after(d.last, name, marksOf(name), false))
 }
 
 // after returns what is at a path just after a change. mounted means that a checkout follows.
-func (s *search) after(top *change, name string, mounted bool) File {
-	since, bit := later{mounted: mounted}, nameBit(name)
+func (s *search) after(top *change, name string, own marks, mounted bool) File {
+	since := later{mounted: mounted}
 	for c := top; c != nil; c = c.before {
-		if s.work++; s.work > maxSearch {
+		s.work++
+		if s.work > maxSearch {
 			return File{}
 		}
-		q := query{name, s.guard, since.mounted}
-		if c.found != nil {
-			if f, kept := c.found[q]; kept {
-				return since.apply(f)
-			}
+		if c.depth%stride == 0 || c.waysPart && s.joins > 0 || c.op == opJoin && len(c.inside) > stride {
+			return since.apply(s.kept(c, name, own, since.mounted))
 		}
-		if c.op == opJoin && s.own != nil {
-			if f, kept := s.own[place{c, q}]; kept {
-				return since.apply(f)
-			}
-		}
-		if s.keeps && c != top && (c.depth%stride == 0 || c.op == opJoin && len(c.inside) > stride) {
-			return since.apply(s.keep(c, q, s.after(c, name, since.mounted)))
-		}
-		before := since
-		switch f, decided := s.step(c, name, bit, &since); {
-		case decided && c.op == opJoin:
-			return before.apply(s.keep(c, q, s.either(c, name, before.mounted)))
-		case decided:
-			return since.apply(f)
+		if f, decided := s.look(c, name, own, &since); decided {
+			return f
 		}
 	}
 	return since.apply(File{})
 }
 
-func (s *search) keep(c *change, q query, f File) File {
-	switch s.work += 8; {
-	case s.work > maxSearch:
-	case s.keeps && c.found == nil:
-		c.found = map[query]File{q: f}
-	case s.keeps:
-		c.found[q] = f
-	case s.own == nil:
-		s.own = map[place]File{{c, q}: f}
-	default:
-		s.own[place{c, q}] = f
+// look is step with a join's ways followed. The file that it returns shows the later changes.
+func (s *search) look(c *change, name string, own marks, since *later) (File, bool) {
+	if c.op != opJoin {
+		f, decided := s.step(c, name, own, since)
+		if !decided {
+			return File{}, false
+		}
+		return since.apply(f), true
 	}
+	before := *since
+	if !s.waysDiffer(c, name, own, since) {
+		return File{}, false
+	}
+	return before.apply(s.either(c, name, own, before.mounted)), true
+}
+
+// kept is after, with the answer kept for later searches.
+func (s *search) kept(c *change, name string, own marks, mounted bool) File {
+	q := query{name, s.guard, mounted}
+	if f, found := c.found[q]; found {
+		return f
+	}
+	since := later{mounted: mounted}
+	f, decided := s.look(c, name, own, &since)
+	if !decided {
+		f = since.apply(s.after(c.before, name, own, since.mounted))
+	}
+	s.keep(c, q, f)
 	return f
 }
 
-// step looks at one change. It returns the file if the change decides it, and else adds
-// to since. A join decides a path if its ways may leave it in different states.
-func (s *search) step(c *change, name string, bit uint64, since *later) (File, bool) {
-	switch c.op {
-	case opRun:
-		if since.created = true; c.details != nil {
-			since.doubt = max(since.doubt, s.touches(c, name, bit))
-		}
+func (s *search) keep(c *change, q query, f File) {
+	s.work += 8
+	if s.work > maxSearch {
+		return
+	}
+	if c.found == nil {
+		c.found = map[query]File{}
+	}
+	c.found[q] = f
+}
+
+// step looks at a change that is no join. It returns the file if the change decides it, and else adds to since.
+func (s *search) step(c *change, name string, own marks, since *later) (File, bool) {
+	since.created = since.created || c.op == opRun
+	switch {
+	case !c.marks.meet(own):
 		return File{}, false
-	case opJoin:
-		return File{}, s.waysDiffer(c, name, bit, since)
+	case c.op == opRun:
+		since.doubt = max(since.doubt, s.touches(c, name, own.last))
+		return File{}, false
 	}
 	return s.decides(c, name, since)
 }
 
-func (s *search) waysDiffer(join *change, name string, bit uint64, since *later) bool {
-	s.work += len(join.inside) / 2
+// waysDiffer reports whether the ways of a join may leave a path in different states. If not, it adds to since.
+func (s *search) waysDiffer(join *change, name string, own marks, since *later) bool {
+	s.work += len(join.inside) / 8
+	since.created = since.created || join.ranInside
 	doubt, folder := since.doubt, since.folder
-	for _, c := range join.inside {
-		if c.op == opCopy && isAtOrBelow(c.path, name) {
+	for _, inner := range join.inside {
+		if !inner.marks.meet(own) {
+			continue
+		}
+		s.work++
+		if inner.op == opCopy && isAtOrBelow(inner.path, name) {
 			return true
 		}
-		if _, decided := s.step(c, name, bit, since); decided || since.doubt != doubt || since.folder != folder {
+		_, decided := s.step(inner.change, name, own, since)
+		if decided || since.doubt != doubt || since.folder != folder {
 			return true
 		}
 	}
@@ -146,24 +155,33 @@ func (s *search) waysDiffer(join *change, name string, bit uint64, since *later)
 }
 
 // either joins what is at a path after the ways of a branch that the guard leaves open.
-func (s *search) either(join *change, name string, mounted bool) File {
-	var guards []*value.Guard
-	var files []File
+func (s *search) either(join *change, name string, own marks, mounted bool) File {
+	q := query{name, s.guard, mounted}
+	if f, found := join.found[q]; found {
+		return f
+	}
+	guards, files := make([]*value.Guard, 0, len(join.ways)), make([]File, 0, len(join.ways))
+	s.joins++
 	for i, way := range join.ways {
 		if s.guard == nil || !s.guard.Excludes(join.guards[i]) {
-			guards, files = append(guards, join.guards[i]), append(files, s.after(way.last, name, mounted))
+			guards, files = append(guards, join.guards[i]), append(files, s.after(way.last, name, own, mounted))
 		}
 	}
-	if s.work += 16; len(files) == 0 {
-		return File{}
+	s.joins--
+	s.work += 16
+	var f File
+	if len(files) > 0 {
+		f = eitherFile(join.base, guards, files)
 	}
-	return eitherFile(join.base, guards, files)
+	s.keep(join, q, f)
+	return f
 }
 
 // touches says whether a program with no model is given a file, or its code names it.
 func (s *search) touches(c *change, name string, bit uint64) doubt {
 	if c.names&bit != 0 {
-		if s.work += len(c.args) / 8; c.isGiven(name) {
+		s.work += len(c.args) / 8
+		if c.isGiven(name) {
 			return altered
 		}
 	}
