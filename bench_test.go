@@ -25,7 +25,8 @@ func measure(b *testing.B, command ...string) cost {
 	figures := filepath.Join(b.TempDir(), "time")
 	start := time.Now()
 	process := exec.Command("/usr/bin/time", append([]string{"-q", "-f", "%M", "-o", figures}, command...)...)
-	if _ = process.Run(); process.ProcessState == nil || process.ProcessState.ExitCode() > 1 {
+	_ = process.Run()
+	if process.ProcessState == nil || process.ProcessState.ExitCode() > 1 {
 		b.Fatalf("%s did not run: %v", command[0], process.ProcessState)
 	}
 	return cost{time.Since(start).Seconds() * 1000, must(strconv.ParseFloat(strings.TrimSpace(readFile(figures)), 64)) / 1024}

@@ -25,7 +25,8 @@ func TestTheReserveIsDrawnOnlyAsNeeded(t *testing.T) {
 	budget := NewBudget(&Limit{Max: 10}).Reserving(4)
 	for i, c := range []struct{ spend, left int }{{0, 6}, {5, 3}, {3, 2}, {2, 0}} {
 		budget.Spend(c.spend)
-		if budget.TopUp(3); budget.Left() != c.left {
+		budget.TopUp(3)
+		if budget.Left() != c.left {
 			t.Errorf("after step %d, %d is left", i, budget.Left())
 		}
 	}

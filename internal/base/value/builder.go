@@ -29,7 +29,8 @@ func (b *Builder) Add(texts ...Text) {
 		if t.flat == "" && len(t.parts) == 0 {
 			continue
 		}
-		if b.count++; b.count == 1 {
+		b.count++
+		if b.count == 1 {
 			b.first = t
 			continue
 		}

@@ -90,7 +90,8 @@ func EitherLines(base *Guard, alternatives []Alternative) Text {
 		for same < min(shared, a.Text.Len()) && first.flat[same] == a.Text.flat[same] {
 			same++
 		}
-		if shared = same; !first.Slice(0, shared).Equal(a.Text.Slice(0, shared)) {
+		shared = same
+		if !first.Slice(0, shared).Equal(a.Text.Slice(0, shared)) {
 			shared = strings.Index(first.flat, Hole)
 			shared = max(0, min(shared, same))
 		}

@@ -20,9 +20,9 @@ type Condition struct {
 	reduced map[armOf]*Guard
 }
 
-// Settle reports whether the operands of an undecided test make its condition Keyed: one
+// IsKeyed reports whether the operands of an undecided test make its condition Keyed: one
 // holds a matrix value or alternatives, or all are known.
-func Settle(operands ...Text) bool {
+func IsKeyed(operands ...Text) bool {
 	known := len(operands) > 0
 	for _, operand := range operands {
 		if operand.Key() != "" || operand.HasChoice() {

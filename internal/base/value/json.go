@@ -71,7 +71,8 @@ func (d jsonDecoder) collection(object bool, opening Text, depth int) (Value, er
 		var key Value
 		var err error
 		if object {
-			if key, err = d.value(depth); err != nil {
+			key, err = d.value(depth)
+			if err != nil {
 				return Value{}, err
 			}
 		}

@@ -58,7 +58,8 @@ func (t Text) marked(picks func(*Origin) bool, change func(*Origin)) Text {
 	}
 	parts := make([]part, len(t.parts))
 	for i := range parts {
-		if parts[i] = t.part(i); !picks(parts[i].origin) {
+		parts[i] = t.part(i)
+		if !picks(parts[i].origin) {
 			continue
 		}
 		origin := new(Origin)

@@ -79,7 +79,8 @@ func OfScalar(n *source.Node) Text {
 	parts := make([]part, 0, 1+2*strings.Count(n.Text, "\n"))
 	end := 0
 	n.Runs(func(text string, at source.Span) {
-		if end += len(text); text != "" {
+		end += len(text)
+		if text != "" {
 			parts = append(parts, part{int32(end - len(text)), int32(end), at, nil})
 		}
 	})

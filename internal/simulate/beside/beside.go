@@ -54,7 +54,8 @@ func Compare(t *testing.T, cases []Case, floor float64, programs ...string) {
 					t.Errorf("%s\n\n%s", c, strings.Join(problems, "\n"))
 				}
 				exact, total := ours.share(runs)
-				if known.Add(exact); exact < total {
+				known.Add(exact)
+				if exact < total {
 					t.Logf("not all is known of\n%s", c)
 				}
 				all.Add(total)
@@ -62,7 +63,8 @@ func Compare(t *testing.T, cases []Case, floor float64, programs ...string) {
 		}
 	})
 	share := float64(known.Load()) / float64(all.Load())
-	if t.Logf("%d of %d commands are known exactly", known.Load(), all.Load()); !(share >= floor) {
+	t.Logf("%d of %d commands are known exactly", known.Load(), all.Load())
+	if !(share >= floor) {
 		t.Errorf("the share of known commands fell to %.3f, below %.3f", share, floor)
 	}
 }
@@ -79,7 +81,8 @@ func fits(ours, real string) bool {
 func (s *simulation) share(runs []realRun) (exact, total int64) {
 	for _, run := range runs {
 		for _, real := range run.commands {
-			if total++; slices.ContainsFunc(s.commands, func(c command) bool { return c.text == real }) {
+			total++
+			if slices.ContainsFunc(s.commands, func(c command) bool { return c.text == real }) {
 				exact++
 			}
 		}

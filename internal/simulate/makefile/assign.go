@@ -29,7 +29,7 @@ func (m *run) assign(a *statement, from origin, s *scope) {
 	name := strings.TrimSpace(written.String())
 	if strings.Contains(name, value.Hole) {
 		if strings.Trim(name, value.Hole) == "" {
-			m.blur("a variable whose name is not known", written)
+			m.skipUnknownText("a variable whose name is not known", written)
 		}
 		return
 	}
@@ -62,7 +62,8 @@ func (m *run) assign(a *statement, from origin, s *scope) {
 		default:
 			next.text, next.recursive = m.appended(old.text, simple()), false
 		}
-		if next.export = v.export; v.export == byDefault {
+		next.export = v.export
+		if v.export == byDefault {
 			next.export = old.export
 		}
 		return &next
@@ -99,7 +100,8 @@ func (m *run) export(s *statement, sc *scope) {
 		}
 		m.define(word.String(), m.update(m.global(word.String()), func(old *variable) *variable {
 			next := *old
-			if next.export = how; old.origin == undefined {
+			next.export = how
+			if old.origin == undefined {
 				next.origin = fromFile
 			}
 			return &next
@@ -110,7 +112,7 @@ func (m *run) export(s *statement, sc *scope) {
 func (m *run) undefine(s *statement, sc *scope) {
 	name := m.expand(s.left, sc)
 	if !name.Known() {
-		m.blur("a variable whose name is not known", name)
+		m.skipUnknownText("a variable whose name is not known", name)
 		return
 	}
 	m.define(name.String(), m.update(m.global(name.String()), func(old *variable) *variable {
@@ -141,7 +143,8 @@ func (m *run) readOwnVariable(a *statement, target string, s *scope) *ownVariabl
 		if r.own == nil {
 			continue
 		}
-		if s = m.withOwn(s, r, true); r.own.name == name && r.own.origin != undefined && m.holds(r.guard) == value.Yes {
+		s = m.withOwn(s, r, true)
+		if r.own.name == name && r.own.origin != undefined && m.holds(r.guard) == value.Yes {
 			earlier = r.own
 		}
 	}
@@ -152,7 +155,8 @@ func (m *run) readOwnVariable(a *statement, target string, s *scope) *ownVariabl
 	case global.origin == fromCommandLine && !a.override && !own.conditional:
 		own.text, own.recursive, own.appends = global.text, global.recursive, false
 	case own.appends && earlier != nil && !earlier.recursive:
-		if own.text, own.recursive = m.expand(a.right, s), false; own.text.Len() == 0 {
+		own.text, own.recursive = m.expand(a.right, s), false
+		if own.text.Len() == 0 {
 			own.origin = undefined
 		}
 	case own.conditional && (earlier != nil || global.origin != undefined) && !strings.Contains(target, "%"):

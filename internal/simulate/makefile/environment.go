@@ -74,7 +74,7 @@ func (m *run) prepareEnvironment() {
 	for i, arg := range m.assignments {
 		env = env.Set(assignmentName+strconv.Itoa(i), arg)
 	}
-	env.Open = env.Open || m.open
+	env.Open = env.Open || m.hasUnknownText
 	var changing []string
 	m.spend(len(m.names) / 4)
 	for _, name := range m.names {

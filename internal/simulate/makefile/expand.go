@@ -30,7 +30,8 @@ func (m *run) expand(t value.Text, s *scope) value.Text {
 		if i > start {
 			pieces = append(pieces, t.Slice(start, i))
 		}
-		switch start = i + 2; flat[i+1] {
+		start = i + 2
+		switch flat[i+1] {
 		case '$':
 			pieces = append(pieces, t.Slice(i+1, i+2))
 		case '(', '{':
@@ -136,7 +137,7 @@ func (m *run) choose(condition value.Text, then, otherwise func() value.Text) va
 	case value.Yes:
 		return otherwise()
 	}
-	c, alternatives := &value.Condition{At: m.site.At, Keyed: value.Settle(condition), Varies: condition.Varies()}, make([]value.Alternative, 2)
+	c, alternatives := &value.Condition{At: m.site.At, Keyed: value.IsKeyed(condition), Varies: condition.Varies()}, make([]value.Alternative, 2)
 	m.forkVariables(c, func(arm int) {
 		alternatives[arm] = value.Alternative{Guard: m.Guard, Text: [...]func() value.Text{then, otherwise}[arm]()}
 	})
@@ -149,7 +150,7 @@ func (m *run) applyFunction(name string, args []value.Text, s *scope) value.Text
 		return m.call(args, s)
 	case "eval":
 		if args[0].TrimSpace().Empty() == value.Maybe {
-			m.blur("what $(eval) is given", args[0])
+			m.skipUnknownText("what $(eval) is given", args[0])
 		} else {
 			m.evaluate(args[0], s)
 		}
@@ -219,7 +220,8 @@ func (m *run) foreach(args []value.Text, s *scope) value.Text {
 	words := m.words(m.expand(args[1], s))
 	results := make([]value.Text, len(words))
 	for i, word := range words {
-		if results[i] = m.expand(args[2], s.with(name, word)); word.Empty() == value.Maybe && results[i].TrimSpace().Len() > 0 {
+		results[i] = m.expand(args[2], s.with(name, word))
+		if word.Empty() == value.Maybe && results[i].TrimSpace().Len() > 0 {
 			// It may stand for any number of words.
 			results[i] = value.UnknownText(results[i])
 		}

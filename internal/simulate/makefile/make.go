@@ -41,8 +41,8 @@ type run struct {
 	status world.Status
 	// ran counts the recipes; misses, the tests of a value that may be another in a real run.
 	ran, misses int
-	// lost means that a target with no rule in sight has been reported.
-	lost bool
+	// reportedNoRule means that a target with no rule in sight has been reported.
+	reportedNoRule bool
 	// expanding holds the recursive variables that are being expanded.
 	expanding []*variable
 	environment

@@ -105,7 +105,8 @@ func (p *parser) conditional(s statement, depth int) statement {
 	s.kind = conditional
 	s.arms[0], end = p.block(depth)
 	first := p.inRule
-	if p.inRule = before; end.kind == otherwise && end.op != "" && depth <= limit.ScriptNesting.Max {
+	p.inRule = before
+	if end.kind == otherwise && end.op != "" && depth <= limit.ScriptNesting.Max {
 		s.arms[1] = []statement{p.conditional(end, depth+1)}
 	} else if end.kind == otherwise {
 		s.arms[1], _ = p.block(depth)
@@ -119,7 +120,8 @@ func (p *parser) line() (s statement, ok bool) {
 	end := logicalEnd(flat, start)
 	written := flat[start:end]
 	trimmed := strings.TrimLeft(written, " \t")
-	switch p.at = end + 1; {
+	p.at = end + 1
+	switch {
 	case trimmed == "":
 		return s, false
 	case written[0] == '\t' && p.inRule:
@@ -274,7 +276,8 @@ func parseLine(line value.Text) (s statement, defines bool) {
 			s.kind, s.left = undefine, line.From(rest).TrimSpace()
 			return s, false
 		case word == "define":
-			if s = parseDefinition(s, line.From(rest)); s.kind != assignment {
+			s = parseDefinition(s, line.From(rest))
+			if s.kind != assignment {
 				s.kind, s.op, s.left = assignment, "=", line.From(rest).TrimSpace()
 			}
 			return s, true
@@ -296,7 +299,8 @@ func parseDefinition(s statement, line value.Text) statement {
 	flat := line.String()
 	at := indexOutside(flat, ":=")
 	if at < 0 {
-		if s.right = line; s.export {
+		s.right = line
+		if s.export {
 			s.kind, s.op = export, "export"
 		}
 		return s
@@ -338,7 +342,8 @@ func indexOutside(s, chars string) int {
 		if dollar < 0 {
 			return at + i
 		}
-		if at += dollar + 1; s[at] == '(' || s[at] == '{' {
+		at += dollar + 1
+		if s[at] == '(' || s[at] == '{' {
 			at = closing(s, at)
 		}
 		at++
@@ -357,7 +362,8 @@ func closing(s string, open int) int {
 		case s[open]:
 			depth++
 		case closer:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		}

@@ -56,7 +56,7 @@ func (m *run) automaticVariables(t target, needs []need) *scope {
 
 // searched returns prerequisites as a recipe names them. One that VPATH may have found is unknown.
 func (m *run) searched(prerequisites []value.Text) []value.Text {
-	if !m.searches {
+	if !m.hasVPath {
 		return prerequisites
 	}
 	found := slices.Clone(prerequisites)

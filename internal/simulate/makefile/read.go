@@ -30,12 +30,12 @@ type database struct {
 	current *rule
 
 	exportAll, oneShell, secondExpansion bool
-	// searches means that a target's file may be in another folder; vaguePhony, that any target may be phony.
-	searches, vaguePhony bool
+	// hasVPath means that a target's file may be in another folder; vaguePhony, that any target may be phony.
+	hasVPath, vaguePhony bool
 	// vagueExports means that any variable may be exported.
 	vagueExports bool
-	// open means that some of the text is unknown, so there may be any other variable or rule.
-	open bool
+	// hasUnknownText means that some of the text is unknown, so there may be any other variable or rule.
+	hasUnknownText bool
 	// unsupported names a feature that changes how all of the text is read.
 	unsupported string
 }
@@ -82,7 +82,7 @@ func (m *run) readAll() bool {
 	if m.command.Env.Has("MAKEFILES") {
 		m.unsupported = "a run of make with MAKEFILES set"
 	}
-	m.searches = m.searches || m.variables["VPATH"] != nil
+	m.hasVPath = m.hasVPath || m.variables["VPATH"] != nil
 	if m.variables[".RECIPEPREFIX"] != nil {
 		m.unsupported = "a makefile that sets .RECIPEPREFIX"
 	}
@@ -165,7 +165,7 @@ func (m *run) statements(list []statement, sc *scope) {
 		case undefine:
 			m.undefine(s, sc)
 		case vpath:
-			m.searches = true
+			m.hasVPath = true
 		case expansion:
 			m.expansion(s.right, sc)
 		}
@@ -178,7 +178,8 @@ func (m *run) recipeLine(list []statement, sc *scope, i *int) {
 	for n < len(list) && list[n].kind == recipe {
 		n++
 	}
-	if *i += n - 1; m.current != nil {
+	*i += n - 1
+	if m.current != nil {
 		m.current.recipe = append(m.current.recipe, recipeLines{list[:n], m.ownGuard()})
 		return
 	}
@@ -200,10 +201,11 @@ func (m *run) ownGuard() *value.Guard {
 
 func (m *run) expansion(written value.Text, sc *scope) {
 	line := m.expand(written, sc).TrimSpace()
-	switch m.current = nil; {
+	m.current = nil
+	switch {
 	case line.Len() == 0:
 	case line.Empty() == value.Maybe && !strings.Contains(written.String(), "$"):
-		m.blur("a line of a makefile", line)
+		m.skipUnknownText("a line of a makefile", line)
 	case line.Known() && !strings.Contains(line.String(), "$"):
 		// What it expands to may be a rule.
 		if made, _ := parseLine(line); made.kind == ruleLine {
@@ -221,7 +223,7 @@ func (m *run) conditional(s *statement, sc *scope) {
 		m.statements(s.arms[1], sc)
 	default:
 		current := m.current
-		m.forkVariables(&value.Condition{At: s.right.At(), Keyed: value.Settle(left, right), Varies: left.Varies() || right.Varies()}, func(arm int) {
+		m.forkVariables(&value.Condition{At: s.right.At(), Keyed: value.IsKeyed(left, right), Varies: left.Varies() || right.Varies()}, func(arm int) {
 			m.current = current
 			m.statements(s.arms[arm], sc)
 		})
@@ -272,11 +274,13 @@ func conditionSides(written value.Text) []value.Text {
 	}
 	var sides []value.Text
 	for range 2 {
-		if written = written.TrimSpace(); written.Len() == 0 {
+		written = written.TrimSpace()
+		if written.Len() == 0 {
 			return nil
 		}
 		side, rest, closed := written.From(1).Cut(written.String()[:1])
-		if sides, written = append(sides, side), rest; !closed {
+		sides, written = append(sides, side), rest
+		if !closed {
 			return nil
 		}
 	}
@@ -299,7 +303,7 @@ func (m *run) include(s *statement, sc *scope) {
 			}
 			// One that is missing and may be is a developer's local settings, or is made below.
 			if optional := s.op != "include"; (!optional || !m.stat(name).Lacking()) && !m.load(name) {
-				m.blur("the included makefile "+world.Shown(name.String()), name)
+				m.skipUnknownText("the included makefile "+world.Shown(name.String()), name)
 			}
 		}
 	}
@@ -328,14 +332,14 @@ func (m *run) remakeIncludes() bool {
 	return m.ran > ran
 }
 
-// blur notes text that cannot be known, which may set any variable and hold any rule.
-func (m *run) blur(what string, text value.Text) {
+// skipUnknownText notes text that cannot be known, which may set any variable and hold any rule.
+func (m *run) skipUnknownText(what string, text value.Text) {
 	site := m.site
 	if at := text.At(); at.File != nil {
 		site.At = at
 	}
 	m.Skip(&world.NotFollowed{Site: site, What: what, Reason: world.UnknownCode, Inputs: []value.Text{text}})
-	m.open = true
+	m.hasUnknownText = true
 	m.spend(len(m.names))
 	for _, name := range m.names {
 		if v := m.variables[name]; v != nil && v.origin < fromCommandLine && !isMakesOwn(name) {

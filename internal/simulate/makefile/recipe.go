@@ -37,7 +37,8 @@ func (m *run) recipe(recipe []recipeLines, s, own *scope) {
 					end := logicalEnd(text.String(), start)
 					more, line := cutPrefix(text.Slice(start, end))
 					// An unknown that stands before a command is most often $(Q), which is @ or nothing.
-					if line = withoutQuietMark(line); line.Len() > 0 {
+					line = withoutQuietMark(line)
+					if line.Len() > 0 {
 						steps = append(steps, step{line, prefix + more, part.guard})
 					}
 					start = end + 1
@@ -52,7 +53,8 @@ func (m *run) recipe(recipe []recipeLines, s, own *scope) {
 	if m.oneShell {
 		var lines []value.Text
 		for _, own := range steps {
-			if lines = append(lines, own.text); m.holds(own.guard) == value.Maybe {
+			lines = append(lines, own.text)
+			if m.holds(own.guard) == value.Maybe {
 				lines[len(lines)-1] = value.Concat(value.Plain("if "+value.Hole+"; then "), own.text, value.Plain("\nfi"))
 			}
 		}
@@ -110,7 +112,8 @@ func (m *run) runStep(line step, program []value.Text, env world.Env) {
 
 func (m *run) shellCommand(script value.Text, env world.Env) *world.Command {
 	c := &world.Command{Site: m.site, Args: shellArgs, Dir: m.dir, Stdin: value.UnknownText(), Stderr: m.command.Stderr}
-	if c.Env = env; script.At().File != nil {
+	c.Env = env
+	if script.At().File != nil {
 		c.At = script.At()
 	}
 	return c

@@ -186,7 +186,7 @@ func (m *run) implicitRule(name value.Text, depth int) (best *rule, stem value.T
 }
 
 func (m *run) canMake(name value.Text, depth int) bool {
-	if m.targets[name.String()] != nil || m.phony[name.String()] || m.open || strings.Contains(name.String(), "$") || !m.stat(name).Lacking() {
+	if m.targets[name.String()] != nil || m.phony[name.String()] || m.hasUnknownText || strings.Contains(name.String(), "$") || !m.stat(name).Lacking() {
 		return true
 	}
 	if depth > 2 {
@@ -199,7 +199,8 @@ func (m *run) canMake(name value.Text, depth int) bool {
 func withStem(words []value.Text, folder, stem value.Text) []value.Text {
 	filled := make([]value.Text, len(words))
 	for i, word := range words {
-		if filled[i] = word; strings.Contains(word.String(), "%") {
+		filled[i] = word
+		if strings.Contains(word.String(), "%") {
 			filled[i] = value.Concat(folder, word.Replace("%", stem, 1))
 		}
 	}

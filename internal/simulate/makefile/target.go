@@ -26,7 +26,7 @@ func (m *run) makeGoal(goal value.Text) {
 	if m.make(goal, nil, value.Written("", m.command.At)).hasRule || m.stat(goal).Exists() == value.Yes {
 		return
 	}
-	mayBeMade := m.open || m.searches || !goal.Known() || m.targets[".DEFAULT"] != nil ||
+	mayBeMade := m.hasUnknownText || m.hasVPath || !goal.Known() || m.targets[".DEFAULT"] != nil ||
 		slices.ContainsFunc(m.vagueRules, func(name string) bool { return world.MayBe(name, goal.String()) }) ||
 		slices.ContainsFunc(m.patterns, func(p patternRule) bool { return p.own == nil && p.matches(goal) }) || m.hasBuiltInRule(goal)
 	if !mayBeMade && m.stat(goal).Lacking() {
@@ -80,8 +80,8 @@ func (m *run) make(goal value.Text, s *scope, from value.Text) result {
 		if m.phony[name] {
 			return result{value.Yes, true}
 		}
-		if m.open && !m.lost && m.stat(goal).Exists() != value.Yes {
-			m.lost = true
+		if m.hasUnknownText && !m.reportedNoRule && m.stat(goal).Exists() != value.Yes {
+			m.reportedNoRule = true
 			m.SkipCode("the make target "+goal.Display(), world.UnknownCode, value.Text{}, m.command)
 		}
 		return result{fresh: value.No}
@@ -224,7 +224,7 @@ func (m *run) isDue(goal value.Text, hasPrerequisites, doubleColon bool) value.T
 	switch {
 	case m.phony[goal.String()], m.has("B"), m.stat(goal).Exists() != value.Yes, doubleColon && !hasPrerequisites:
 		return value.Yes
-	case hasPrerequisites, m.vaguePhony, m.open:
+	case hasPrerequisites, m.vaguePhony, m.hasUnknownText:
 		return value.Maybe
 	}
 	return value.No

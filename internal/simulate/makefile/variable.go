@@ -92,7 +92,7 @@ func (m *run) global(name string) *variable {
 		if m.has("e") && set == value.Yes {
 			v.origin = fromEnvironmentOverride
 		}
-		if m.open && v.origin == fromEnvironment && text.Key() == "" && !world.RunnerEnv.Has(name) {
+		if m.hasUnknownText && v.origin == fromEnvironment && text.Key() == "" && !world.RunnerEnv.Has(name) {
 			v.text = value.UnknownText()
 		}
 		switch set {
@@ -106,7 +106,7 @@ func (m *run) global(name string) *variable {
 	switch v := defaults[name]; {
 	case v != nil:
 		return v
-	case m.open && !isMakesOwn(name):
+	case m.hasUnknownText && !isMakesOwn(name):
 		return anything
 	}
 	return notDefined

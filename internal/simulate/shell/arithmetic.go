@@ -66,7 +66,7 @@ func (sh *shell) operation(e *syntax.BinaryArithm) integer {
 	// when evaluates an operand that is reached only if a truth holds.
 	when := func(reached value.Truth, operand syntax.ArithmExpr) (n integer) {
 		if reached != value.No {
-			sh.maybe(reached, func() { n = sh.arithmetic(operand) })
+			sh.expandIfReached(reached, func() { n = sh.arithmetic(operand) })
 		}
 		return n
 	}
@@ -104,7 +104,8 @@ func (sh *shell) operandValue(t value.Text) integer {
 	if rest, ok := strings.CutPrefix(digits, "10#"); ok {
 		digits, base = rest, 10
 	}
-	if sh.noteMiss(t); digits == "" && base == 0 {
+	sh.noteMiss(t)
+	if digits == "" && base == 0 {
 		return integer{0, true}
 	}
 	// Go also reads 0b1, 0o7 and 1_000.
@@ -135,7 +136,7 @@ func (sh *shell) store(target syntax.ArithmExpr, n integer) integer {
 	} else if name := leadingName(sh.source(target).String()); name != "" {
 		sh.set(name, unknown)
 	} else {
-		sh.blur()
+		sh.forgetVariables()
 	}
 	return n
 }

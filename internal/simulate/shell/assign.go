@@ -47,7 +47,10 @@ func (sh *shell) assigned(a *syntax.Assign, old variable) variable {
 	if a.Value == nil {
 		// X=${{ matrix.unset }} is empty, but not for no reason.
 		text = sh.source(a).From(sh.source(a).Len())
-	} else if text = sh.word(a.Value); text.Key() != "" {
+	} else {
+		text = sh.word(a.Value)
+	}
+	if a.Value != nil && text.Key() != "" {
 		text = text.Through("variable", a.Name.Value, sh.script.SpanAt(int(a.Pos().Offset()), int(a.End().Offset())))
 		sh.announce(world.Assignment, value.Plain(a.Name.Value), text)
 	}
@@ -84,7 +87,7 @@ func (sh *shell) withItems(l *list, items []value.Text) *list {
 	}
 	grown := &list{items: slices.Concat(l.items, items), vague: l.vague, sure: l.sure}
 	// An unknown among the words may have been any number of them.
-	if i := slices.IndexFunc(items, func(t value.Text) bool { return t.Has(isLoose) }); i >= 0 && !l.vague {
+	if i := slices.IndexFunc(items, func(t value.Text) bool { return t.Has(isUnquoted) }); i >= 0 && !l.vague {
 		grown.vague, grown.sure = true, len(l.items)+i
 	}
 	return grown
@@ -94,7 +97,8 @@ func (sh *shell) withElement(l *list, index syntax.ArithmExpr, item value.Text) 
 	i, keys := -1, l.keys
 	if l.keyed {
 		if key := sh.key(index); key.Known() {
-			if i = slices.Index(keys, key.String()); i < 0 {
+			i = slices.Index(keys, key.String())
+			if i < 0 {
 				i, keys = len(keys), append(slices.Clip(keys), key.String())
 			}
 		}
@@ -207,8 +211,9 @@ func (sh *shell) declareOne(d declaration, name string, v variable, assigns bool
 		sh.vars = sh.vars.With(name, &fresh)
 	}
 	if !strings.Contains(d.on, "n") {
-		if name = sh.target(name); name == "" {
-			sh.blur()
+		name = sh.target(name)
+		if name == "" {
+			sh.forgetVariables()
 			return true
 		}
 	}
@@ -272,5 +277,5 @@ func (sh *shell) hiddenByCaller(name string) bool {
 // skipUnknownCode notes something that may set any variable.
 func (sh *shell) skipUnknownCode(what string, text value.Text) {
 	sh.Skip(&world.NotFollowed{Site: *sh.here(), What: what, Reason: world.UnknownCode, Inputs: []value.Text{text}, SetsVariables: true})
-	sh.blur()
+	sh.forgetVariables()
 }

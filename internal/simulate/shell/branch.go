@@ -13,8 +13,8 @@ import (
 // undecided notes a test that could not be answered.
 func (sh *shell) undecided(operands ...value.Text) value.Truth {
 	sh.announce(world.Inquiry, operands...)
-	if value.Settle(operands...) {
-		sh.doubts++
+	if value.IsKeyed(operands...) {
+		sh.openOnMatrix++
 	}
 	sh.noteVariation(operands...)
 	return value.Maybe
@@ -37,24 +37,25 @@ type answer struct {
 
 // answerSince returns the answer of a condition that began at a tally.
 func (sh *shell) answerSince(before tally, status world.Status) answer {
-	return answer{status, sh.doubts != before.doubts, sh.misses != before.misses, sh.variations != before.variations}
+	return answer{status, sh.openOnMatrix != before.openOnMatrix, sh.misses != before.misses, sh.variations != before.variations}
 }
 
 // ask runs a condition. Its failure leads to onFailure, and is let pass unless that gives up.
 func (sh *shell) ask(onFailure []*syntax.Stmt, run func() world.Status) answer {
-	mode, asked, insists, before := sh.site.Mode, sh.asked, sh.insists, sh.tally
-	if sh.asked, sh.insists = true, sh.givesUp(onFailure, 0); !sh.insists {
+	mode, inCondition, mustHold, before := sh.site.Mode, sh.inCondition, sh.mustHold, sh.tally
+	sh.inCondition, sh.mustHold = true, sh.givesUp(onFailure, 0)
+	if !sh.mustHold {
 		sh.site.Tolerated = true
-		sh.site.Handled = mode.Handled || !shrugs(onFailure)
+		sh.site.Handled = mode.Handled || !ignoresFailure(onFailure)
 	}
 	status := run()
-	sh.site.Mode, sh.asked, sh.insists = mode, asked, insists
+	sh.site.Mode, sh.inCondition, sh.mustHold = mode, inCondition, mustHold
 	return sh.answerSince(before, status)
 }
 
-// leadsTo reports whether an answer surely takes the way to some statements. A
+// surelyLeadsTo reports whether an answer surely takes the way to some statements. A
 // script that gives up over a variable that we saw nobody set is not believed.
-func (sh *shell) leadsTo(a answer, status world.Status, list ...*syntax.Stmt) bool {
+func (sh *shell) surelyLeadsTo(a answer, status world.Status, list ...*syntax.Stmt) bool {
 	return a.status == status && (!a.missed || !sh.givesUp(list, 0))
 }
 
@@ -86,8 +87,8 @@ func (sh *shell) givesUp(list []*syntax.Stmt, depth int) bool {
 	return name == "false" || (name == "exit" || name == "return") && (len(args) == 0 && depth == 0 || len(args) > 0 && args[0].Lit() != "0")
 }
 
-// shrugs reports whether the statements merely let a failure pass.
-func shrugs(list []*syntax.Stmt) bool {
+// ignoresFailure reports whether the statements merely let a failure pass.
+func ignoresFailure(list []*syntax.Stmt) bool {
 	name, _ := lastCall(list)
 	return len(list) == 1 && (name == "true" || name == ":" || name == "echo")
 }
@@ -103,20 +104,21 @@ func (sh *shell) binary(cmd *syntax.BinaryCmd) world.Status {
 }
 
 func (sh *shell) and(cmd *syntax.BinaryCmd) world.Status {
-	asked, insists, before := sh.asked, sh.insists, sh.tally
-	question := sh.isQuestion(cmd.X) || decides(cmd.Y)
-	sh.asked, sh.insists = true, !question && (insists || !asked)
+	inCondition, mustHold, before := sh.inCondition, sh.mustHold, sh.tally
+	question := sh.isQuestion(cmd.X) || onlyActsOnAnswer(cmd.Y)
+	sh.inCondition, sh.mustHold = true, !question && (mustHold || !inCondition)
 	status := sh.statement(cmd.X)
-	sh.asked, sh.insists = asked, insists
+	sh.inCondition, sh.mustHold = inCondition, mustHold
 	left, right := sh.answerSince(before, status), func() world.Status { return sh.statement(cmd.Y) }
 	switch {
 	case !sh.goesOn() || status == world.Failed:
 		return status
-	case sh.leadsTo(left, world.Succeeded, cmd.Y):
+	case sh.surelyLeadsTo(left, world.Succeeded, cmd.Y):
 		return right()
-	case status == world.Presumed && !question && (!sh.site.Handled || !asked):
+	case status == world.Presumed && !question && (!sh.site.Handled || !inCondition):
 		// In a row of ordinary commands, each is there to succeed.
-		if status = right(); status == world.Succeeded && sh.goesOn() {
+		status = right()
+		if status == world.Succeeded && sh.goesOn() {
 			return world.Presumed
 		}
 		return status
@@ -135,8 +137,8 @@ func (sh *shell) isQuestion(s *syntax.Stmt) bool {
 	}
 }
 
-// decides reports whether a statement only records an answer or acts on one, as in `probe && found=1`.
-func decides(s *syntax.Stmt) bool {
+// onlyActsOnAnswer reports whether a statement only records an answer or acts on one, as in `probe && found=1`.
+func onlyActsOnAnswer(s *syntax.Stmt) bool {
 	if call, ok := s.Cmd.(*syntax.CallExpr); ok && len(call.Args) == 0 {
 		return len(call.Assigns) == 1 && (call.Assigns[0].Value == nil || !substitutes(call.Assigns[0].Value.Parts))
 	}
@@ -169,7 +171,7 @@ func (sh *shell) or(cmd *syntax.BinaryCmd) world.Status {
 	switch {
 	case !sh.goesOn() || left.status == world.Succeeded:
 		return left.status
-	case sh.leadsTo(left, world.Failed, cmd.Y):
+	case sh.surelyLeadsTo(left, world.Failed, cmd.Y):
 		return sh.statement(cmd.Y)
 	}
 	risks := sh.Risks
@@ -207,7 +209,7 @@ func (sh *shell) ifClause(clause *syntax.IfClause) world.Status {
 		onFailure = clause.Then
 	}
 	a := sh.ask(onFailure, func() world.Status {
-		sh.insists = false
+		sh.mustHold = false
 		return sh.statements(clause.Cond)
 	})
 	then := func() world.Status { return sh.statements(clause.Then) }
@@ -215,9 +217,9 @@ func (sh *shell) ifClause(clause *syntax.IfClause) world.Status {
 	switch {
 	case !sh.goesOn():
 		return a.status
-	case sh.leadsTo(a, world.Succeeded, clause.Then...):
+	case sh.surelyLeadsTo(a, world.Succeeded, clause.Then...):
 		return then()
-	case sh.leadsTo(a, world.Failed, rest...):
+	case sh.surelyLeadsTo(a, world.Failed, rest...):
 		return otherwise()
 	}
 	return sh.branch(a, then, otherwise)

@@ -159,7 +159,8 @@ func (sh *shell) changeFolder(how string, args []value.Text) world.Status {
 	case len(operands) == 1 && operands[0].String() == "-":
 		to = sh.get("OLDPWD").Text
 	case len(operands) == 1:
-		switch to = operands[0]; sh.Expect("folder", from, to, sh.here()).Kind {
+		to = operands[0]
+		switch sh.Expect("folder", from, to, sh.here()).Kind {
 		case world.Folder:
 		case world.Absent, world.Regular:
 			to, status = value.UnknownText(), world.Undecided
@@ -177,7 +178,8 @@ func (sh *shell) changeFolder(how string, args []value.Text) world.Status {
 		sh.print(value.Concat(value.UnknownText(), value.Plain("\n")))
 	}
 	sh.dir = value.Plain(world.Resolve(from, to.Under(sh.Guard).String()))
-	if sh.put("OLDPWD", scalar(value.Plain(from))); sh.vars.Get("PWD") != nil {
+	sh.put("OLDPWD", scalar(value.Plain(from)))
+	if sh.vars.Get("PWD") != nil {
 		sh.vars = sh.vars.With("PWD", nil)
 	}
 	return status
@@ -232,7 +234,7 @@ func (sh *shell) sourceFile(args []value.Text) world.Status {
 	}
 	u, ok := sh.parse(script, what, sh.command(args))
 	if !ok {
-		sh.blur()
+		sh.forgetVariables()
 		return world.Presumed
 	}
 	if !isToolchains(name) && mayAssign(script) {
@@ -260,10 +262,10 @@ func mayAssign(script value.Text) bool {
 	return (strings.HasPrefix(flat, value.Hole) || strings.Contains(flat, "\n"+value.Hole)) && strings.ContainsAny(flat, "=\n")
 }
 
-// eval follows text in this shell. With blurs, text that is unknown may set any variable.
-func (sh *shell) eval(script value.Text, blurs bool) world.Status {
+// eval follows text in this shell. With mayAssignAny, text that is unknown may set any variable.
+func (sh *shell) eval(script value.Text, mayAssignAny bool) world.Status {
 	if script.TrimSpace().Empty() == value.Maybe {
-		if blurs {
+		if mayAssignAny {
 			sh.skipUnknownCode("what eval is given", script)
 		}
 		sh.MayCreate()
@@ -271,10 +273,10 @@ func (sh *shell) eval(script value.Text, blurs bool) world.Status {
 	}
 	u, ok := sh.parse(script, "what eval is given", sh.command([]value.Text{value.Plain("eval")}))
 	if !ok {
-		sh.blur()
+		sh.forgetVariables()
 		return world.Presumed
 	}
-	if blurs && mayAssign(script) {
+	if mayAssignAny && mayAssign(script) {
 		sh.skipUnknownCode("what eval is given", script)
 	}
 	return sh.include(u)

@@ -28,7 +28,7 @@ func (sh *shell) editor(p *syntax.ParamExp) func(value.Text, *value.Guard) value
 			if op[0] != '#' && op[0] != '%' {
 				return changeCase(t, op, pattern)
 			}
-			if !isSupported(pattern) || !sh.affords(t, pattern, 2) {
+			if !isSupported(pattern) || !sh.chargeMatching(t, pattern, 2) {
 				return t, false
 			}
 			return trim(t, pattern, op), true
@@ -44,9 +44,9 @@ func (sh *shell) editor(p *syntax.ParamExp) func(value.Text, *value.Guard) value
 	}
 }
 
-// affords charges for matching a pattern, which costs a power of the text's length.
+// chargeMatching charges for matching a pattern, which costs a power of the text's length.
 // A long text is no name or version, and is left unknown.
-func (sh *shell) affords(t value.Text, pattern string, power int) bool {
+func (sh *shell) chargeMatching(t value.Text, pattern string, power int) bool {
 	const longest = 1024
 	cost := len(pattern) + 1
 	for range power {
@@ -98,13 +98,15 @@ func (sh *shell) bounds(slice *syntax.Slice) func(size int) (start, end int, ok 
 		length = sh.arithmetic(slice.Length)
 	}
 	return func(size int) (start, end int, ok bool) {
-		if start = offset.value; start < 0 {
+		start = offset.value
+		if start < 0 {
 			start += size
 		}
 		if start < 0 || start > size {
 			return 0, 0, offset.known
 		}
-		if end = start + min(length.value, size-start); length.value < 0 {
+		end = start + min(length.value, size-start)
+		if length.value < 0 {
 			end = size + length.value
 		}
 		return start, max(start, end), offset.known && length.known && end >= start
@@ -130,7 +132,7 @@ func (sh *shell) replacer(r *syntax.Replace) func(value.Text) (value.Text, bool)
 			return t, false
 		case anchor == 0 && (isPlain(pattern) || quoteGlob(plain) == pattern):
 			return sh.keep(t.Replace(plain, with, count)), true
-		case t.Len() == 0 && anchor == 0 || !sh.affords(t, pattern, 3):
+		case t.Len() == 0 && anchor == 0 || !sh.chargeMatching(t, pattern, 3):
 			return t, false
 		}
 		return sh.keep(replace(t, pattern, with, anchor, r.All)), true
@@ -144,7 +146,8 @@ func replace(t value.Text, pattern string, with value.Text, anchor byte, all boo
 	for start := 0; start <= len(flat) && (start == 0 || anchor != '#'); start++ {
 		end := len(flat)
 		for end >= start && (!startsRune(flat, start) || !startsRune(flat, end) || !matches(pattern, flat[start:end])) {
-			if end--; anchor == '%' {
+			end--
+			if anchor == '%' {
 				end = -1
 			}
 		}
@@ -152,7 +155,8 @@ func replace(t value.Text, pattern string, with value.Text, anchor byte, all boo
 			continue
 		}
 		b.Add(t.Slice(kept, start), with)
-		if kept, start = end, end-1; !all {
+		kept, start = end, end-1
+		if !all {
 			break
 		}
 	}

@@ -83,7 +83,7 @@ func (s *splitter) split(word pieces) {
 	s.end()
 }
 
-func isLoose(o *value.Origin) bool { return o.Unquoted }
+func isUnquoted(o *value.Origin) bool { return o.Unquoted }
 
 func (s *splitter) splitExpansion(t value.Text) {
 	ifs, known := s.sh.separators()
@@ -101,11 +101,13 @@ func (s *splitter) splitExpansion(t value.Text) {
 		if i < 0 {
 			break
 		}
-		if i += start; i > start {
+		i += start
+		if i > start {
 			s.add(t.Slice(start, i), expanded)
 			afterSpace = false
 		}
-		if start = i + 1; strings.IndexByte(defaultIFS, flat[i]) >= 0 {
+		start = i + 1
+		if strings.IndexByte(defaultIFS, flat[i]) >= 0 {
 			afterSpace = afterSpace || s.started
 		} else {
 			s.started, afterSpace = s.started || !afterSpace, false
@@ -117,20 +119,21 @@ func (s *splitter) splitExpansion(t value.Text) {
 	}
 }
 
-// settle returns the arguments as they are under a guard, with each alternative that
+// resolveChoices returns the arguments as they are under a guard, with each alternative that
 // was not quoted split into its words. With final, the choices that remain are taken as one word.
-func settle(args []value.Text, g *value.Guard, final bool) []value.Text {
+func resolveChoices(args []value.Text, g *value.Guard, final bool) []value.Text {
 	settled := make([]value.Text, 0, len(args))
 	for _, arg := range args {
 		if !arg.HasChoice() {
 			settled = append(settled, arg)
 			continue
 		}
-		if arg = arg.Under(g); !arg.Has(isLoose) {
+		arg = arg.Under(g)
+		if !arg.Has(isUnquoted) {
 			settled = append(settled, arg)
 			continue
 		}
-		for _, word := range splitLoose(arg) {
+		for _, word := range splitUnquoted(arg) {
 			if final && word.HasChoice() {
 				word = word.Each(g, func(t value.Text, _ *value.Guard) value.Text {
 					if strings.ContainsAny(t.String(), defaultIFS) || t.Len() == 0 {
@@ -148,7 +151,7 @@ func settle(args []value.Text, g *value.Guard, final bool) []value.Text {
 	return settled
 }
 
-func splitLoose(t value.Text) (words []value.Text) {
+func splitUnquoted(t value.Text) (words []value.Text) {
 	flat, start := t.String(), 0
 	for part := range t.Parts() {
 		for i := part.Start; part.Unquoted && i < part.End; i++ {

@@ -79,7 +79,7 @@ func (sh *shell) fork(guards []*value.Guard, run func(i int) world.Status) world
 		sh.left = append(sh.left, *failed)
 	default:
 		sh.Risks++
-		defer func() { sh.presumes = true }()
+		defer func() { sh.presumesSuccess = true }()
 	}
 	return sh.resume(from, going)
 }
@@ -137,7 +137,8 @@ func (sh *shell) resume(from point, going []way) world.Status {
 			guard = from.guard.With(&value.Condition{At: sh.site.At, Keyed: keyed, Varies: !fixed, Repeats: sh.openLoops > 0}, 0)
 		}
 	}
-	if sh.Guard = guard; len(sh.left) == from.left {
+	sh.Guard = guard
+	if len(sh.left) == from.left {
 		sh.Guard = from.guard
 	}
 	return status
@@ -151,7 +152,7 @@ func (sh *shell) joinStates(base *value.Guard, guards []*value.Guard, ways []way
 		s := &ways[i].state
 		vars, functions, env = vars || s.vars != first.vars, functions || s.functions != first.functions, env || s.env != first.env
 		args, dir, stdin = args || s.args != first.args, dir || !s.dir.Equal(first.dir), stdin || s.stdin.String() != first.stdin.String()
-		sh.presumes = sh.presumes || s.presumes || (sh.options^s.options)&ErrExit != 0
+		sh.presumesSuccess = sh.presumesSuccess || s.presumesSuccess || (sh.options^s.options)&ErrExit != 0
 		sh.options, sh.last = eitherOptions(sh.options, s.options), sh.last.Either(s.last)
 		sh.hidden = eitherHidden(sh.hidden, s.hidden)
 	}
@@ -216,14 +217,14 @@ func (sh *shell) process(run func() world.Status) world.Status {
 	if trap := sh.vars.Get(exitTrap); trap != nil && trap.Text.Len() > 0 {
 		sh.vars, sh.last = sh.vars.With(exitTrap, nil), status
 		mode, fatal := sh.site.Mode, sh.exitIsFatal
-		sh.site.Tolerated, sh.exitIsFatal, sh.asked = true, false, true
+		sh.site.Tolerated, sh.exitIsFatal, sh.inCondition = true, false, true
 		own := sh.eval(trap.Text.Under(sh.Guard), false)
 		if len(sh.left) > from.left || !sh.goesOn() {
 			status = status.Either(sh.gather(from, own, all))
 		}
 		sh.site.Mode, sh.exitIsFatal = mode, fatal
 	}
-	if status == world.Succeeded && sh.presumes {
+	if status == world.Succeeded && sh.presumesSuccess {
 		return world.Presumed
 	}
 	return status
@@ -243,18 +244,18 @@ func (sh *shell) forgetStates(from point) {
 	}
 }
 
-// stops reports whether a failure here ends the shell.
-func (sh *shell) stops() bool { return sh.has(ErrExit) && !sh.asked || sh.insists }
+// stopsOnFailure reports whether a failure here ends the shell.
+func (sh *shell) stopsOnFailure() bool { return sh.has(ErrExit) && !sh.inCondition || sh.mustHold }
 
 // subshell runs something that cannot change this shell. fatal says whether its failure fails the job.
 func (sh *shell) subshell(fatal bool, run func() world.Status) world.Status {
-	outer, wasFatal, asked, loops, stdout, stderr := sh.state, sh.exitIsFatal, sh.asked, sh.loops, sh.stdout, sh.stderr
-	sh.exitIsFatal, sh.loops, sh.presumes = fatal && wasFatal, 0, false
+	outer, wasFatal, inCondition, loops, stdout, stderr := sh.state, sh.exitIsFatal, sh.inCondition, sh.loops, sh.stdout, sh.stderr
+	sh.exitIsFatal, sh.loops, sh.presumesSuccess = fatal && wasFatal, 0, false
 	if sh.vars.Get(exitTrap) != nil {
 		sh.vars = sh.vars.With(exitTrap, nil)
 	}
 	status := sh.process(run)
 	outer.stdin = sh.stdin
-	sh.state, sh.exitIsFatal, sh.asked, sh.loops, sh.stdout, sh.stderr = outer, wasFatal, asked, loops, stdout, stderr
+	sh.state, sh.exitIsFatal, sh.inCondition, sh.loops, sh.stdout, sh.stderr = outer, wasFatal, inCondition, loops, stdout, stderr
 	return status
 }

@@ -37,7 +37,7 @@ func (sh *shell) expandField(list []value.Text, p pieces) []value.Text {
 	}
 	fields, ok := sh.braces(nil, f, 0)
 	if !ok || len(fields) > 1 && sh.has(Posix) {
-		return append(list, looseUnknown(text))
+		return append(list, unknownWords(text))
 	}
 	for _, own := range fields {
 		if own.text.Len() > 0 {
@@ -47,8 +47,8 @@ func (sh *shell) expandField(list []value.Text, p pieces) []value.Text {
 	return list
 }
 
-// looseUnknown returns an unknown that may be any number of words.
-func looseUnknown(like value.Text) value.Text {
+// unknownWords returns an unknown that may be any number of words.
+func unknownWords(like value.Text) value.Text {
 	return value.UnknownText(like).Marked(func(o *value.Origin) { o.Unquoted = true })
 }
 
@@ -66,7 +66,8 @@ func (sh *shell) braces(list []field, f field, from int) ([]field, bool) {
 		}
 		for _, item := range items {
 			whole := field{value.Concat(f.text.Slice(0, open), item.text, f.text.From(end)), slices.Concat(f.how[:open], item.how, f.how[end:])}
-			if list, ok = sh.braces(list, whole, open); !ok {
+			list, ok = sh.braces(list, whole, open)
+			if !ok {
 				return nil, false
 			}
 		}
@@ -144,7 +145,7 @@ func (sh *shell) glob(f field) []value.Text {
 	}
 	// The known ends still say which files a program that gets it may change.
 	tail := strings.LastIndexAny(flat, "*?]") + 1
-	return []value.Text{value.Concat(f.text.Slice(0, wild), looseUnknown(f.text), f.text.From(tail))}
+	return []value.Text{value.Concat(f.text.Slice(0, wild), unknownWords(f.text), f.text.From(tail))}
 }
 
 // Glob returns the paths that match a pattern, in order. Where some are known to
@@ -176,7 +177,8 @@ func Glob(m *world.Machine, dir, pattern string, at *world.Site) (names []string
 				}
 			}
 		}
-		if names = next; len(names) > limit.GlobMatches.Max {
+		names = next
+		if len(names) > limit.GlobMatches.Max {
 			m.Cut("the files that "+pattern+" matches", limit.GlobMatches, at)
 			return nil, false
 		}

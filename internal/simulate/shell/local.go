@@ -26,7 +26,7 @@ func (h *hidden) find(name string) *hiddenVariable {
 	return v
 }
 
-// hide keeps a variable until uncover. It reports whether it was not hidden yet.
+// hide keeps a variable until restoreHidden. It reports whether it was not hidden yet.
 func (sh *shell) hide(name string) bool {
 	if sh.hidden.find(name) != nil {
 		return false
@@ -39,13 +39,14 @@ func (sh *shell) hide(name string) bool {
 	return true
 }
 
-func (sh *shell) uncover() {
+func (sh *shell) restoreHidden() {
 	// A way that exits may have left from a deeper call, and needs no variables.
 	if sh.hidden == nil {
 		return
 	}
 	for v := sh.hidden.last; v != nil; v = v.before {
-		if sh.vars = sh.vars.With(v.name, v.own); v.inherited != nil || sh.env.Has(v.name) {
+		sh.vars = sh.vars.With(v.name, v.own)
+		if v.inherited != nil || sh.env.Has(v.name) {
 			sh.env = sh.env.With(v.name, v.inherited)
 		}
 	}

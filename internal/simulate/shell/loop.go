@@ -62,7 +62,8 @@ func (sh *shell) someRounds(round func() world.Status) (status world.Status) {
 		})
 		again = again && sh.spend(len(sh.reads)-first)
 	}
-	if sh.openLoops, sh.roundStart = sh.openLoops-1, outerStart; sh.openLoops == 0 {
+	sh.openLoops, sh.roundStart = sh.openLoops-1, outerStart
+	if sh.openLoops == 0 {
 		sh.reads = sh.reads[:0]
 	}
 	if status == world.Succeeded || !sh.goesOn() {

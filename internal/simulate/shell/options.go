@@ -24,8 +24,8 @@ const (
 	lastPipe
 	inheritErrExit
 	aliases
-	// lax means that the script has turned -e off, and so expects failures.
-	lax
+	// expectsFailures means that the script has turned -e off, and so expects failures.
+	expectsFailures
 	// These stand for options that are not implemented, by what they make unknown.
 	oddGlobs
 	oddMatching
@@ -58,9 +58,9 @@ var shoptOptions = map[string]Options{
 func (o Options) set(option Options, on bool) Options {
 	switch {
 	case option == ErrExit && on:
-		return o&^lax | ErrExit
+		return o&^expectsFailures | ErrExit
 	case option == ErrExit:
-		return o&^ErrExit | lax
+		return o&^ErrExit | expectsFailures
 	case on:
 		return o | option
 	case option >= oddGlobs:
@@ -100,7 +100,8 @@ func (o *Options) Apply(args []value.Text, own string) (n int, seen string, ok b
 
 func (sh *shell) setBuiltin(args []value.Text) world.Status {
 	n, listing, ok := sh.options.Apply(args, "o")
-	switch args = args[n:]; {
+	args = args[n:]
+	switch {
 	case !ok:
 		return sh.abandon("an option of set that is not known")
 	case n == 0 && len(args) == 0, listing != "":
@@ -138,7 +139,7 @@ func (sh *shell) shopt(args []value.Text) world.Status {
 
 // eitherOptions joins the options of two ways.
 func eitherOptions(a, b Options) Options {
-	joined := a&b | (a|b)&(lax|allExport|noClobber|aliases|oddGlobs|oddMatching|oddEcho)
+	joined := a&b | (a|b)&(expectsFailures|allExport|noClobber|aliases|oddGlobs|oddMatching|oddEcho)
 	if (a^b)&(noGlob|nullGlob) != 0 {
 		joined |= oddGlobs
 	}

@@ -209,11 +209,12 @@ func (sh *shell) joint(star bool) value.Text {
 // defined order, which is presumed not to matter.
 func (l *list) indexes() []value.Text {
 	if l.vague {
-		return []value.Text{looseUnknown(value.Text{})}
+		return []value.Text{unknownWords(value.Text{})}
 	}
 	indexes := make([]value.Text, len(l.items))
 	for i := range indexes {
-		if indexes[i] = value.Plain(strconv.Itoa(i)); l.keyed {
+		indexes[i] = value.Plain(strconv.Itoa(i))
+		if l.keyed {
 			indexes[i] = value.Plain(l.keys[i])
 		}
 	}
@@ -228,7 +229,7 @@ func (sh *shell) sliceList(p *syntax.ParamExp, l *list) []value.Text {
 	if start, end, ok := sh.bounds(p.Slice)(len(items)); ok && !l.vague && !l.keyed {
 		return items[start:end]
 	}
-	return []value.Text{looseUnknown(value.UnknownText(items...))}
+	return []value.Text{unknownWords(value.UnknownText(items...))}
 }
 
 // lacks reports whether a variable is unset, or for an operator with a colon, empty.
@@ -260,11 +261,12 @@ func (sh *shell) fallBack(out *pieces, p *syntax.ParamExp, v world.Variable, inQ
 		sh.operand(out, p.Exp.Word, inQuotes)
 	default:
 		var own pieces
-		sh.maybe(useWord, func() { sh.operand(&own, p.Exp.Word, inQuotes) })
-		if text = sh.either(op, v, own.joined()); kind == '=' && p.Index == nil && !p.Excl {
+		sh.expandIfReached(useWord, func() { sh.operand(&own, p.Exp.Word, inQuotes) })
+		text = sh.either(op, v, own.joined())
+		if kind == '=' && p.Index == nil && !p.Excl {
 			sh.setText(p.Param.Value, text)
 		} else if kind == '=' {
-			sh.blur()
+			sh.forgetVariables()
 		}
 		// Quotes inside the word would have kept it from being split.
 		if kind != '=' && !inQuotes && slices.ContainsFunc(own, func(p piece) bool { return p.how == quoted }) {
@@ -274,8 +276,8 @@ func (sh *shell) fallBack(out *pieces, p *syntax.ParamExp, v world.Variable, inQ
 	}
 }
 
-// maybe runs an expansion that is reached only if a truth holds.
-func (sh *shell) maybe(reached value.Truth, expand func()) {
+// expandIfReached runs an expansion that is reached only if a truth holds.
+func (sh *shell) expandIfReached(reached value.Truth, expand func()) {
 	if reached == value.Yes {
 		expand()
 		return

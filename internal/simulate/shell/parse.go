@@ -44,7 +44,8 @@ func (in *Interpreter) parse(script string) (*parsed, error) {
 		defer parsers.Put(parser)
 		p := &parsed{masked: maskKeys(maskBytes(script))}
 		file, err := parser.Parse(&depthGuard{Reader: strings.NewReader(p.masked)}, "")
-		if p.err = err; err == nil {
+		p.err = err
+		if err == nil {
 			p.statements = file.Stmts
 		}
 		return p
@@ -92,7 +93,8 @@ const framesPerLevel = 40
 
 func (g *depthGuard) Read(p []byte) (int, error) {
 	var frame [1]uintptr
-	if g.reads++; g.reads > 4 && runtime.Callers(framesPerLevel*limit.ScriptNesting.Max, frame[:]) > 0 {
+	g.reads++
+	if g.reads > 4 && runtime.Callers(framesPerLevel*limit.ScriptNesting.Max, frame[:]) > 0 {
 		return 0, limit.ScriptNesting
 	}
 	return g.Reader.Read(p)

@@ -130,7 +130,8 @@ func matchSet(pattern string, r rune) (n int, ok, closed bool) {
 		}
 		low, size := patternRune(pattern[i:])
 		high := low
-		if i += size; i+1 < len(pattern) && pattern[i] == '-' && pattern[i+1] != ']' {
+		i += size
+		if i+1 < len(pattern) && pattern[i] == '-' && pattern[i+1] != ']' {
 			high, size = patternRune(pattern[i+1:])
 			i += size + 1
 		}

@@ -96,7 +96,8 @@ func Printf(m *world.Machine, args []value.Text, at *world.Site) value.Text {
 			var literal value.Text
 			literal, t, more = t.Cut("%")
 			literal, _ = escapes(literal, true)
-			if b.Add(literal); !more {
+			b.Add(literal)
+			if !more {
 				break
 			}
 			match := directive.FindStringSubmatch(t.String())
@@ -104,7 +105,8 @@ func Printf(m *world.Machine, args []value.Text, at *world.Site) value.Text {
 				return value.UnknownText(args...)
 			}
 			var arg value.Text
-			if t = t.From(len(match[0])); match[2] != "%" && len(rest) > 0 {
+			t = t.From(len(match[0]))
+			if match[2] != "%" && len(rest) > 0 {
 				arg, rest = rest[0], rest[1:]
 			}
 			b.Add(formatted(match[1], match[2], arg))

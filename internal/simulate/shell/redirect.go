@@ -33,7 +33,8 @@ func (sh *shell) redirected(s *syntax.Stmt) world.Status {
 		open()
 		status = sh.compound(s.Cmd)
 	}
-	if sh.stdout, sh.stderr = stdout, stderr; opened && fed {
+	sh.stdout, sh.stderr = stdout, stderr
+	if opened && fed {
 		sh.restoreStdin(from, stdin)
 	}
 	return status

@@ -69,9 +69,9 @@ type shell struct {
 	// left holds the ways that have left the running statement, until a loop, a
 	// function or the shell takes them in again.
 	left []way
-	// asked means that a condition is running, so -e does not apply; insists, that the
+	// inCondition means that a condition is running, so -e does not apply; mustHold, that the
 	// script fails if the condition does.
-	asked, insists bool
+	inCondition, mustHold bool
 	// exitIsFatal means that if this shell fails, so does the job.
 	exitIsFatal bool
 	// loops and calls count those that are running.
@@ -90,9 +90,9 @@ type shell struct {
 
 // tally counts what conditions have rested on.
 type tally struct {
-	// doubts counts the tests that a matrix value keeps open, and variations those of
+	// openOnMatrix counts the tests that a matrix value keeps open, and variations those of
 	// what differs from run to run.
-	doubts, variations int
+	openOnMatrix, variations int
 	// misses counts the uses of a value that may be another in a real run: an unset
 	// variable or an input's default.
 	misses int
@@ -110,8 +110,8 @@ type state struct {
 	stdin   value.Text
 	options Options
 	last    world.Status
-	// presumes means that -e would have ended the shell if an ordinary program had failed.
-	presumes bool
+	// presumesSuccess means that -e would have ended the shell if an ordinary program had failed.
+	presumesSuccess bool
 }
 
 // function is a definition. One with no body differs from way to way.
@@ -137,7 +137,7 @@ func (sh *shell) path(name value.Text) string { return world.Resolve(sh.folder()
 
 func (sh *shell) command(args []value.Text) *world.Command {
 	c := &world.Command{Site: *sh.here(), Args: args, Dir: sh.folder(), Stdin: sh.stdin, Stdout: sh.stdout, Stderr: sh.stderr}
-	c.Tolerated = c.Tolerated || sh.has(lax)
+	c.Tolerated = c.Tolerated || sh.has(expectsFailures)
 	return c
 }
 

@@ -51,16 +51,18 @@ func (sh *shell) statement(s *syntax.Stmt) world.Status {
 		sh.subshell(false, func() world.Status { return sh.redirected(s) })
 		sh.site.Tolerated, status = tolerated, world.Succeeded
 	case s.Negated:
-		asked, insists := sh.asked, sh.insists
-		sh.asked, sh.insists = true, false
-		if status = sh.redirected(s); sh.goesOn() {
+		inCondition, mustHold := sh.inCondition, sh.mustHold
+		sh.inCondition, sh.mustHold = true, false
+		status = sh.redirected(s)
+		if sh.goesOn() {
 			status = world.StatusOf(status.Truth().Not())
 		}
-		sh.asked, sh.insists = asked, insists
+		sh.inCondition, sh.mustHold = inCondition, mustHold
 	default:
-		if status = sh.redirected(s); status != world.Succeeded && sh.has(ErrExit) && !sh.asked && sh.goesOn() && endsOnFailure(s.Cmd) {
+		status = sh.redirected(s)
+		if status != world.Succeeded && sh.has(ErrExit) && !sh.inCondition && sh.goesOn() && endsOnFailure(s.Cmd) {
 			status = sh.errExit(status, sh.misses != misses)
-		} else if status == world.Failed && !sh.asked && sh.goesOn() && endsOnFailure(s.Cmd) {
+		} else if status == world.Failed && !sh.inCondition && sh.goesOn() && endsOnFailure(s.Cmd) {
 			sh.trapError()
 		}
 	}
@@ -101,7 +103,7 @@ func (sh *shell) errExit(status world.Status, missed bool) world.Status {
 	if status != world.Presumed {
 		sh.Risks++
 	}
-	sh.presumes = true
+	sh.presumesSuccess = true
 	return world.Presumed
 }
 
@@ -109,9 +111,9 @@ func (sh *shell) errExit(status world.Status, missed bool) world.Status {
 // function or subshell has inherited it is left open.
 func (sh *shell) trapError() {
 	if trap := sh.vars.Get(errorTrap); trap != nil && trap.Text.Len() > 0 {
-		sh.asked = true
+		sh.inCondition = true
 		sh.branch(answer{}, nothing, func() world.Status { return sh.eval(trap.Text.Under(sh.Guard), false) })
-		sh.asked = false
+		sh.inCondition = false
 	}
 }
 
@@ -126,7 +128,7 @@ func (sh *shell) compound(cmd syntax.Command) world.Status {
 	case *syntax.Block:
 		return sh.statements(cmd.Stmts)
 	case *syntax.Subshell:
-		return sh.subshell(sh.stops() || !sh.site.Tolerated && sh.isLast(cmd), func() world.Status { return sh.statements(cmd.Stmts) })
+		return sh.subshell(sh.stopsOnFailure() || !sh.site.Tolerated && sh.isLast(cmd), func() world.Status { return sh.statements(cmd.Stmts) })
 	case *syntax.BinaryCmd:
 		return sh.binary(cmd)
 	case *syntax.IfClause:
@@ -138,9 +140,9 @@ func (sh *shell) compound(cmd syntax.Command) world.Status {
 	case *syntax.WhileClause:
 		return sh.whileLoop(cmd)
 	case *syntax.TestClause:
-		return sh.bashOnly(sh.extendedTest(cmd.X))
+		return sh.unlessDash(sh.extendedTest(cmd.X))
 	case *syntax.ArithmCmd:
-		return sh.bashOnly(sh.nonZero(cmd.X))
+		return sh.unlessDash(sh.nonZero(cmd.X))
 	case *syntax.LetClause:
 		result := value.Maybe
 		for _, e := range cmd.Exprs {
@@ -166,8 +168,8 @@ func (sh *shell) isLast(n syntax.Node) bool {
 	return sh.calls == 0 && strings.Trim(sh.masked[min(int(n.End().Offset()), len(sh.masked)):], " \t\n;") == ""
 }
 
-// bashOnly returns the status of a test that fails in dash whatever it asks.
-func (sh *shell) bashOnly(result value.Truth) world.Status {
+// unlessDash returns the status of a test that fails in dash whatever it asks.
+func (sh *shell) unlessDash(result value.Truth) world.Status {
 	if sh.has(Posix) && result == value.Yes {
 		return world.Undecided
 	}
@@ -176,22 +178,25 @@ func (sh *shell) bashOnly(result value.Truth) world.Status {
 
 func (sh *shell) pipe(cmd *syntax.BinaryCmd) world.Status {
 	stdin, stdout, stderr := sh.stdin, sh.stdout, sh.stderr
-	if sh.stdout = (world.Stream{Captured: true}); cmd.Op == syntax.PipeAll {
+	sh.stdout = (world.Stream{Captured: true})
+	if cmd.Op == syntax.PipeAll {
 		sh.stderr = sh.stdout
 	} else if stderr.Captured {
 		sh.stderr = world.Stream{}
 	}
 	var left, right world.Status
 	piped := sh.Capture(&sh.site, func() {
-		left = sh.subshell(sh.stops() && sh.has(PipeFail), func() world.Status { return sh.statement(cmd.X) })
+		left = sh.subshell(sh.stopsOnFailure() && sh.has(PipeFail), func() world.Status { return sh.statement(cmd.X) })
 	})
 	from := len(sh.left)
-	if sh.stdin, sh.stdout, sh.stderr = piped, stdout, stderr; sh.has(lastPipe) {
+	sh.stdin, sh.stdout, sh.stderr = piped, stdout, stderr
+	if sh.has(lastPipe) {
 		right = sh.statement(cmd.Y)
 	} else {
-		right = sh.subshell(sh.stops(), func() world.Status { return sh.statement(cmd.Y) })
+		right = sh.subshell(sh.stopsOnFailure(), func() world.Status { return sh.statement(cmd.Y) })
 	}
-	if sh.restoreStdin(from, stdin); sh.has(PipeFail) {
+	sh.restoreStdin(from, stdin)
+	if sh.has(PipeFail) {
 		return left.Then(right)
 	}
 	sh.notePipe(cmd)
@@ -205,7 +210,7 @@ func (sh *shell) call(call *syntax.CallExpr, redirect func()) world.Status {
 	if len(args) == 0 {
 		for _, a := range call.Assigns {
 			if !sh.assign(a, false) {
-				sh.substituted, sh.presumes = world.Undecided, true
+				sh.substituted, sh.presumesSuccess = world.Undecided, true
 			}
 		}
 	}
@@ -229,7 +234,7 @@ func (sh *shell) call(call *syntax.CallExpr, redirect func()) world.Status {
 		}
 	}
 	status = sh.choose(args)
-	sh.uncover()
+	sh.restoreHidden()
 	return status
 }
 
@@ -244,10 +249,10 @@ func (sh *shell) choose(args []value.Text) world.Status {
 		ways = value.Ways(sh.Guard, args...)
 	}
 	if ways == nil {
-		return sh.dispatch(settle(args, sh.Guard, true))
+		return sh.dispatch(resolveChoices(args, sh.Guard, true))
 	}
 	return sh.fork(ways, func(int) world.Status {
-		if own := settle(args, sh.Guard, false); len(own) > 0 {
+		if own := resolveChoices(args, sh.Guard, false); len(own) > 0 {
 			return sh.choose(own)
 		}
 		return world.Succeeded
@@ -280,7 +285,7 @@ func (sh *shell) builtinOrProgram(args []value.Text) world.Status {
 		return status
 	}
 	// A matrix value among the operands may decide the answer alone.
-	if sh.asked && sh.stdin.Key() == "" && value.UnknownText(args...).Key() == "" {
+	if sh.inCondition && sh.stdin.Key() == "" && value.UnknownText(args...).Key() == "" {
 		sh.noteVariation(args...)
 		sh.noteVariation(sh.stdin)
 	}
@@ -305,27 +310,29 @@ func (sh *shell) within(kind, name string, args []value.Text, body func() world.
 		sh.print(value.UnknownText(args...))
 		return world.Presumed
 	}
-	from, outer, outerArgs, fatal := sh.point(), sh.site.Mode, sh.args, sh.stops() && sh.exitIsFatal
-	if sh.site.Mode = mode; args != nil {
+	from, outer, outerArgs, fatal := sh.point(), sh.site.Mode, sh.args, sh.stopsOnFailure() && sh.exitIsFatal
+	sh.site.Mode = mode
+	if args != nil {
 		sh.args = &list{items: args}
 	}
 	if kind == "function" {
 		sh.hidden = &hidden{outer: sh.hidden}
 	}
 	sh.calls++
-	insists := sh.insists
-	sh.insists = false
+	mustHold := sh.mustHold
+	sh.mustHold = false
 	status := body()
-	sh.calls, sh.insists = sh.calls-1, insists
+	sh.calls, sh.mustHold = sh.calls-1, mustHold
 	if fatal {
 		status = sh.dropFailedReturns(from, status)
 	}
 	status = sh.gather(from, status, func(f *flow) bool { return f.kind == returning })
-	if sh.site.Mode = outer; args != nil {
+	sh.site.Mode = outer
+	if args != nil {
 		sh.args = outerArgs
 	}
 	if kind == "function" {
-		sh.uncover()
+		sh.restoreHidden()
 	}
 	return status
 }
@@ -349,7 +356,7 @@ func (sh *shell) dropFailedReturns(from point, status world.Status) world.Status
 		if kept[i].flow.kind == onward {
 			kept[i].flow.kind = returning
 		}
-		kept[i].state.presumes = true
+		kept[i].state.presumesSuccess = true
 	}
 	sh.left = append(sh.left[:from.left], kept...)
 	return sh.resume(from, nil)

@@ -116,7 +116,8 @@ func (sh *shell) logical(e *syntax.BinaryTest) value.Truth {
 	if reached == value.No {
 		return left
 	}
-	if sh.maybe(reached, func() { right = sh.extendedTest(rest) }); e.Op == syntax.OrTest {
+	sh.expandIfReached(reached, func() { right = sh.extendedTest(rest) })
+	if e.Op == syntax.OrTest {
 		return left.Or(right)
 	}
 	return left.And(right)

@@ -120,7 +120,8 @@ func (sh *shell) target(name string) string {
 		if own == nil || !own.refers {
 			return name
 		}
-		if name = own.Text.Under(sh.Guard).String(); strings.ContainsAny(name, "["+value.Hole) {
+		name = own.Text.Under(sh.Guard).String()
+		if strings.ContainsAny(name, "["+value.Hole) {
 			break
 		}
 	}
@@ -130,7 +131,8 @@ func (sh *shell) target(name string) string {
 func (sh *shell) get(name string) variable {
 	own := sh.vars.Get(name)
 	if own != nil && own.refers {
-		if name = sh.target(name); name == "" {
+		name = sh.target(name)
+		if name == "" {
 			return unknown
 		}
 		own = sh.vars.Get(name)
@@ -191,8 +193,9 @@ func (sh *shell) put(name string, v variable) {
 
 // set assigns a variable, which keeps its attributes. It fails for one that is read-only.
 func (sh *shell) set(name string, v variable) bool {
-	if name = sh.target(name); name == "" {
-		sh.blur()
+	name = sh.target(name)
+	if name == "" {
+		sh.forgetVariables()
 		return true
 	}
 	old := sh.stored(name).attributes
@@ -209,14 +212,14 @@ func (sh *shell) set(name string, v variable) bool {
 
 func (sh *shell) setText(name string, t value.Text) { sh.set(name, scalar(t)) }
 
-// blur notes that any variable may have been set.
-func (sh *shell) blur() {
+// forgetVariables notes that any variable may have been set.
+func (sh *shell) forgetVariables() {
 	sh.env = sh.env.Blurred(nil)
 	for name, v := range sh.vars.All() {
 		if sh.spend(2) && !world.IsHidden(name) && !v.readOnly && !v.refers && name != "IFS" {
-			blurred := unknown
-			blurred.Text, blurred.attributes = value.UnknownText(v.Text), v.attributes
-			sh.vars = sh.vars.With(name, &blurred)
+			forgotten := unknown
+			forgotten.Text, forgotten.attributes = value.UnknownText(v.Text), v.attributes
+			sh.vars = sh.vars.With(name, &forgotten)
 		}
 	}
 }
@@ -270,7 +273,8 @@ func eitherList(base *value.Guard, guards []*value.Guard, lists []*list) *list {
 	}
 	joined, rest := &list{items: slices.Clone(first.items[:shared]), vague: true, sure: shared}, value.UnknownText()
 	for _, l := range lists {
-		if rest = value.UnknownText(rest, value.UnknownText(l.items[shared:]...)); l.vague {
+		rest = value.UnknownText(rest, value.UnknownText(l.items[shared:]...))
+		if l.vague {
 			joined.sure = min(joined.sure, l.sure)
 		}
 	}

@@ -139,7 +139,8 @@ func trimNewlines(t value.Text, g *value.Guard) value.Text {
 	trim := func(t value.Text, _ *value.Guard) value.Text {
 		return t.Slice(0, len(strings.TrimRight(t.String(), "\n")))
 	}
-	if t = trim(t, g); strings.HasSuffix(t.String(), value.Hole) {
+	t = trim(t, g)
+	if strings.HasSuffix(t.String(), value.Hole) {
 		return t.Each(g, trim)
 	}
 	return t.Under(g)
@@ -209,7 +210,8 @@ func (sh *shell) singleQuoted(q *syntax.SglQuoted) value.Text {
 func (sh *shell) substitute(list []*syntax.Stmt) value.Text {
 	return sh.Capture(&sh.site, func() {
 		sh.substituted = sh.subshell(!sh.site.Tolerated, func() world.Status {
-			if sh.stdout = (world.Stream{Captured: true}); sh.stderr.Captured {
+			sh.stdout = (world.Stream{Captured: true})
+			if sh.stderr.Captured {
 				sh.stderr = world.Stream{}
 			}
 			if !sh.has(inheritErrExit | Posix) {

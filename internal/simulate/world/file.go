@@ -90,7 +90,8 @@ func (f File) open() (text value.Text, from *source.File, err error) {
 	case f.Tree == nil || f.Kind != Regular && f.Kind != Unknown:
 		return value.UnknownText(), nil, nil
 	default:
-		if from, err = f.Tree.Open(f.Name); err != nil {
+		from, err = f.Tree.Open(f.Name)
+		if err != nil {
 			return value.UnknownText(), nil, err
 		}
 		if strings.IndexByte(from.Text, 0) >= 0 {

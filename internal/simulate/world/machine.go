@@ -93,7 +93,8 @@ func (m *Machine) Spend(n int, at *Site) bool {
 // Descend counts one level of nesting, and reports whether to go on. Each call
 // needs one of Ascend.
 func (m *Machine) Descend(at *Site) bool {
-	if m.depth++; m.depth > limit.ScriptNesting.Max {
+	m.depth++
+	if m.depth > limit.ScriptNesting.Max {
 		m.Exceeded(limit.ScriptNesting, at)
 		return false
 	}

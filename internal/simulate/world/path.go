@@ -55,7 +55,8 @@ func MayBe(pattern, text string) bool {
 		if !more {
 			return strings.HasSuffix(text, piece)
 		}
-		if _, text, ok = strings.Cut(text, piece); !ok {
+		_, text, ok = strings.Cut(text, piece)
+		if !ok {
 			return false
 		}
 		pattern = rest
@@ -111,7 +112,8 @@ func mentions(text, name string) bool {
 		if i < 0 {
 			return false
 		}
-		if at += i; !inWord(at-1) && !inWord(at+len(name)) {
+		at += i
+		if !inWord(at-1) && !inWord(at+len(name)) {
 			return true
 		}
 	}

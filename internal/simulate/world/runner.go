@@ -158,7 +158,8 @@ func (m *Machine) tellRunner(file int, content value.Text, at *Site) {
 		if !whole {
 			break
 		}
-		switch rest = after; {
+		rest = after
+		switch {
 		case runnerFiles[file] == PathFile:
 			m.AddPath(line)
 		case !name.Known() && runnerFiles[file] == EnvFile:

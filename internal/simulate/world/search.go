@@ -185,7 +185,8 @@ func (s *search) touches(c *change, name string, bit uint64) doubt {
 			return altered
 		}
 	}
-	if s.work += len(c.from) / 512; c.from != "" && mentions(c.from, baseName(name)) {
+	s.work += len(c.from) / 512
+	if c.from != "" && mentions(c.from, baseName(name)) {
 		return ifData
 	}
 	return intact
@@ -227,7 +228,8 @@ func (s *search) decides(c *change, name string, since *later) (File, bool) {
 		return File{Kind: Unseen}, true
 	}
 	f := File{Tree: c.tree, Name: cmp.Or(strings.TrimPrefix(rest, "/"), "."), Presumed: c.presumed || c.op == opPresume}
-	if f.Kind = c.tree.Kind(f.Name); f.Kind == Absent && c.op == opPresume {
+	f.Kind = c.tree.Kind(f.Name)
+	if f.Kind == Absent && c.op == opPresume {
 		f.Kind = Unseen
 	}
 	return f, true

@@ -133,7 +133,8 @@ func (m *Machine) Fork(guards []*value.Guard, at *Site, way func(i int) Status) 
 	for i, g := range guards {
 		m.State, m.Guard = start, g
 		own := way(i)
-		if ends = append(ends, m.State); i == 0 {
+		ends = append(ends, m.State)
+		if i == 0 {
 			status = own
 		}
 		status = status.Either(own)

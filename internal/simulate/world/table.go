@@ -43,7 +43,8 @@ func (t Table[V]) With(name string, v *V) Table[V] {
 	link, whole := &t.root, hash(name)
 	for h := whole; *link != nil; h >>= 2 {
 		copied := **link
-		if *link = &copied; copied.hash == whole && copied.name == name {
+		*link = &copied
+		if copied.hash == whole && copied.name == name {
 			copied.value = v
 			return t
 		}
