@@ -15,7 +15,8 @@ type Condition struct {
 	// Repeats means that it asks whether a loop runs. One round stands for many, so
 	// what the round leaves is no alternative.
 	Repeats bool
-	noted   bool
+	// notedAt is the earliest age that Note was given, or 0.
+	notedAt int32
 	// reduced holds the guards that Noted has made with this as their innermost condition.
 	reduced map[armOf]*Guard
 }
@@ -116,16 +117,19 @@ func (g *Guard) Rivals(other *Guard) bool {
 }
 
 // Note marks the guard's conditions above base as ones that something is kept under.
-func (g *Guard) Note(base *Guard) {
+// age is above 0, and is greater for what is made later from that.
+func (g *Guard) Note(base *Guard, age int32) {
 	for shared := common(g, base); g != shared; g = g.Outer {
-		g.Condition.noted = true
+		if c := g.Condition; c.notedAt == 0 || age < c.notedAt {
+			c.notedAt = age
+		}
 	}
 }
 
 // Noted returns the guard with only the conditions that Note has marked, since no other can exclude
 // what is kept. Guards that take the same arms of those give the same pointer.
 func (g *Guard) Noted() *Guard {
-	for g != nil && !g.Condition.noted {
+	for g != nil && g.Condition.notedAt == 0 {
 		g = g.Outer
 	}
 	if g == nil {
@@ -139,6 +143,14 @@ func (g *Guard) Noted() *Guard {
 		g.Condition.reduced[key] = key.outer.With(g.Condition, g.Arm)
 	}
 	return g.Condition.reduced[key]
+}
+
+// NotedBy leaves out the innermost conditions that nothing up to an age was kept under.
+func (g *Guard) NotedBy(age int32) *Guard {
+	for g != nil && g.Condition.notedAt > age {
+		g = g.Outer
+	}
+	return g
 }
 
 type armOf struct {

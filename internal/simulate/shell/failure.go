@@ -12,7 +12,7 @@ import (
 func (sh *shell) noteGoingOn(ran, next *syntax.Stmt) {
 	row, isBinary := ran.Cmd.(*syntax.BinaryCmd)
 	isChain := isBinary && row.Op == syntax.AndStmt
-	if sh.has(ErrExit) && !isChain || sh.has(lax) || !sh.goesOn() {
+	if sh.has(ErrExit) && !isChain || sh.has(expectsFailures) || !sh.goesOn() {
 		return
 	}
 	// An ending that is spelt out is meant.
@@ -26,7 +26,7 @@ func (sh *shell) noteGoingOn(ran, next *syntax.Stmt) {
 	switch {
 	case sh.has(ErrExit):
 		// What follows && may be there to act on the answer.
-		if !decides(row.Y) {
+		if !onlyActsOnAnswer(row.Y) {
 			sh.loseFailure(row.X, next, world.Chained)
 		}
 	case sh.name.String() == "cmd":
@@ -38,19 +38,19 @@ func (sh *shell) noteGoingOn(ran, next *syntax.Stmt) {
 
 // notePipe tells of a pipe that has run and only logs, if it has the status of its last command.
 func (sh *shell) notePipe(pipe *syntax.BinaryCmd) {
-	if name, _ := lastCall([]*syntax.Stmt{pipe.Y}); name == "tee" && !sh.has(PipeFail|lax) {
+	if name, _ := lastCall([]*syntax.Stmt{pipe.Y}); name == "tee" && !sh.has(PipeFail|expectsFailures) {
 		sh.loseFailure(pipe.X, pipe.Y, world.Piped)
 	}
 }
 
 // loseFailure tells of each simple command of a chain.
 func (sh *shell) loseFailure(lost, by *syntax.Stmt, cause world.LossCause) {
-	if sh.asked || sh.site.Tolerated || sh.site.Handled || sh.stdout.Read() || lost.Negated || lost.Background {
+	if sh.inCondition || sh.site.Tolerated || sh.site.Handled || sh.stdout.Read() || lost.Negated || lost.Background {
 		return
 	}
 	switch cmd := lost.Cmd.(type) {
 	case *syntax.BinaryCmd:
-		if cmd.Op == syntax.AndStmt && !decides(cmd.Y) {
+		if cmd.Op == syntax.AndStmt && !onlyActsOnAnswer(cmd.Y) {
 			sh.loseFailure(cmd.X, by, cause)
 			sh.loseFailure(cmd.Y, by, cause)
 		}

@@ -38,10 +38,10 @@ type change struct {
 	presumed bool
 	// waysPart means that the ways of a later join start here.
 	waysPart bool
-	// depth counts the changes before this one.
-	depth  int32
-	before *change
-	path   string
+	// depth counts the changes before this one. age counts them along the longest way through each join.
+	depth, age int32
+	before     *change
+	path       string
 	// names has a bit for the last part of each of the arguments of opRun.
 	names, hashed uint64
 	marks         marks
@@ -82,6 +82,9 @@ func (c *change) length() int32 {
 func (d Disk) with(c *change) Disk {
 	c.before, c.depth = d.last, d.last.length()+1
 	c.marks = marksOfChange(c)
+	if d.last != nil {
+		c.age = max(c.age, d.last.age+1)
+	}
 	return Disk{c}
 }
 
@@ -112,8 +115,11 @@ func eitherDisk(base *value.Guard, guards []*value.Guard, ways []Disk) Disk {
 		return Disk{shared}.ran()
 	}
 	joined := &change{op: opJoin, details: &details{base: base, guards: guards, ways: ways}}
+	for _, way := range ways {
+		joined.age = max(joined.age, way.last.age+1)
+	}
 	for i, way := range ways {
-		guards[i].Note(base)
+		guards[i].Note(base, joined.age)
 		for c := way.last; c != shared; c = c.before {
 			if c.op == opJoin {
 				joined.inside = append(joined.inside, c.inside...)

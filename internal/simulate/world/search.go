@@ -96,7 +96,7 @@ func (s *search) look(c *change, name string, own marks, since *later) (File, bo
 
 // kept is after, with the answer kept for later searches.
 func (s *search) kept(c *change, name string, own marks, mounted bool) File {
-	q := query{name, s.guard, mounted}
+	q := query{name, s.guard.NotedBy(c.age), mounted}
 	if f, found := c.found[q]; found {
 		return f
 	}
@@ -156,7 +156,7 @@ func (s *search) waysDiffer(join *change, name string, own marks, since *later) 
 
 // either joins what is at a path after the ways of a branch that the guard leaves open.
 func (s *search) either(join *change, name string, own marks, mounted bool) File {
-	q := query{name, s.guard, mounted}
+	q := query{name, s.guard.NotedBy(join.age), mounted}
 	if f, found := join.found[q]; found {
 		return f
 	}
