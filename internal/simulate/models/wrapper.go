@@ -49,7 +49,7 @@ func assigning(c *world.Command, env world.Env, words []value.Text) *world.Comma
 		if name.Known() {
 			env = env.Set(name.String(), text.Through("variable", name.String(), c.At))
 		} else {
-			env = env.Blurred(nil)
+			env = env.MadeUnknown(nil)
 		}
 	}
 	inner := c.With(words)
@@ -79,7 +79,7 @@ func env(m *world.Machine, c *world.Command) world.Status {
 		}
 		environment = environment.With(option.Value.String(), world.Unset)
 		if !option.Value.Known() {
-			environment = environment.Blurred(nil)
+			environment = environment.MadeUnknown(nil)
 		}
 	}
 	inner := assigning(c, environment, o.Operands)
@@ -88,7 +88,7 @@ func env(m *world.Machine, c *world.Command) world.Status {
 	}
 	// An unknown word may be a list of assignments, as in `env $(cat .env) make`.
 	for len(inner.Args) > 1 && inner.Arg(0) == value.Hole {
-		inner = assigning(inner, inner.Env.Blurred(nil), inner.Args[1:])
+		inner = assigning(inner, inner.Env.MadeUnknown(nil), inner.Args[1:])
 	}
 	if len(inner.Args) == 0 {
 		m.PrintUnknown(c)
@@ -118,7 +118,7 @@ func sudo(m *world.Machine, c *world.Command) world.Status {
 		if !m.Spend(8, &c.Site) {
 			return world.Presumed
 		}
-		environment = environment.Blurred(nil).Set("HOME", value.UnknownText())
+		environment = environment.MadeUnknown(nil).Set("HOME", value.UnknownText())
 		environment.Open = c.Env.Open
 		for name := range strings.SplitSeq(kept.String(), ",") {
 			if c.Env.Has(name) {

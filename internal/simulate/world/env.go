@@ -97,16 +97,16 @@ func (e Env) All() iter.Seq2[string, value.Text] {
 // Changes calls visit with at least each name that has another value in earlier.
 func (e Env) Changes(earlier Env, visit func(name string)) { e.table.Differences(earlier.table, visit) }
 
-// Blurred returns the environment after something that may have set any variable,
+// MadeUnknown returns the environment after something that may have set any variable,
 // but for the runner's own and those that spare picks.
-func (e Env) Blurred(spare func(value.Text) bool) Env {
-	blurred := Env{e.table, true}
+func (e Env) MadeUnknown(spare func(value.Text) bool) Env {
+	unknown := Env{e.table, true}
 	for name, v := range e.table.All() {
 		if !RunnerEnv.Has(name) && !IsHidden(name) && (spare == nil || !spare(v.Text)) {
-			blurred = blurred.With(name, &Variable{value.UnknownText(v.Text), value.UnknownText()})
+			unknown = unknown.With(name, &Variable{value.UnknownText(v.Text), value.UnknownText()})
 		}
 	}
-	return blurred
+	return unknown
 }
 
 // Hidden starts a name that no shell can set, under which one model speaks to another.

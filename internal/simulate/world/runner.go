@@ -74,7 +74,7 @@ func (m *Machine) Export(name string, text value.Text) { m.Env = m.Env.Set(name,
 // ExportUnknown notes that a step may have set any variable for the later ones. A
 // variable that holds a matrix value is presumed to be set for a reason, and stays.
 func (m *Machine) ExportUnknown() {
-	m.Env = m.Env.Blurred(func(t value.Text) bool { return t.Key() != "" })
+	m.Env = m.Env.MadeUnknown(func(t value.Text) bool { return t.Key() != "" })
 }
 
 // AddPath puts a folder first in the later steps' PATH, as a line in GITHUB_PATH does.
@@ -97,7 +97,7 @@ func (m *Machine) SetOutputFromLog(printed value.Text, at *Site) {
 	property, text, complete := line.From(min(line.Len(), len(SetOutputCommand))).Cut("::")
 	name, named := strings.CutPrefix(strings.TrimSpace(property.String()), "name=")
 	if !complete || !named || !property.Known() {
-		m.Outputs = m.Outputs.Blurred(nil)
+		m.Outputs = m.Outputs.MadeUnknown(nil)
 		return
 	}
 	for _, escape := range [][2]string{{"%0D", "\r"}, {"%0A", "\n"}, {"%25", "%"}} {
@@ -165,7 +165,7 @@ func (m *Machine) tellRunner(file int, content value.Text, at *Site) {
 		case !name.Known() && runnerFiles[file] == EnvFile:
 			m.ExportUnknown()
 		case !name.Known():
-			m.Outputs = m.Outputs.Blurred(nil)
+			m.Outputs = m.Outputs.MadeUnknown(nil)
 		case assigns && runnerFiles[file] == EnvFile:
 			m.Export(name.String(), text.Through("GITHUB_ENV", name.String(), at.At))
 		case assigns:
