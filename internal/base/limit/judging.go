@@ -18,7 +18,6 @@ var (
 	// Past it, the other changed jobs count as added and removed, and the comparison says so.
 	Pairing = declare("pairing changed jobs", 2_000_000, "comparisons")
 	// Past it, the others are listed without the lines that still name them.
-	DroppedVersions = declare("dropped versions looked for in other files", 20, "versions")
 	// Past it, where the edits are not safe together, the rest are left for a later run.
 	Trials = declare("edits tried one at a time", 40, "edits")
 )
