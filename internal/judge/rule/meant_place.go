@@ -29,7 +29,7 @@ func (s *survey) meantPlace(key *surveyedKey, leg *plan.Leg) meantPlace {
 	if input := unsetInput(key, leg); input.name != "" {
 		return meantPlace{Related{"the input is left out", input.uses}, fmt.Sprintf("add `%s: %s` under `with`", input.name, use)}
 	}
-	if setup, found := setupFor(key, s.job, s.work[leg]); found {
+	if setup, found := setupFor(key, s.work[leg]); found {
 		if written := setup.Step.With.Get(setup.input); written != nil {
 			return meantPlace{Related{"the version is fixed", written.Span}, fmt.Sprintf("write `%s: %s`", setup.input, use)}
 		}
@@ -102,9 +102,9 @@ type setupStep struct {
 }
 
 // setupFor finds the last step that installs the tool whose versions a key lists.
-func setupFor(key *surveyedKey, job *plan.Job, done *work.Facts) (setupStep, bool) {
+func setupFor(key *surveyedKey, done *work.Facts) (setupStep, bool) {
 	for _, action := range slices.Backward(done.Actions) {
-		if input := versionInputFor(key, job, action); input != "" {
+		if input := versionInputFor(key, action); input != "" {
 			return setupStep{action, input}, true
 		}
 	}
@@ -112,7 +112,7 @@ func setupFor(key *surveyedKey, job *plan.Job, done *work.Facts) (setupStep, boo
 }
 
 // versionInputFor returns the input through which an action would take a key's version, or "".
-func versionInputFor(key *surveyedKey, job *plan.Job, action work.Action) string {
+func versionInputFor(key *surveyedKey, action work.Action) string {
 	named := knowledge.Named(key.name)
 	if named != nil {
 		if setup, installs := named.SetupBy(action.Name); installs {
@@ -126,9 +126,7 @@ func versionInputFor(key *surveyedKey, job *plan.Job, action work.Action) string
 		}
 	}
 	// The action's or the step's name may show that it installs the tool.
-	announces := slices.ContainsFunc(job.Reads(), func(r plan.Read) bool {
-		return r.Step == action.Step.Node && r.IsLabel() && r.Path() == key.path
-	})
+	announces := wordIndex(action.Step.Node.Get("name").String(), "matrix."+key.path) >= 0
 	words := knowledge.Words(key.name)
 	_, repository, _ := strings.Cut(action.Name, "/")
 	installs := len(words) > 0 && knowledge.HasWord(repository, words[0]) && knowledge.HasWord(repository, "setup", "install")

@@ -20,7 +20,7 @@ var (
 // unreadSetting reports, for unused-key, a key that nothing reads and that is named as a variable or an input.
 func (p *pass) unreadSetting(s *survey, key *surveyedKey) {
 	leg := s.legThatSets(key)
-	if leg == nil || key.axis != nil && len(key.axis.Values) > 1 || strings.Contains(s.job.Node.Span.Text(), "matrix."+key.path) {
+	if leg == nil || key.axis != nil && len(key.axis.Values) > 1 {
 		return
 	}
 	own := key.values[leg].Text.String()
@@ -28,15 +28,15 @@ func (p *pass) unreadSetting(s *survey, key *surveyedKey) {
 		Span: key.place(s.job, leg), Value: s.job.ID + " " + key.path, standsAlone: true,
 		Message: fmt.Sprintf("nothing in the job reads matrix.%s", key.path),
 	}
-	f.causes = s.causesOf(idleKey{key: key, legs: []*plan.Leg{leg}})
 	inEnv := knowledge.HasWord(key.root(), "env", "environment")
 	fixed := fixedVariable(s.job, key.name)
+	isVariable := variableName.MatchString(key.name) && !knowledge.NamesNote(key.name)
 	input := unsetInput(key, leg)
 	switch setting := variableSetting.FindStringSubmatch(own); {
 	case inEnv && setting != nil && key.path == key.root():
 		f.Effect = fmt.Sprintf("a matrix key sets no variable, so the job runs without %s", setting[1])
 		f.Advice = fmt.Sprintf("put `env ${{ matrix.%s }}` before the command that needs it", key.path)
-	case variableName.MatchString(key.name) && !knowledge.NamesNote(key.name) && (inEnv || fixed != nil || s.copiesVariables(key)):
+	case isVariable && (inEnv || fixed != nil || s.copiesVariables(key)):
 		f.Effect = fmt.Sprintf("a matrix key sets no variable, so the job runs without %s=%s", key.name, own)
 		f.Advice = fmt.Sprintf("write `%s: ${{ matrix.%s }}` under `env`", key.name, key.path)
 		if fixed != nil {
@@ -49,10 +49,20 @@ func (p *pass) unreadSetting(s *survey, key *surveyedKey) {
 	default:
 		return
 	}
-	if !p.servesOtherJob(s.job, key) {
-		lacks := func(leg *plan.Leg) bool { return key.values[leg].Kind == value.Null }
-		p.report(s.job, f, slices.DeleteFunc(slices.Clone(s.legs), lacks)...)
+	readInComment := strings.Contains(s.job.Node.Span.Text(), "matrix."+key.path)
+	if readInComment || p.servesOtherJob(s.job, key) {
+		return
 	}
+	f.causes = s.causesOf(idleKey{key: key, legs: []*plan.Leg{leg}})
+	lacks := func(leg *plan.Leg) bool { return key.values[leg].Kind == value.Null }
+	p.report(s.job, f, slices.DeleteFunc(slices.Clone(s.legs), lacks)...)
+}
+
+// namesOwnProcessor reports whether a value names the processor that a leg's runner has anyway.
+func namesOwnProcessor(leg *plan.Leg, text string) bool {
+	named := knowledge.ProcessorsIn(text)
+	// As an input, x86 asks for 32 bits.
+	return len(named) == 1 && named[0].Runner == leg.Machine.Arch && text != "x86"
 }
 
 // legThatSets returns the first leg whose value of a key asks for something that the job does not do anyway.
@@ -62,7 +72,8 @@ func (s *survey) legThatSets(key *surveyedKey) *plan.Leg {
 		v := key.values[leg]
 		text := v.Text.String()
 		isOff := knowledge.IsPlainValue(text) || text == "0"
-		if v.IsScalar() && v.Text.Known() && text != fixed && (!isOff || fixed != "" && text != "") {
+		holdsAnyway := text == "" || text == fixed || isOff && fixed == "" || namesOwnProcessor(leg, text)
+		if v.IsScalar() && v.Text.Known() && !holdsAnyway {
 			return leg
 		}
 	}

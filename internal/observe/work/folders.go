@@ -41,14 +41,16 @@ type listingKey struct {
 }
 
 const (
-	maxFolders = 16
+	maxFolders     = 16
+	maxFolderTries = 128
+	maxPathLength  = 300
 	// A folder with more members than this is not one that people list by hand.
 	maxMembers = 500
 )
 
 // noteFolders finds the folder that a word names up to the end of its first matrix value.
 func (o *Observer) noteFolders(word value.Text, dir string, at *world.Site) {
-	if word.Key() == "" || word.Len() > 300 || o.folderTries >= maxFolders*8 {
+	if word.Key() == "" || word.Len() > maxPathLength || o.folderTries >= maxFolderTries {
 		return
 	}
 	flat := word.String()
@@ -79,28 +81,29 @@ func (o *Observer) noteWorkingFolder(c *world.Command) {
 
 func (o *Observer) noteFolder(key, absolute string, at *world.Site) {
 	o.folderTries++
-	if len(o.facts.Folders) >= maxFolders || o.folderTries > maxFolders*8 || strings.Contains(absolute, value.Hole) {
+	if len(o.facts.Folders) >= maxFolders || o.folderTries > maxFolderTries || strings.Contains(absolute, value.Hole) {
 		return
 	}
-	// Programs that have run since may have changed what is in it, but not which folders were committed.
 	file := at.Stat(absolute)
 	if file.Kind != world.Folder || file.Tree == nil || file.Name == "." {
 		return
 	}
 	parent := listingKey{file.Tree, path.Dir(file.Name)}
-	folder := Folder{Key: key, Name: path.Base(file.Name), Parent: o.library.listings.Get(parent, parent.list)}
+	listing := o.library.listings.Get(parent, func() *Listing {
+		return parent.list(o.library.mentions.Get(parent.tree, parent.wordsOfWorkflows))
+	})
+	folder := Folder{Key: key, Name: path.Base(file.Name), Parent: listing}
 	if !slices.Contains(o.facts.Folders, folder) {
 		o.facts.Folders = append(o.facts.Folders, folder)
 	}
 }
 
-func (k listingKey) list() *Listing {
+func (k listingKey) list(mentioned map[string]bool) *Listing {
 	listing := &Listing{Path: k.path}
 	names := k.tree.List(k.path)
 	if len(names) > maxMembers {
 		return listing
 	}
-	mentioned := k.wordsOfWorkflows()
 	for _, name := range names {
 		folder := path.Join(k.path, name)
 		if k.tree.Kind(folder) != world.Folder {

@@ -14,6 +14,8 @@ type Library struct {
 	// reads holds those of each job and step.
 	reads    memo.Table[*source.Node, []read]
 	listings memo.Table[listingKey, *Listing]
+	// mentions holds the words of each tree's workflows.
+	mentions memo.Table[world.Tree, map[string]bool]
 }
 
 // Observer reads one job's events.
@@ -28,8 +30,9 @@ type Observer struct {
 	// inputs holds what each step that uses a composite action gives it.
 	inputs map[*world.Step]value.Value
 	// env is the environment of the latest work. Only its changes are new.
-	env  world.Env
-	seen map[stopKey]bool
+	env     world.Env
+	seen    map[stopKey]bool
+	objects map[objectUse]bool
 	// untraced holds what the running step's script reads, until an event shows where that goes.
 	untraced []scriptRead
 	// traced holds the keys whose values an event of the running step has shown.
@@ -60,7 +63,7 @@ func (l *Library) Observer() *Observer {
 	return &Observer{
 		library: l, facts: Facts{Tests: value.No}, env: world.RunnerEnv,
 		values: map[string]string{}, inputs: map[*world.Step]value.Value{},
-		seen: map[stopKey]bool{}, traced: map[string]bool{},
+		seen: map[stopKey]bool{}, traced: map[string]bool{}, objects: map[objectUse]bool{},
 	}
 }
 

@@ -53,6 +53,13 @@ func (o *Observer) startStep(e *world.StepStarted) {
 	o.missLeftovers(e)
 }
 
+// objectUse is one way of reading a whole object or list.
+type objectUse struct {
+	object        *value.Collection
+	place         place
+	tested, mixed bool
+}
+
 // take records a read of the job, or of a step of the composite action that caller uses.
 // undecided means that a condition which it stands in may have no known answer.
 func (o *Observer) take(r read, caller *world.Step, undecided bool) {
@@ -63,7 +70,16 @@ func (o *Observer) take(r read, caller *world.Step, undecided bool) {
 			context = o.inputs[caller]
 		}
 	}
-	r.in(context).Leaves(func(v value.Value) {
+	taken := r.in(context)
+	if taken.Collection != nil {
+		// A large object may be read many times, and says the same each time.
+		use := objectUse{taken.Collection, r.place, r.tested, r.mixed && (undecided || r.place != condition)}
+		if o.objects[use] && r.place != script {
+			return
+		}
+		o.objects[use] = true
+	}
+	taken.Leaves(func(v value.Value) {
 		where := Stop{At: r.at, Slot: r.slot, Flow: Choice}
 		switch {
 		case r.place == label:
