@@ -177,9 +177,12 @@ func (o *cmakeObserver) checkIgnored(c *configuration, name string) {
 	}})
 }
 
+// A project with more includes than this is not searched.
+const maxIncludes = 100
+
 // mayMention reports whether CMakeLists.txt, or a file of the project that it includes, may hold a text.
 func (c *configuration) mayMention(text string) bool {
-	if strings.Contains(c.lists.file.Text, text) {
+	if len(c.lists.includes) > maxIncludes || strings.Contains(c.lists.file.Text, text) {
 		return true
 	}
 	return slices.ContainsFunc(c.lists.includes, func(included string) bool {

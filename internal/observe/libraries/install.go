@@ -16,6 +16,8 @@ type Install struct {
 	Requirements []Requirement
 	installer    installer
 	options      world.Options
+	// files lists the requirements files that were read.
+	files []string
 	// open means that it may ask for more than is listed.
 	open bool
 }
@@ -101,8 +103,20 @@ func Launched(c *world.Command) []value.Text {
 	return runSyntax.Parse(args).Operands
 }
 
-// InstallOf returns what a command installs, and whether that is all it does. Reading files is charged to a budget.
-func InstallOf(c *world.Command, budget *limit.Budget) (Install, bool) {
+// OnlyInstalls reports whether a command is one such as `pip install`.
+func OnlyInstalls(c *world.Command) bool {
+	_, _, installs := match(c, installForms)
+	return installs
+}
+
+// MayInstall is also true for a launcher, which may install what it starts.
+func MayInstall(c *world.Command) bool {
+	_, _, launches := match(c, launchForms)
+	return launches || OnlyInstalls(c)
+}
+
+// InstallOf returns what a command installs. Reading files is charged to a budget.
+func InstallOf(c *world.Command, budget *limit.Budget) Install {
 	if _, args, launches := match(c, launchForms); launches {
 		in := Install{installer: isolated, options: runSyntax.Parse(args)}
 		in.addPython(in.options.All("--with --from --spec"))
@@ -110,11 +124,11 @@ func InstallOf(c *world.Command, budget *limit.Budget) (Install, bool) {
 		if c.Arg(1) != "run" || c.Name() == "pipx" {
 			in.addPython(in.options.Operands[:min(1, len(in.options.Operands))])
 		}
-		return in, false
+		return in
 	}
 	kind, args, installs := match(c, installForms)
 	if !installs {
-		return Install{}, false
+		return Install{}
 	}
 	in := Install{installer: kind, options: pipSyntax.Parse(args)}
 	if kind == npm {
@@ -123,13 +137,13 @@ func InstallOf(c *world.Command, budget *limit.Budget) (Install, bool) {
 				in.Requirements = append(in.Requirements, r)
 			}
 		}
-		return in, true
+		return in
 	}
 	in.addPython(slices.Concat(in.options.Operands, in.options.All("--with")))
 	for _, name := range in.options.All("-r") {
-		in.addFile(c, c.Path(name.String()), budget, 0)
+		in.addFile(c, c.Path(name.String()), budget)
 	}
-	return in, true
+	return in
 }
 
 func (in *Install) addPython(texts []value.Text) {
@@ -143,10 +157,14 @@ func (in *Install) addPython(texts []value.Text) {
 }
 
 // addFile reads a requirements file, as pip's "Requirements File Format" describes it.
-func (in *Install) addFile(c *world.Command, name string, budget *limit.Budget, depth int) {
+func (in *Install) addFile(c *world.Command, name string, budget *limit.Budget) {
+	if slices.Contains(in.files, name) {
+		return
+	}
+	in.files = append(in.files, name)
 	text := c.Stat(name).Content()
-	affordable := budget.Spend(10 + text.Len()/64)
-	if !affordable || depth > limit.Recursion.Max || path.Ext(name) == ".toml" {
+	affordable := budget.Spend(len(in.files) + text.Len()/16)
+	if !affordable || len(in.files) > limit.FilesFollowed.Max || path.Ext(name) == ".toml" {
 		in.open = true
 		return
 	}
@@ -161,7 +179,7 @@ func (in *Install) addFile(c *world.Command, name string, budget *limit.Budget, 
 		options := pipSyntax.Parse(line.Fields())
 		in.open = in.open || options.Has("-c")
 		for _, other := range options.All("-r") {
-			in.addFile(c, world.Resolve(path.Dir(name), other.String()), budget, depth+1)
+			in.addFile(c, world.Resolve(path.Dir(name), other.String()), budget)
 		}
 	}
 }

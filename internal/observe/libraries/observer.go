@@ -82,7 +82,7 @@ func (o *Observer) command(c *world.Command) {
 		o.relocked = o.relocked || changesLock(c)
 		return
 	}
-	install, onlyInstalls := InstallOf(c, o.budget)
+	install := InstallOf(c, o.budget)
 	o.relocked = o.relocked || changesLock(c)
 	o.noteSync(c)
 	o.noteRequests(install, c)
@@ -92,7 +92,7 @@ func (o *Observer) command(c *world.Command) {
 	case slices.ContainsFunc(install.Requirements, func(r Requirement) bool { return hasKey(r.Range) }):
 		// The value has another way to the tests.
 		o.wanted = nil
-	case !onlyInstalls && c.Knowledge != world.Followed:
+	case !OnlyInstalls(c) && c.Knowledge != world.Followed:
 		o.ran(work.IsTest(c).Tests)
 	}
 }

@@ -35,9 +35,7 @@ func (o *Observer) noteSync(c *world.Command) {
 		return
 	}
 	options := runSyntax.Parse(c.Args[2:])
-	isSet := func(name string) bool {
-		return !world.Names("0 false").Has(variable(c, name)) && variable(c, name) != ""
-	}
+	isSet := func(name string) bool { return !slices.Contains([]string{"", "0", "false"}, variable(c, name)) }
 	if options.Has(otherSyncs) || slices.ContainsFunc(strings.Fields(otherSyncVariables), isSet) || isBounded(c, options) {
 		return
 	}

@@ -1,6 +1,7 @@
 package tox
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -24,8 +25,10 @@ type config struct {
 	// unreadable means that the environments cannot be worked out, and past that a limit is why.
 	unreadable bool
 	past       *limit.Limit
-	// size counts the lines and their conditions.
-	size int
+	// expanded counts the names in section titles and mappings. size adds the lines and their conditions.
+	expanded, size int
+	// native means that it is written in TOML, which has no conditions.
+	native bool
 }
 
 // section holds settings by their names in lower case and without underscores, which joins the
@@ -35,6 +38,8 @@ type section map[string]*setting
 type setting struct {
 	at    source.Span
 	lines []line
+	// table is set for one that maps values to environments.
+	table map[string][]string
 }
 
 // line is one line of a value. It applies to the environments that meet one of its conditions, or to all.
@@ -71,35 +76,46 @@ func (s *setting) texts() (texts []string) {
 
 // expand is the function of that name for a list that the environments depend on.
 func (c *config) expand(list string) []string {
-	names, ok, past := expand(list)
-	c.unreadable = c.unreadable || !ok
-	if past != nil {
-		c.past = past
+	if c.unreadable {
+		return nil
 	}
+	names, ok, past := expand(list)
+	c.expanded += len(names)
+	if c.expanded > limit.ToxEnvironments.Max {
+		ok, past = false, limit.ToxEnvironments
+	}
+	c.unreadable, c.past = !ok, cmp.Or(past, c.past)
 	return names
 }
 
 // index works out the environments, once the sections are read.
 func (c *config) index() {
+	if c.unreadable {
+		return
+	}
 	c.own = map[string]section{}
 	c.listed, c.knowsList, c.past = expand(strings.Join(c.sections[coreSection]["envlist"].texts(), "\n"))
 	c.known = slices.Clone(c.listed)
 	for _, name := range slices.Sorted(maps.Keys(c.sections)) {
 		list, isOwn := strings.CutPrefix(name, baseSection+":")
-		if isOwn {
+		switch {
+		case isOwn:
 			for _, environment := range c.expand(list) {
 				c.own[environment] = c.sections[name]
 				c.known = append(c.known, environment)
 			}
-		}
-		if isOwn || name == baseSection {
 			c.readConditions(c.sections[name])
-		}
-		if len(c.known) > limit.ToxEnvironments.Max {
-			c.unreadable, c.past = true, limit.ToxEnvironments
-			return
+		case name == baseSection:
+			c.readConditions(c.sections[name])
+		case name == actionsSection || name == ghSection:
+			c.readMapping(c.sections[name]["python"])
+		case name == variableSection:
+			for _, variable := range slices.Sorted(maps.Keys(c.sections[name])) {
+				c.readMapping(c.sections[name][variable])
+			}
 		}
 	}
+	c.size += c.expanded
 }
 
 var conditionEnd = regexp.MustCompile(`:(\s|$)`)
@@ -109,7 +125,7 @@ func (c *config) readConditions(s section) {
 		for i, l := range s[name].lines {
 			c.size++
 			end := conditionEnd.FindStringIndex(l.text)
-			if end == nil || c.size > limit.FileSize.Max {
+			if end == nil || c.native {
 				continue
 			}
 			if conditions, ok, _ := expand(l.text[:end[0]]); ok {
@@ -152,19 +168,26 @@ func (c *config) sameSettings(a, b string) bool {
 	return true
 }
 
-// mapping reads a setting of lines such as "3.12: py312, lint". It is nil where the setting is.
-func (c *config) mapping(s *setting) (table map[string][]string, ok bool) {
+// readMapping reads a setting of lines such as "3.12: py312, lint".
+func (c *config) readMapping(s *setting) {
 	if s == nil {
-		return nil, true
+		return
 	}
-	table = map[string][]string{}
+	s.table = map[string][]string{}
 	for _, text := range s.texts() {
 		end := strings.IndexAny(text, ":=")
-		names, ok, _ := expand(text[end+1:])
-		if end < 0 || !ok {
-			return nil, false
+		if end < 0 {
+			c.unreadable = true
+			return
 		}
-		table[strings.TrimSpace(text[:end])] = names
+		s.table[strings.TrimSpace(text[:end])] = c.expand(text[end+1:])
 	}
-	return table, true
+}
+
+// mapping returns the entries of such a setting, or nil where the file lacks it.
+func (c *config) mapping(sectionName, name string) map[string][]string {
+	if s := c.sections[sectionName][name]; s != nil {
+		return s.table
+	}
+	return nil
 }

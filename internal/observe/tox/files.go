@@ -9,6 +9,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -75,6 +76,10 @@ var trailingComment = regexp.MustCompile(`(^|[^\\])#.*`)
 
 // readINI reads text as Python's configparser does. The text starts at an offset in the file.
 func (c *config) readINI(text string, offset int) {
+	if len(text) > limit.TextSize.Max {
+		c.unreadable, c.past = true, limit.TextSize
+		return
+	}
 	var current *setting
 	sectionName, depth := "", 0
 	for raw := range strings.Lines(text) {
@@ -147,7 +152,7 @@ func (c *config) readTOML() {
 
 func (c *config) readNative(native *nativeSettings) {
 	// Templates make environments out of factors, which is not followed.
-	c.unreadable = native.Bases != nil
+	c.native, c.unreadable = true, native.Bases != nil
 	core := map[string]any{"env_list": native.EnvList, "requires": native.Requires}
 	if native.EnvList == nil {
 		core["env_list"] = native.OldList

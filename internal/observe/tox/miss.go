@@ -86,8 +86,7 @@ func (c *call) emptiness(chosen selection) (Miss, bool) {
 		return miss, chosen.chooser.Key() != ""
 	}
 	keys, _ := pythonKeys(c.python)
-	pythons, _ := c.mapping(c.sections[actionsSection]["python"])
-	_, mapped := firstEntry(pythons, keys)
+	_, mapped := firstEntry(c.mapping(actionsSection, "python"), keys)
 	miss.Values = append([]value.Text{c.python}, chosen.by...)
 	miss.Meant, miss.Unmapped = "py"+strings.ReplaceAll(keys[0], ".", ""), !mapped
 	if !mapped {

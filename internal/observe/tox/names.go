@@ -51,7 +51,7 @@ func expand(list string) (names []string, ok bool, past *limit.Limit) {
 }
 
 // A longer item is no name, and costs much to expand.
-const longestItem = 1024
+const longestItem = 200
 
 func splitOutsideBraces(list string) (items []string) {
 	inside := false

@@ -27,6 +27,8 @@ type Observer struct {
 	budget  *limit.Budget
 	// pythonOf returns the version of the Python behind a command, which may be unknown.
 	pythonOf  func(*world.Command) value.Text
+	job       source.Span
+	installs  []*world.Command
 	installed installation
 
 	// Misses lists the runs that get no environment for their matrix values.
@@ -47,16 +49,17 @@ func (l *Library) Observer(budget *limit.Budget, pythonOf func(*world.Command) v
 
 // Observe takes the next event. For a run of tox that could be followed, it returns that run, and else nil.
 func (o *Observer) Observe(event world.Event) *Run {
-	if c, is := event.(*world.Command); is {
-		install, installs := libraries.InstallOf(c, o.budget)
-		o.installed.add(install.Requirements)
-		if slices.ContainsFunc(install.Requirements, func(r libraries.Requirement) bool { return r.Name == "tox" }) {
-			o.installed.isolated = installs && install.IsIsolated()
+	switch e := event.(type) {
+	case *world.JobStarted:
+		o.job = e.Job.Node.Span
+	case *world.Command:
+		if libraries.MayInstall(e) {
+			o.installs = append(o.installs, e)
 		}
-		if args, runs := argumentsOf(c); runs {
-			return o.run(c, args)
+		if args, runs := argumentsOf(e); runs {
+			return o.run(e, args)
 		}
-		if installs {
+		if libraries.OnlyInstalls(e) {
 			return nil
 		}
 	}
@@ -64,6 +67,18 @@ func (o *Observer) Observe(event world.Event) *Run {
 		o.readers.Add(event.Where())
 	}
 	return nil
+}
+
+// readInstalls takes in the installs since the last run of tox. Most jobs have no such run, and need not read them.
+func (o *Observer) readInstalls() {
+	for _, c := range o.installs {
+		install := libraries.InstallOf(c, o.budget)
+		o.installed.add(install.Requirements)
+		if slices.ContainsFunc(install.Requirements, func(r libraries.Requirement) bool { return r.Name == "tox" }) {
+			o.installed.isolated = install.IsIsolated() && libraries.OnlyInstalls(c)
+		}
+	}
+	o.installs = nil
 }
 
 // argumentsOf returns those of tox, in a command such as `tox`, `python -m tox` or `uvx tox`.
@@ -108,6 +123,7 @@ func (o *Observer) run(command *world.Command, args []value.Text) *Run {
 	if idle {
 		return &Run{Command: command}
 	}
+	o.readInstalls()
 	c := &call{Command: command, options: options, python: o.pythonOf(command), installation: o.installed}
 	if c.isolated {
 		c.python = value.UnknownText()
@@ -175,7 +191,13 @@ func (o *Observer) giveUp(c *call, args []value.Text) {
 func (o *Observer) Losses(done *work.Facts) (losses []world.Loss) {
 	for _, lost := range o.lost {
 		key := lost.Value.Key()
-		if !o.used[lost.name] && !o.readers.MayRead(lost.name, key) && done.WorksOnlyAs(lost.name, key) {
+		if o.used[lost.name] || o.readers.MayRead(lost.name, key) || !done.WorksOnlyAs(lost.name, key) {
+			continue
+		}
+		// One look at a variable is enough, however many runs lose it.
+		o.used[lost.name] = true
+		affordable := o.budget.Spend(o.job.Len() / 16)
+		if affordable && !readsByName(o.job.Text(), lost.name) {
 			losses = append(losses, lost.Loss)
 		}
 	}

@@ -160,9 +160,9 @@ func firstEntry(table map[string][]string, keys []string) ([]string, bool) {
 // for each variable only filter env_list, and with no entry at all nothing is left.
 func (c *call) byActionsPlugin() (selection, bool) {
 	keys, knowsPython := pythonKeys(c.python)
-	pythons, ok := c.mapping(c.sections[actionsSection]["python"])
+	pythons := c.mapping(actionsSection, "python")
 	// The plugin's older releases leave the list alone if the file has no settings for it.
-	if !ok || !knowsPython || pythons == nil {
+	if !knowsPython || pythons == nil {
 		return selection{}, false
 	}
 	chosen := selection{chooser: c.placeOf(actionsSection, "python"), byPlugin: true}
@@ -172,11 +172,10 @@ func (c *call) byActionsPlugin() (selection, bool) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.sections[variableSection])) {
 		given := c.variable(name)
-		table, ok := c.mapping(c.sections[variableSection][name])
-		if !ok || !given.Known() {
+		if !given.Known() {
 			return selection{}, false
 		}
-		if entry, found := table[given.String()]; found {
+		if entry, found := c.mapping(variableSection, name)[given.String()]; found {
 			filters = append(filters, entry)
 			chosen.by = append(chosen.by, given)
 		}
@@ -199,9 +198,8 @@ func (c *call) byGHPlugin() (selection, bool) {
 	} else if strings.HasSuffix(c.python.String(), "t") {
 		keys = slices.Insert(keys, 0, keys[0]+"t")
 	}
-	pythons, ok := c.mapping(c.sections[ghSection]["python"])
-	if entry, found := firstEntry(pythons, keys); found {
+	if entry, found := firstEntry(c.mapping(ghSection, "python"), keys); found {
 		return selection{environments: entry, chooser: c.placeOf(ghSection, "python")}, knowsPython
 	}
-	return c.wholeList(), ok && knowsPython
+	return c.wholeList(), knowsPython
 }

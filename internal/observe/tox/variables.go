@@ -3,6 +3,7 @@ package tox
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -63,8 +64,7 @@ func (c *call) lossOf(name string, chosen selection) (world.Loss, bool) {
 		loss.Effect, loss.Cure = "the tests run without it", fmt.Sprintf("add %s to pass_env in %s", name, c.file.Path)
 		return loss, true
 	}
-	table, _ := c.mapping(mapping)
-	_, isMapped := table[given.String()]
+	_, isMapped := mapping.table[given.String()]
 	_, isVersion := version.Parse(given.String())
 	digits := strings.ReplaceAll(given.String(), ".", "")
 	namesIt := func(environment string) bool {
@@ -77,6 +77,14 @@ func (c *call) lossOf(name string, chosen selection) (world.Loss, bool) {
 	return loss, chosen.byPlugin && isVersion && !isMapped && chosen.environments != nil &&
 		!slices.ContainsFunc(chosen.environments, namesIt)
 }
+
+// readsByName reports whether a job's text has a variable's name anywhere but where it is set.
+func readsByName(job, name string) bool {
+	return slices.Contains(variableName.FindAllString(job, -1), name)
+}
+
+// variableName matches a word, with the sign after it if that sets it.
+var variableName = regexp.MustCompile(`\w+[:=]?`)
 
 // isPassed reports whether any environment passes a variable on. Case does not count.
 func (c *call) isPassed(name string) bool {
