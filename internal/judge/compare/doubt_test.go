@@ -29,6 +29,21 @@ jobs: {a: {uses: o/r/.github/workflows/stale.yml@v1}}
 version: 1
 `
 
+func TestALegWithAnUnknownVersionHidesNoOtherLegsLoss(t *testing.T) {
+	const text = `on: push
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    strategy: {matrix: {ruby: [2.7, 3.4, special]}}
+    steps: [{uses: acme/get-ruby@v1, with: {ruby-version: "${{ matrix.ruby }}"}}, {run: bundle exec rspec}]
+`
+	checker := new(check.Checker)
+	now := checktest.Plan(t, checker, checktest.Edited(t, text, "2.7, ", ""))
+	if lost := compare.Workflows(now, checktest.Plan(t, checker, text)).Dropped; len(lost) != 1 || lost[0].String() != "Ruby 2.7" {
+		t.Errorf("lost %v", lost)
+	}
+}
+
 func TestWhatIsLostAndWhereThatShows(t *testing.T) {
 	const ci, other = checktest.Workflow, ".github/workflows/other.yml"
 	for name, c := range map[string]struct {

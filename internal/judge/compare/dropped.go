@@ -54,7 +54,9 @@ type difference struct {
 
 func newDifference(before, now *coverage.Table, only []string) *difference {
 	d := &difference{before: before, now: now, only: only, present: map[coverage.JobID]bool{}}
-	d.doubts = slices.DeleteFunc(slices.Clone(now.Doubts), func(doubt coverage.Doubt) bool { return hasDoubt(before, doubt) })
+	d.doubts = slices.DeleteFunc(slices.Clone(now.Doubts), func(doubt coverage.Doubt) bool {
+		return hasDoubt(before, doubt) || wasUnexplained(before, doubt)
+	})
 	for _, job := range now.Jobs {
 		d.present[job.ID()] = true
 		if counts(job) && !slices.Contains(d.platforms, job.Platform()) {
@@ -69,6 +71,13 @@ func (d *difference) examined(job *coverage.Job) bool { return isAmong(job.ID(),
 func hasDoubt(t *coverage.Table, doubt coverage.Doubt) bool {
 	return slices.ContainsFunc(t.Doubts, func(other coverage.Doubt) bool {
 		return other.Kind == doubt.Kind && other.Language == doubt.Language && other.Text == doubt.Text
+	})
+}
+
+// wasUnexplained reports whether some of a job's legs had an unknown version before too. They hide no other leg's.
+func wasUnexplained(before *coverage.Table, doubt coverage.Doubt) bool {
+	return doubt.Kind == coverage.UnknownVersion && !doubt.Computed && slices.ContainsFunc(before.Doubts, func(other coverage.Doubt) bool {
+		return other.Job == doubt.Job && other.Language == doubt.Language
 	})
 }
 

@@ -14,8 +14,6 @@ type pair struct{ now, old *group }
 // pairGroups finds each matrix's earlier self: by its file and id, and else by what it runs.
 func pairGroups(now, earlier []*group, budget *limit.Budget) []pair {
 	type place struct{ file, id string }
-	unlisted := func(g *group) bool { return !g.listed }
-	now, earlier = slices.DeleteFunc(slices.Clone(now), unlisted), slices.DeleteFunc(slices.Clone(earlier), unlisted)
 	byPlace, partner, taken := map[place]*group{}, map[*group]*group{}, map[*group]bool{}
 	for _, old := range earlier {
 		byPlace[place{old.file, old.id}] = old

@@ -9,13 +9,11 @@ import (
 	"github.com/matrixvet/matrixvet/internal/plan"
 )
 
-// group is one entry of a workflow's jobs, with the jobs that it expands to.
+// group is one matrix, with the jobs that it expands to.
 type group struct {
 	file, id string
 	job      *plan.Job
 	runs     []*run
-	// listed means that it is a matrix of its own. Only those are compared.
-	listed bool
 }
 
 // run is one job that GitHub starts.
@@ -38,10 +36,11 @@ func groupsOf(workflows []*plan.Workflow) (groups []*group) {
 			for _, job := range jobs {
 				id := prefix + job.ID
 				if byID[id] == nil {
+					byID[id] = &group{file: w.File.Name, id: id, job: job}
 					// A called workflow's matrix is compared in its own file, unless the caller fills it.
-					listed := job.Matrix != nil && (prefix == "" || strings.Contains(job.Matrix.Node.Span.Text(), "inputs."))
-					byID[id] = &group{file: w.File.Name, id: id, job: job, listed: listed}
-					groups = append(groups, byID[id])
+					if job.Matrix != nil && (prefix == "" || strings.Contains(job.Matrix.Node.Span.Text(), "inputs.")) {
+						groups = append(groups, byID[id])
+					}
 				}
 				for _, leg := range job.Actual {
 					if !leg.Skipped {
@@ -93,7 +92,7 @@ func (g *group) hasID(id string) bool {
 
 // unknown reports whether the group may have other jobs than its runs.
 func (g *group) unknown() bool {
-	return g != nil && g.listed && (g.job.Matrix.Dynamic || len(g.job.Actual) == 0)
+	return g != nil && (g.job.Matrix.Dynamic || len(g.job.Actual) == 0)
 }
 
 // standsIn reports whether a run only takes the place of any number of jobs that are not known.

@@ -36,7 +36,8 @@ func identityOf(text string) identity {
 	colon := strings.LastIndexByte(text, ':')
 	tag := dated.ReplaceAllString(text[colon+1:], "")
 	// A value that takes in another word may have merged with its neighbour.
-	if series := seriesInText.FindString(strings.TrimLeft(tag, "v~^=> ")); series != "" && !strings.Contains(strings.TrimLeft(tag, "~^=> "), " ") {
+	bare := strings.TrimLeft(tag, "v~^=> ")
+	if series := seriesInText.FindString(bare); series != "" && !strings.Contains(bare, " ") {
 		tag = strings.ReplaceAll(series, "-", "")
 	}
 	return identity{path.Base("/" + text[:colon+1]), tag}

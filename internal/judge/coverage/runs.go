@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
+	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/observe/images"
 	"github.com/matrixvet/matrixvet/internal/observe/tools"
@@ -71,11 +72,15 @@ func (v *versions) allTolerated() bool {
 
 // addTested joins each command that tests with the versions that are in effect for it.
 func (v *versions) addTested() {
-	ran := v.job.Tools.Ran
+	byPlace := map[source.Span][]tools.Run{}
+	for _, r := range v.job.Tools.Ran {
+		byPlace[r.At] = append(byPlace[r.At], r)
+	}
+	somewhere := v.inEffectSomewhere(byPlace)
 	for _, test := range v.job.Work.TestRuns {
-		own := slices.DeleteFunc(slices.Clone(ran), func(r tools.Run) bool { return r.At != test.At })
-		if len(own) == 0 {
-			own = v.inEffectSomewhere()
+		own := byPlace[test.At]
+		if own == nil {
+			own = somewhere
 		}
 		for _, r := range own {
 			if language := knowledge.ByID(r.Tool); language != nil {
@@ -85,25 +90,30 @@ func (v *versions) addTested() {
 	}
 }
 
-// inEffectSomewhere stands in for the versions of a test that has none itself, such as a
-// make target whose commands are followed, or a script that is not.
-func (v *versions) inEffectSomewhere() []tools.Run {
-	ran := v.job.Tools.Ran
-	all := slices.DeleteFunc(slices.Clone(ran), func(r tools.Run) bool { return v.hasOwnTest(r.Tool) })
+// inEffectSomewhere stands in for the versions of a test that has none itself, such as a make target whose
+// commands are followed, or a script that is not. It leaves out a tool of which some command surely tests.
+func (v *versions) inEffectSomewhere(byPlace map[source.Span][]tools.Run) (all []tools.Run) {
+	settled, ran := map[string]bool{}, map[string]bool{}
+	for _, test := range v.job.Work.TestRuns {
+		for _, r := range byPlace[test.At] {
+			settled[r.Tool] = settled[r.Tool] || r.Direct && test.Tests == value.Yes
+		}
+	}
+	for _, r := range v.job.Tools.Ran {
+		ran[r.Tool] = true
+		repeats := func(other tools.Run) bool {
+			return other.Tool == r.Tool && other.Direct == r.Direct && other.Version.String() == r.Version.String()
+		}
+		if !settled[r.Tool] && !slices.ContainsFunc(all, repeats) {
+			all = append(all, r)
+		}
+	}
 	for _, use := range v.job.Tools.Uses {
-		if !slices.ContainsFunc(ran, func(r tools.Run) bool { return r.Tool == use.Tool }) {
+		if !ran[use.Tool] {
 			all = append(all, tools.Run{Tool: use.Tool, Version: use.Asked})
 		}
 	}
 	return all
-}
-
-// hasOwnTest reports whether a command of a tool is surely a test.
-func (v *versions) hasOwnTest(tool string) bool {
-	return slices.ContainsFunc(v.job.Work.TestRuns, func(t work.TestRun) bool {
-		isIt := func(r tools.Run) bool { return r.Tool == tool && r.Direct && r.At == t.At }
-		return t.Tests == value.Yes && slices.ContainsFunc(v.job.Tools.Ran, isIt)
-	})
 }
 
 // testsUnder says whether a command tests a version, which may only be set up beside it.
@@ -167,7 +177,7 @@ func namedBy(key string, v value.Text) *knowledge.Language {
 	if images.IsKubernetesVersion(key, v.String()) {
 		language = knowledge.Kubernetes
 	}
-	if !v.Known() {
+	if !v.Known() || language != nil && language.AliasOf(v.String()) == knowledge.NoSeries {
 		return language
 	}
 	if language == nil || seriesOf(language, v) == "" {

@@ -124,15 +124,19 @@ func (t *trial) reaches(leg, edited *plan.Leg) bool {
 	}
 	return slices.ContainsFunc(t.edits, func(e source.Edit) bool {
 		// Other jobs hand on values through their outputs and artifacts.
-		if job.Needs != nil && (len(leg.Earlier) > 0 || strings.Contains(job.Node.Span.Text(), "needs.") || strings.Contains(job.Node.Span.Text(), "(needs")) {
+		text := job.Node.Span.Text()
+		if job.Needs != nil && (len(leg.Earlier) > 0 || strings.Contains(text, "needs.") || strings.Contains(text, "(needs")) {
 			return true
 		}
 		if e.Span.File == job.Node.Span.File {
 			// An anchor may take the value into any other job.
-			inMatrix := slices.ContainsFunc(job.Workflow.Jobs, func(j *workflow.Job) bool { return j.Matrix.Value != nil && j.Matrix.Value.Span.Contains(e.Span) })
+			inMatrix := slices.ContainsFunc(job.Workflow.Jobs, func(j *workflow.Job) bool {
+				return j.Matrix.Value != nil && j.Matrix.Value.Span.Contains(e.Span)
+			})
 			return !inMatrix || anchor.MatchString(e.Span.File.Text)
 		}
-		return slices.Contains(leg.Opened, e.Span.File) || slices.ContainsFunc(leg.Composites, func(n *source.Node) bool { return n.Span.File == e.Span.File })
+		isEdited := func(action *source.Node) bool { return action.Span.File == e.Span.File }
+		return slices.Contains(leg.Opened, e.Span.File) || slices.ContainsFunc(leg.Composites, isEdited)
 	})
 }
 

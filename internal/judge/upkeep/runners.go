@@ -86,8 +86,11 @@ func (m *RunnerMove) add(job *coverage.Job, successor string) {
 
 // comparisons edits the places where a job's expressions and scripts compare something with a label.
 func comparisons(job source.Span, label, successor string) (edits []source.Edit) {
-	own := regexp.QuoteMeta(label)
-	test := regexp.MustCompile(`(?m)(?:[=!]=| =| -eq| -ne) *['"]?(` + own + `)(?:['"\s);]|$)|['"](` + own + `)['"] *[=!]=|^ *['"]?(` + own + `)['"]?\)`)
+	own := "(" + regexp.QuoteMeta(label) + ")"
+	onTheRight := `(?:[=!]=| =| -eq| -ne) *['"]?` + own + `(?:['"\s);]|$)`
+	onTheLeft := `['"]` + own + `['"] *[=!]=`
+	armOfCase := `^ *['"]?` + own + `['"]?\)`
+	test := regexp.MustCompile("(?m)" + onTheRight + "|" + onTheLeft + "|" + armOfCase)
 	for _, match := range test.FindAllStringSubmatchIndex(job.Text(), -1) {
 		at := job.Sub(max(match[2], match[4], match[6]), max(match[3], match[5], match[7]))
 		if !strings.Contains(at.Before(), "#") {

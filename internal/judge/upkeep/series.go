@@ -34,7 +34,8 @@ func ParseVersion(text string) (Version, error) {
 	}
 	series, ok := language.Series(written)
 	if !ok {
-		return Version{}, fmt.Errorf("%q is not a series of %s, which has the form %s", written, language.Title, "N.N"[:2*language.SeriesLength-1])
+		form := "N" + strings.Repeat(".N", language.SeriesLength-1)
+		return Version{}, fmt.Errorf("%q is not a series of %s, which has the form %s", written, language.Title, form)
 	}
 	if bare := strings.TrimPrefix(written, "v"); bare != series && bare+".0" != series {
 		return Version{}, fmt.Errorf("%q is not a series of %s; did you mean %s?", written, language.Title, series)

@@ -11,7 +11,8 @@ import (
 )
 
 var statusWords = map[verify.Status]string{
-	verify.Found: "found", verify.Missing: "**missing**", verify.Invalid: "**invalid**", verify.Unverified: "**not verified**", verify.Skipped: "not checked",
+	verify.Found: "found", verify.Missing: "**missing**", verify.Invalid: "**invalid**",
+	verify.Unverified: "**not verified**", verify.Skipped: "not checked",
 }
 
 // jobTable shows what each of some jobs really gets.
