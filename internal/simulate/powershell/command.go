@@ -144,6 +144,7 @@ func (sh *shell) call(s stage, input value.Text) {
 	case cmdlet != "":
 		sh.cmdlet(cmdlet, s.words[1:], input)
 	case name.Len() > 0:
+		sh.reportBashSetting(s.text)
 		sh.program(name, s, input)
 	}
 }
@@ -216,7 +217,7 @@ func (sh *shell) replaceStatus(s stage) {
 	case strict != nil && truthOf(*strict) != value.No && !sh.Legacy:
 		sh.ended = sh.status == world.Failed && truthOf(*strict) == value.Yes
 	// The script may judge output that it keeps. Windows PowerShell throws at redirected errors.
-	case sh.stdout.Read() || s.redirects != nil:
+	case sh.stdout.Read() || sh.Legacy && s.redirects != nil:
 	default:
 		sh.unchecked = append(sh.unchecked, sh.site.At)
 	}

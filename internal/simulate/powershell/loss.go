@@ -3,6 +3,7 @@ package powershell
 import (
 	"fmt"
 	"regexp"
+	"slices"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -58,7 +59,7 @@ func (sh *shell) reportLostWrite(target expression, content value.Text) {
 	}
 	sh.misreads = nil
 	sh.lose(world.Loss{
-		Value: content, At: sh.placeOf(v.text), Proved: true,
+		Value: content, At: sh.placeOf(v.text),
 		Why:    fmt.Sprintf("PowerShell runs this step, and there %s is empty", v.text.String()),
 		Effect: "nothing is written, and later steps do not get the value",
 		Cure:   "write $env:" + v.spelling + useBash,
@@ -83,5 +84,38 @@ func (sh *shell) reportUnexpanded(word expression, got value.Text) {
 		Why:    "PowerShell expands no variable in a bare word that starts with one dash",
 		Effect: fmt.Sprintf("the program gets the text $env:%s", groups[1]),
 		Cure:   fmt.Sprintf(`write "%s"`, got.Display()),
+	})
+}
+
+// reportLastSettings reports the variables of the environment that a script sets when it has nothing left to run.
+func (sh *shell) reportLastSettings(script []statement) {
+	for _, s := range slices.Backward(script) {
+		a, assigns := s.form.(*assignment)
+		if !assigns || !a.target.isEnv || sh.ended || (group{a.source}).loneExpression() == nil {
+			return
+		}
+		sh.lose(world.Loss{
+			Value: sh.getenv(a.target.spelling).Text, At: sh.placeOf(a.target.text),
+			Why:    fmt.Sprintf("the variable %s ends with its step, where nothing reads it", a.target.spelling),
+			Effect: "the later steps do not have it",
+			Cure:   fmt.Sprintf("set %s under the job's `env`", a.target.spelling),
+		})
+	}
+}
+
+var bashSetting = regexp.MustCompile(`^(?:export +)?(\w+)=\S*`)
+
+// reportBashSetting reports `export X=1` and `X=1 program`, for which PowerShell finds no command.
+func (sh *shell) reportBashSetting(command value.Text) {
+	groups := bashSetting.FindStringSubmatch(command.String())
+	if groups == nil {
+		return
+	}
+	setting := command.Slice(0, len(groups[0]))
+	sh.lose(world.Loss{
+		Value: setting, At: sh.placeOf(setting), Proved: true,
+		Why:    "PowerShell runs this step, and takes this for the name of a command",
+		Effect: "the step fails",
+		Cure:   fmt.Sprintf("set %s under `env`%s", groups[1], useBash),
 	})
 }

@@ -45,6 +45,7 @@ func Run(m *world.Machine, c *world.Command, s Script) world.Status {
 	sh.state = state{env: c.Env, dir: c.Dir, status: world.Succeeded}
 	base := m.Guard
 	sh.statements(statements)
+	sh.reportLastSettings(statements)
 	status := sh.finish(base)
 	if status == world.Failed && sh.misses > 0 {
 		// It is likelier that we missed who sets a variable than that the script always fails.

@@ -93,6 +93,8 @@ func TestLostValues(t *testing.T) {
 		`echo "A=$V" >> "${GITHUB_OUTPUT}"`:                    "${GITHUB_OUTPUT}",
 		`"A=$env:V" | Out-File -FilePath $GITHUB_ENV -Append`:  "$GITHUB_ENV",
 		`build $env:V "-DV=$env:V" --v=$env:V -p:$env:V $NONE`: "",
+		"build\n$env:A = $env:V\n$env:B = 1":                   "$env:A",
+		"$env:A = $env:V\nbuild":                               "",
 		`echo "A=1" >> $GITHUB_ENV`:                            "",
 		"echo $V\nWrite-Host $V\nbuild":                        "",
 		"$V = 1\nbuild $V":                                     "",
@@ -108,6 +110,7 @@ func TestLostFailures(t *testing.T) {
 	for script, want := range map[string][]string{
 		"a\nb\nc":                                  {"a", "b"},
 		"a; echo x; cd d; b":                       {"a"},
+		"a 2>&1\nb > log\nc":                       {"a 2>&1"},
 		"a && b\nc":                                {"a", "b"},
 		"foreach ($x in 1, 2) { a }":               {"a"},
 		"a\nif (Test-Path x) { b }\nc":             {"a", "b"},

@@ -80,10 +80,10 @@ func (a *assignment) run(sh *shell) {
 }
 
 func (sh *shell) assign(target variable, v value.Value) {
-	sh.tell(world.Assignment, value.Plain(target.spelling), textOf(v))
 	v.Text = v.Text.Through("variable", target.spelling, sh.site.At)
 	switch {
 	case !target.isEnv:
+		sh.tell(world.Assignment, value.Plain(target.spelling), textOf(v))
 		sh.variables = sh.variables.With(target.name, &v)
 	case v.Kind == value.Null:
 		sh.env = sh.env.With(sh.envName(target.spelling), world.Unset)

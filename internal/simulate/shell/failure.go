@@ -43,6 +43,9 @@ func (sh *shell) notePipe(pipe *syntax.BinaryCmd) {
 	}
 }
 
+// neverTests are so common in scripts that it pays to have no events for them.
+const neverTests world.Names = "[ cd cp echo export mkdir mv printf rm sed set shift test"
+
 // loseFailure tells of each simple command of a chain.
 func (sh *shell) loseFailure(lost, by *syntax.Stmt, cause world.LossCause) {
 	if sh.inCondition || sh.site.Tolerated || sh.site.Handled || sh.stdout.Read() || lost.Negated || lost.Background {
@@ -55,7 +58,7 @@ func (sh *shell) loseFailure(lost, by *syntax.Stmt, cause world.LossCause) {
 			sh.loseFailure(cmd.Y, by, cause)
 		}
 	case *syntax.CallExpr:
-		if len(cmd.Args) == 0 || sh.looksAtStatus(lost) {
+		if len(cmd.Args) == 0 || neverTests.Has(cmd.Args[0].Lit()) || sh.looksAtStatus(lost) {
 			return
 		}
 		first, last := sh.source(cmd), sh.source(by)
