@@ -50,7 +50,8 @@ func parseSpans(list string) (spans []span, ok bool) {
 func cut(c *call) world.Status {
 	lists := slices.Concat(c.All("-f"), c.All("-c"), c.All("-b"))
 	delimiter, byField := c.valueOr("-d", "\t").String(), c.Has("-f")
-	if len(lists) != 1 || len(delimiter) != 1 || delimiter == value.Hole || delimiter == "\n" || !byField && c.Has("-d -s --output-delimiter") {
+	plainDelimiter := len(delimiter) == 1 && delimiter != value.Hole && delimiter != "\n"
+	if len(lists) != 1 || !plainDelimiter || !byField && c.Has("-d -s --output-delimiter") {
 		return c.refuse()
 	}
 	spans, ok := parseSpans(lists[0].String())

@@ -14,7 +14,10 @@ import (
 
 var grepModel = model{
 	syntax: world.Syntax{
-		Switches: "-E,--extended-regexp -F,--fixed-strings -G,--basic-regexp -P,--perl-regexp -i,--ignore-case -v,--invert-match -w,--word-regexp -x,--line-regexp -o,--only-matching -q,--quiet,--silent -s,--no-messages -c,--count -l,--files-with-matches -n,--line-number -h,--no-filename -H,--with-filename -a,--text",
+		Switches: `-E,--extended-regexp -F,--fixed-strings -G,--basic-regexp -P,--perl-regexp -i,--ignore-case
+			-v,--invert-match -w,--word-regexp -x,--line-regexp -o,--only-matching -q,--quiet,--silent
+			-s,--no-messages -c,--count -l,--files-with-matches -n,--line-number -h,--no-filename
+			-H,--with-filename -a,--text`,
 		Valued:   "-e,--regexp -f,--file -m,--max-count -A,--after-context -B,--before-context -C,--context",
 		Attached: "--color,--colour",
 	},
@@ -48,7 +51,8 @@ func (c *call) grepPattern() (pattern *posix.Matcher, files []value.Text) {
 		}
 		branches = append(branches, branch)
 	}
-	if kinds := slices.DeleteFunc([]bool{extended, fixed, c.Has("-P"), c.Has("-G")}, func(b bool) bool { return !b }); patterns == nil || len(kinds) > 1 || c.missed {
+	kinds := slices.DeleteFunc([]bool{extended, fixed, c.Has("-P"), c.Has("-G")}, func(b bool) bool { return !b })
+	if patterns == nil || len(kinds) > 1 || c.missed {
 		return nil, files
 	}
 	if c.Has("-P") {

@@ -11,8 +11,9 @@ import (
 
 var jqModel = model{
 	syntax: world.Syntax{
-		Switches: "-r,--raw-output -c,--compact-output -n,--null-input -R,--raw-input -s,--slurp -e,--exit-status -M,--monochrome-output",
-		Paired:   "--arg --argjson",
+		Switches: `-r,--raw-output -c,--compact-output -n,--null-input -R,--raw-input -s,--slurp
+			-e,--exit-status -M,--monochrome-output`,
+		Paired: "--arg --argjson",
 	},
 	acts: true, run: jq,
 }

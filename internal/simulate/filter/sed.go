@@ -47,7 +47,8 @@ func editStream(c *call) world.Status {
 	script := sed.Parse(text, c.Has("-E"), c.Has("-n"), c.spend)
 	suffix := c.Last("-i")
 	switch {
-	case script == nil || c.refused || c.missed || len(c.Args) < 2 || strings.ContainsAny(suffix.String(), "*/") || c.Has("-i") && len(files) == 0:
+	case script == nil || c.refused || c.missed || len(c.Args) < 2,
+		strings.ContainsAny(suffix.String(), "*/") || c.Has("-i") && len(files) == 0:
 		return c.refuse()
 	case c.Has("-i -s") && len(files) > 1 && script.SpansFiles():
 		return c.refuse()

@@ -2,7 +2,6 @@ package filter
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
@@ -86,7 +85,8 @@ func (c *call) translation() (t translation, ok bool) {
 	}
 	// A class may be translated to only from a class of letters at the same place.
 	for at, class := range toClasses {
-		if cases := []string{"upper", "lower"}; translates && (!slices.Contains(cases, class) || !slices.Contains(cases, fromClasses[at]) || len(from) > len(to)) {
+		const cases world.Names = "upper lower"
+		if translates && (!cases.Has(class) || !cases.Has(fromClasses[at]) || len(from) > len(to)) {
 			return t, false
 		}
 	}

@@ -24,7 +24,8 @@ func unpack(m *world.Machine, c *world.Command, dir string, members []value.Text
 }
 
 func tar(m *world.Machine, c *world.Command) world.Status {
-	const valued = "-f -C -I -T -X --file --directory --exclude --strip-components --strip --transform --use-compress-program --owner --group"
+	const valued = `-f -C -I -T -X --file --directory --exclude --strip-components --strip --transform
+		--use-compress-program --owner --group`
 	args := c.Args[1:]
 	if first := c.Arg(1); first != "" && first[0] != '-' {
 		// In the old form, each letter that takes a value takes the next word.

@@ -15,8 +15,9 @@ func savedAs(address value.Text) string {
 }
 
 func curl(m *world.Machine, c *world.Command) world.Status {
-	o := world.ParseOptions(c.Args[1:], "-o -H -X -d -u -w -m -A -T -F -D -b -c -e -x -K --output --output-dir --header --request --data --user "+
-		"--write-out --max-time --connect-timeout --retry --retry-delay --retry-max-time --proto --cacert")
+	const valued = `-o -H -X -d -u -w -m -A -T -F -D -b -c -e -x -K --output --output-dir --header --request --data
+		--user --write-out --max-time --connect-timeout --retry --retry-delay --retry-max-time --proto --cacert`
+	o := world.ParseOptions(c.Args[1:], valued)
 	dir, _ := o.Get("--output-dir")
 	save := func(name string) { m.Write(world.Resolve(c.Path(dir.String()), name), value.UnknownText(), &c.Site) }
 	for _, option := range o.Given {

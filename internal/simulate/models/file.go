@@ -119,7 +119,8 @@ func copyFiles(m *world.Machine, c *world.Command) world.Status {
 	}
 	to := c.Path(target.String())
 	kind := m.Stat(to, &c.Site).Kind
-	intoFolder = intoFolder || !o.Has("-T --no-target-directory") && (kind == world.Folder || len(sources) > 1 || strings.HasSuffix(target.String(), "/"))
+	namesFolder := kind == world.Folder || len(sources) > 1 || strings.HasSuffix(target.String(), "/")
+	intoFolder = intoFolder || namesFolder && !o.Has("-T --no-target-directory")
 	// Where nothing is known of the target, only a name such as "kind.yaml" says that it is no folder.
 	exact := (intoFolder || kind != world.Unknown || path.Ext(to) != "" || o.Has("-T --no-target-directory")) &&
 		o.Only(valued, "-r -R -a -f -v -p -L -D -T -c --recursive --archive --force --verbose --preserve --no-target-directory")
@@ -176,7 +177,8 @@ func link(m *world.Machine, c *world.Command) world.Status {
 // realpath presumes that a known file or folder is no link.
 func realpath(m *world.Machine, c *world.Command) world.Status {
 	o := world.ParseOptions(c.Args[1:], "")
-	if len(o.Operands) != 1 || !o.Only("-f -e -m -s -P --canonicalize") || c.Name() == "readlink" && !o.Has("-f -e -m --canonicalize") {
+	resolves := c.Name() == "realpath" || o.Has("-f -e -m --canonicalize")
+	if len(o.Operands) != 1 || !o.Only("-f -e -m -s -P --canonicalize") || !resolves {
 		return printing(world.Undecided)(m, c)
 	}
 	written := o.Operands[0]

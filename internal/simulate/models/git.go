@@ -9,7 +9,8 @@ import (
 
 const (
 	// gitQuestions may be run for their status.
-	gitQuestions world.Names = "cat-file check-ignore describe diff diff-files diff-index grep ls-files ls-remote merge-base rev-parse show-ref symbolic-ref"
+	gitQuestions world.Names = `cat-file check-ignore describe diff diff-files diff-index grep ls-files ls-remote merge-base
+		rev-parse show-ref symbolic-ref`
 	// gitRewrites change the files that are checked out.
 	gitRewrites world.Names = "am apply checkout cherry-pick merge pull rebase reset restore revert sparse-checkout stash switch"
 )

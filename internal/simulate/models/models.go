@@ -50,9 +50,10 @@ func (t *Table) Forget() {
 
 const (
 	// inert programs change no file that is there, and are run to succeed.
-	inert world.Names = `b2sum base64 chgrp chmod chown column date df dig du file free getconf getent groups hostname hostnamectl id ifconfig ip
-		journalctl kill killall locale ls lsb_release lsblk lscpu lsof md5sum netstat nproc od pkill ps sha1sum sha256sum sha512sum shasum
-		sleep ss stat swapoff sync sysctl systemctl tac tput tree uptime uuidgen whoami`
+	inert world.Names = `b2sum base64 chgrp chmod chown column date df dig du file free getconf getent groups
+		hostname hostnamectl id ifconfig ip journalctl kill killall locale ls lsb_release lsblk
+		lscpu lsof md5sum netstat nproc od pkill ps sha1sum sha256sum sha512sum shasum sleep ss stat
+		swapoff sync sysctl systemctl tac tput tree uptime uuidgen whoami`
 	// questions are run for their status.
 	questions world.Names = "cmp diff expr nc pgrep ping which"
 	// readers may create files, and change none that they are given.
@@ -66,7 +67,8 @@ func (t *Table) programs() map[string]world.Program {
 		"env": env, "printenv": printenv, "sudo": sudo, "xargs": xargs, "find": find,
 		"mkdir": mkdir, "touch": touch, "rm": remove, "rmdir": removeFolder, "unlink": remove, "mktemp": mktemp,
 		"cp": copyFiles, "mv": copyFiles, "install": copyFiles, "ln": link, "realpath": realpath, "readlink": realpath,
-		"tar": tar, "unzip": unzip, "patch": patch, "rsync": rsync, "gzip": compress, "gunzip": compress, "xz": compress, "zstd": compress,
+		"tar": tar, "unzip": unzip, "patch": patch, "rsync": rsync,
+		"gzip": compress, "gunzip": compress, "xz": compress, "zstd": compress,
 		"curl": curl, "wget": wget, "git": git, "uname": uname,
 	}
 	for _, name := range []string{"bash", "sh", "dash", "ash"} {
@@ -75,7 +77,10 @@ func (t *Table) programs() map[string]world.Program {
 	for name, w := range wrappers {
 		programs[name] = w.run
 	}
-	for names, model := range map[world.Names]world.Program{inert: printing(world.Presumed), questions: printing(world.Undecided), readers: client} {
+	families := map[world.Names]world.Program{
+		inert: printing(world.Presumed), questions: printing(world.Undecided), readers: client,
+	}
+	for names, model := range families {
 		for name := range strings.FieldsSeq(string(names)) {
 			programs[name] = model
 		}

@@ -22,14 +22,19 @@ const (
 func Opaque(m *world.Machine, c *world.Command) world.Status {
 	args, code := c.Args[1:], value.Text{}
 	interprets := interpreters.Has(strings.TrimRight(c.Name(), "0123456789."))
-	if i := slices.IndexFunc(args[:min(4, len(args))], func(arg value.Text) bool { return codeFiles.Has(path.Ext(arg.String())) }); i >= 0 && (interprets || i > 0 && args[0].String() == "run") {
-		code, _ = m.Read(c.Path(args[i].String()), &c.Site)
-		args = slices.Delete(slices.Clone(args), i, i+1)
-	} else if interprets && len(args) > 1 && c.Arg(1) == "-m" {
+	isCodeFile := func(arg value.Text) bool { return codeFiles.Has(path.Ext(arg.String())) }
+	file := slices.IndexFunc(args[:min(4, len(args))], isCodeFile)
+	inline := slices.IndexFunc(args, func(arg value.Text) bool { return inlineOptions.Has(arg.String()) })
+	switch {
+	case file >= 0 && (interprets || file > 0 && c.Arg(1) == "run"):
+		code, _ = m.Read(c.Path(args[file].String()), &c.Site)
+		args = slices.Delete(slices.Clone(args), file, file+1)
+	case !interprets:
+	case len(args) > 1 && c.Arg(1) == "-m":
 		code, _ = m.Read(c.Path(strings.ReplaceAll(c.Arg(2), ".", "/")+".py"), &c.Site)
-	} else if i := slices.IndexFunc(args, func(arg value.Text) bool { return inlineOptions.Has(arg.String()) }); interprets && i >= 0 && i+1 < len(args) {
-		code = args[i+1]
-	} else if interprets && c.Stdin.Empty() == value.No {
+	case inline >= 0 && inline+1 < len(args):
+		code = args[inline+1]
+	case c.Stdin.Empty() == value.No:
 		code = c.Stdin
 	}
 	editUnnamed(m, c)
@@ -76,7 +81,8 @@ func withRequired(m *world.Machine, script string, at *world.Site) string {
 func opaqueAction(m *world.Machine, a *world.ActionUsed) world.Status {
 	var given []value.Text
 	a.With.Leaves(func(input value.Value) { given = append(given, input.Text.Fields()...) })
-	m.RanCode(world.Workspace, given[:min(len(given), 200)], withRequired(m, a.Input("script").String(), &a.Site)+a.Input("run").String(), &a.Site)
+	code := withRequired(m, a.Input("script").String(), &a.Site) + a.Input("run").String()
+	m.RanCode(world.Workspace, given[:min(len(given), 200)], code, &a.Site)
 	// Any action may set a variable that is unset. One that is named for it may replace one too.
 	words := strings.FieldsFunc(a.Name[strings.IndexByte(a.Name, '/')+1:], func(r rune) bool { return r < 'a' || r > 'z' })
 	if slices.ContainsFunc(words, world.Names("dotenv env envs environment variable variables vars").Has) {

@@ -61,7 +61,8 @@ func xargs(m *world.Machine, c *world.Command) world.Status {
 
 // batchesOf splits the input of xargs into the items of each run. It fails where it cannot.
 func batchesOf(input value.Text, o world.Options, byLine bool) (batches [][]value.Text, ok bool) {
-	if !input.Known() || strings.ContainsAny(input.String(), `"'\`) || !o.Only("-n --max-args -I -i -r --no-run-if-empty -t --verbose") {
+	const followed = "-n --max-args -I -i -r --no-run-if-empty -t --verbose"
+	if !input.Known() || strings.ContainsAny(input.String(), `"'\`) || !o.Only(followed) {
 		return nil, false
 	}
 	items, size := input.Fields(), input.Len()+1
@@ -99,7 +100,8 @@ func find(m *world.Machine, c *world.Command) world.Status {
 	for c.Arg(first) == "-L" || c.Arg(first) == "-H" {
 		first++
 	}
-	if roots := slices.IndexFunc(c.Args[first:], func(arg value.Text) bool { return strings.IndexAny(arg.String(), "-(!") == 0 }); roots == 1 {
+	startsTests := func(arg value.Text) bool { return strings.IndexAny(arg.String(), "-(!") == 0 }
+	if roots := slices.IndexFunc(c.Args[first:], startsTests); roots == 1 {
 		root = c.Args[first]
 	} else if roots > 1 {
 		root = value.UnknownText()
@@ -115,7 +117,8 @@ func find(m *world.Machine, c *world.Command) world.Status {
 			m.Lose(c.Path(found.String()), &c.Site)
 		case "-exec", "-execdir":
 			words := c.Args[i+1:]
-			if end := slices.IndexFunc(words, func(arg value.Text) bool { return arg.String() == ";" || arg.String() == "+" }); end >= 0 {
+			endsCommand := func(arg value.Text) bool { return arg.String() == ";" || arg.String() == "+" }
+			if end := slices.IndexFunc(words, endsCommand); end >= 0 {
 				words = words[:end]
 			}
 			inner := c.With(replaced(words, "{}", found))

@@ -50,7 +50,9 @@ func (t *Table) retry(m *world.Machine, a *world.ActionUsed) world.Status {
 
 func (t *Table) wretry(m *world.Machine, a *world.ActionUsed) world.Status {
 	if a.Input("command").Len() == 0 {
-		m.Skip(&world.NotFollowed{Site: a.Site, What: "the action that wretry runs", Reason: world.Unsupported, Inputs: []value.Text{a.Input("with")}})
+		m.Skip(&world.NotFollowed{
+			Site: a.Site, What: "the action that wretry runs", Reason: world.Unsupported, Inputs: []value.Text{a.Input("with")},
+		})
 		return opaqueAction(m, a)
 	}
 	shell := "bash"

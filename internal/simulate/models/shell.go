@@ -124,7 +124,9 @@ func (t *Table) interpreter(m *world.Machine, c *world.Command) world.Status {
 }
 
 // scriptFile runs a file as its first line says.
-func (t *Table) scriptFile(m *world.Machine, c *world.Command, name string, code value.Text, interpreter string, options []value.Text) world.Status {
+func (t *Table) scriptFile(
+	m *world.Machine, c *world.Command, name string, code value.Text, interpreter string, options []value.Text,
+) world.Status {
 	line := readShellLine(interpreter, options)
 	if !line.understood {
 		m.SkipCode("the script "+world.Shown(name)+", whose shell has an option that is not known", world.Unsupported, code, c)

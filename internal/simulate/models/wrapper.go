@@ -15,14 +15,17 @@ type wrapper struct {
 }
 
 var wrappers = map[string]wrapper{
-	"nohup":    {},
-	"setsid":   {switches: "-w --wait"},
-	"time":     {switches: "-p -v --verbose", valued: "-f --format"},
-	"nice":     {valued: "-n --adjustment"},
-	"ionice":   {valued: "-c -n"},
-	"stdbuf":   {valued: "-i -o -e --input --output --error"},
-	"timeout":  {switches: "-v --verbose --foreground --preserve-status", valued: "-s -k --signal --kill-after", operands: 1},
-	"xvfb-run": {switches: "-a -d -l --auto-servernum --auto-display", valued: "-s -n -e -f -w --server-args --server-num --error-file"},
+	"nohup":   {},
+	"setsid":  {switches: "-w --wait"},
+	"time":    {switches: "-p -v --verbose", valued: "-f --format"},
+	"nice":    {valued: "-n --adjustment"},
+	"ionice":  {valued: "-c -n"},
+	"stdbuf":  {valued: "-i -o -e --input --output --error"},
+	"timeout": {switches: "-v --verbose --foreground --preserve-status", valued: "-s -k --signal --kill-after", operands: 1},
+	"xvfb-run": {
+		switches: "-a -d -l --auto-servernum --auto-display",
+		valued:   "-s -n -e -f -w --server-args --server-num --error-file",
+	},
 }
 
 func (w wrapper) run(m *world.Machine, c *world.Command) world.Status {

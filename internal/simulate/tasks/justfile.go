@@ -70,7 +70,9 @@ func parseJustfile(text value.Text) *justfile {
 			aliases[names[1]] = names[2]
 		case justAssignment.MatchString(flat):
 			groups := justAssignment.FindStringSubmatch(flat)
-			f.variables = append(f.variables, justVariable{name: groups[2], expression: line.From(len(groups[0])), exported: groups[1] != ""})
+			f.variables = append(f.variables, justVariable{
+				name: groups[2], expression: line.From(len(groups[0])), exported: groups[1] != "",
+			})
 			current, attributed = &recipe{}, false
 		case justHeader.MatchString(flat):
 			current = f.addRecipe(line, !attributed)

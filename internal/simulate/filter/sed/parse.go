@@ -94,12 +94,14 @@ func (s *Script) SpansFiles() bool { return s.uses("qQhHx") }
 
 // remembers reports whether what happens to a line may depend on the other lines.
 func (s *Script) remembers() bool {
-	return s.uses("qQhHxnND=") || slices.ContainsFunc(s.commands, func(c command) bool { return c.to != nil || c.from != nil && c.from.pattern == nil })
+	countsLines := func(c command) bool { return c.to != nil || c.from != nil && c.from.pattern == nil }
+	return s.uses("qQhHxnND=") || slices.ContainsFunc(s.commands, countsLines)
 }
 
 // onlyReplaces reports whether each line is printed once, and only s changes it.
 func (s *Script) onlyReplaces() bool {
-	return !s.quiet && !slices.ContainsFunc(s.commands, func(c command) bool { return c.name != 's' || c.from != nil || c.substitution.prints })
+	doesMore := func(c command) bool { return c.name != 's' || c.from != nil || c.substitution.prints }
+	return !s.quiet && !slices.ContainsFunc(s.commands, doesMore)
 }
 
 func (p *parser) refuse() { p.refused, p.rest = true, value.Text{} }

@@ -47,7 +47,8 @@ func (p *parser) substitution() *substitution {
 	if s.pattern != nil {
 		inner := parser{rest: replacement}
 		s.pieces = inner.replacement(s.pattern.Groups())
-		if inner.refused || delimiter == '&' || '0' <= delimiter && delimiter <= '9' || 'a' <= delimiter|0x20 && delimiter|0x20 <= 'z' {
+		isAlphanumeric := '0' <= delimiter && delimiter <= '9' || 'a' <= delimiter|0x20 && delimiter|0x20 <= 'z'
+		if inner.refused || delimiter == '&' || isAlphanumeric {
 			p.refuse()
 		}
 	}
