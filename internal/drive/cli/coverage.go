@@ -3,9 +3,11 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 
 	"github.com/matrixvet/matrixvet/internal/ask/lifecycle"
+	"github.com/matrixvet/matrixvet/internal/judge/compare"
 	"github.com/matrixvet/matrixvet/internal/judge/coverage"
 	"github.com/matrixvet/matrixvet/internal/tell/report"
 )
@@ -26,8 +28,9 @@ when each series ends. The dates come from endoflife.date.
 Usage:
   matrixvet coverage [flags] [PATH...]
 ` + aboutPaths,
-			flags: "format output offline mirror timeout stdin-filename",
+			flags: "format output against offline mirror timeout stdin-filename",
 			reworded: map[string]string{
+				"against": "in the text form, also say what differs from `BASE`",
 				"offline": "use no network, so show no end dates",
 			},
 			after: `
@@ -52,5 +55,12 @@ func (r *run) coverage(ctx context.Context) error {
 			lists = lifecycle.Ask(ctx, r.checker.Web, table.Languages(), r.now())
 		})
 	}
-	return cmp.Or(r.emit(func(w io.Writer) { report.CoverageFormats[r.format](w, table, lists) }), broken)
+	err = r.emit(func(w io.Writer) {
+		report.CoverageFormats[r.format](w, table, lists)
+		if r.against != "" && r.format == "text" {
+			fmt.Fprintln(w)
+			report.Comparison(w, compare.Workflows(plans.now, plans.earlier))
+		}
+	})
+	return cmp.Or(err, broken)
 }

@@ -62,8 +62,9 @@ func Due(t *coverage.Table, language *knowledge.Language, list lifecycle.List) (
 			drop = append(drop, Version{language, series})
 		}
 	}
-	// An alias such as stable keeps the list current by itself.
-	if slices.ContainsFunc(runs, coverage.Run.FollowsNewest) {
+	// An alias such as stable keeps its list current by itself. Where only the newest series is supported, any job's will do.
+	keepsUp := func(r coverage.Run) bool { return r.FollowsNewest() && (r.Version.Key() != "" || len(supported) == 1) }
+	if slices.ContainsFunc(runs, keepsUp) {
 		return nil, drop
 	}
 	for _, release := range supported {
