@@ -44,5 +44,5 @@ var Python = register(Language{
 
 	Switchers:   strings.Fields("pyenv conda mamba micromamba"),
 	ChosenBy:    `UV_PYTHON|python-version|--python|python pin|venv`,
-	InstalledIn: `(?i)python|pypy|conda|env/`,
+	InstalledIn: `(?i)python|pypy|conda|envs?/`,
 })

@@ -40,7 +40,8 @@ func Parse(text string) (Version, bool) {
 		}
 		rest = rest[1:]
 	}
-	if v.Wildcard = strings.HasPrefix(rest, ".x") || strings.HasPrefix(rest, ".*"); v.Wildcard {
+	v.Wildcard = strings.HasPrefix(rest, ".x") || strings.HasPrefix(rest, ".*")
+	if v.Wildcard {
 		rest = rest[2:]
 	}
 	v.Variant = rest

@@ -8,6 +8,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/observe/images"
 	"github.com/matrixvet/matrixvet/internal/plan"
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 )
 
 // ignoredByKind reports a key of Kubernetes versions that never reaches kind.
@@ -79,7 +80,8 @@ func commonCluster(job *plan.Job) (first images.Cluster, legs []*plan.Leg) {
 }
 
 func variesKind(leg *plan.Leg, cluster images.Cluster) bool {
-	return cluster.Kind.Key() != "" || slices.ContainsFunc(leg.Feeds, func(f images.Feed) bool { return strings.Contains(strings.ToLower(f.Key), "kind") })
+	namesKind := func(f images.Feed) bool { return knowledge.HasWord(f.Key, "kind", "kindversion") }
+	return cluster.Kind.Key() != "" || slices.ContainsFunc(leg.Feeds, namesKind)
 }
 
 func valuesAt(legs []*plan.Leg, path string) []value.Value {

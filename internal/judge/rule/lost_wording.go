@@ -131,6 +131,8 @@ func explain(l tools.Override) explanation {
 	switch unset := l.Cause == tools.RunnerDefault; {
 	case l.Cause == tools.GoLine && l.Needs != "":
 		e.reason = "Go refuses a module whose go line is newer than itself, unless GOTOOLCHAIN lets it switch"
+	case l.Cause == tools.Setup && l.Named && l.Runs.At() == l.At && l.Tool != knowledge.Rust.ID:
+		e = explanation{"{source} is given no version", "give {value} to that step"}
 	case l.Cause == tools.Setup && (l.Named || l.At == l.ClaimedAt):
 		e = explanation{"{source} sets up a fixed version", "give {value} to that step"}
 	case unset && l.Named:

@@ -8,6 +8,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/observe/images"
 	"github.com/matrixvet/matrixvet/internal/plan"
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 )
 
 // versionKey is a matrix key that holds Kubernetes versions.
@@ -76,5 +77,5 @@ func clustersOf(top *plan.Leg) []images.Cluster {
 
 // buildsNode reports whether a leg builds an image that may be a node image.
 func buildsNode(leg *plan.Leg) bool {
-	return slices.ContainsFunc(leg.Built, func(name string) bool { return strings.Contains(name, "node") })
+	return slices.ContainsFunc(leg.Built, func(name string) bool { return knowledge.HasWord(name, "node", "kindnode") })
 }

@@ -14,6 +14,7 @@ import (
 type claim struct {
 	Use
 	at    source.Span
+	step  *world.Step
 	order int
 	guard *value.Guard
 	// setting is the change that makes it active, or nil.
@@ -47,7 +48,7 @@ type run struct {
 // ask records a version that a step or a command asks for.
 func (o *Observer) ask(tool string, version value.Text, at *world.Site, change *setting) *claim {
 	o.clock++
-	c := &claim{Use: Use{Tool: tool, Asked: version}, at: at.At, order: o.clock, guard: at.Guard, setting: change}
+	c := &claim{Use: Use{Tool: tool, Asked: version}, at: at.At, step: at.Step, order: o.clock, guard: at.Guard, setting: change}
 	o.claims = append(o.claims, c)
 	return c
 }
@@ -166,8 +167,8 @@ func (o *Observer) isTitled(c *claim, override Override) bool {
 	}
 	title, version := titleOf(o.definition), asWritten(c.Asked)
 	// A version that a later step replaces may have been there to make a lock file.
-	oldest := standsForOldest(title, c.Tool) && override.Cause != Setup && override.Cause != Argument
-	return showsVersion(title, c.Tool, version) || oldest && len(seriesOf(c.Tool, version)) > 0
+	oldest := standsForOldest(title, c, asWritten(override.Runs)) && override.Cause != Setup && override.Cause != Argument
+	return showsVersion(title, c.Tool, version) || oldest
 }
 
 func (o *Observer) useOf(c *claim, override Override, lost bool) Use {

@@ -22,25 +22,29 @@ func (o *Observer) setupConda(a *world.ActionUsed) {
 		active = []outcome{decided(Setup, given, a.Name, a.At)}
 		o.ask(python, given, &a.Site, nil).installer = a.Name
 	}
+	path := rootOf(a, "").variable("PATH")
 	o.set(slot{tool: python}, &a.Site).choose = func(p place) ([]outcome, bool) {
-		if o.skipsProfile(p) {
+		if o.skipsProfile(p) && p.variable("PATH").Equal(path) {
 			return nil, false
 		}
 		return active, true
 	}
 }
 
+// readsProfile matches a script that may activate the environment itself.
+var readsProfile = pattern(`(?m)\b(source|activate|eval)\b|(^|[\s;&])\.\s|\b(ba)?sh +(-\w*[li]|--login)`)
+
 // plainShell matches the values of `shell` that read no profile.
 var plainShell = pattern(`^(ba)?sh( +(-[eux]+|-[eux]*o +pipefail|--noprofile|--norc))*( +\{0\})?$`)
 
 // skipsProfile reports whether a command surely runs in a shell that has not read conda's settings.
 func (o *Observer) skipsProfile(p place) bool {
-	if p.Step == nil || p.Step.Run == nil || p.setsAny("BASH_ENV") {
+	if p.Step == nil || p.Step.Run == nil || p.setsAny("BASH_ENV") || readsProfile().MatchString(p.Step.Run.String()) {
 		return false
 	}
 	// A script may start a shell of its own.
 	for frame := p.Stack; frame != nil; frame = frame.Caller {
-		if frame.Kind != "action" {
+		if frame.Kind != "action" && frame.Kind != "make" {
 			return false
 		}
 	}

@@ -22,7 +22,7 @@ func (o *Observer) dotnet(args arguments, p place) {
 	o.relay(p.Site, args...)
 	outcomes := o.dotnetVersion(p)
 	if framework, given := args.option("-f --framework"); given {
-		outcomes = append(written(Argument, framework, "--framework"), asFallbacks(outcomes)...)
+		outcomes = append(asFallbacks(outcomes), written(Argument, framework, "--framework")...)
 	}
 	o.ranIf(among(words.at(0), "test vstest build"), dotnet, p.Site, outcomes)
 }

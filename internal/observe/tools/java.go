@@ -31,10 +31,13 @@ func (o *Observer) javaVersion(p place) []outcome {
 	return o.onPath(java, p)
 }
 
-// inBuildWrapper reports whether an event is the inner work of gradlew or mvnw, which only start the build.
+// buildWrappers are scripts that only start the build.
+const buildWrappers = "gradlew mvnw"
+
+// inBuildWrapper reports whether an event is the inner work of one.
 func inBuildWrapper(at *world.Site) bool {
 	for f := at.Stack; f != nil; f = f.Caller {
-		if strings.HasSuffix(f.Name, "w") && among(path.Base(f.Name), "gradlew mvnw") {
+		if strings.HasSuffix(f.Name, "w") && among(path.Base(f.Name), buildWrappers) {
 			return true
 		}
 	}

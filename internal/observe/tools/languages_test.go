@@ -116,6 +116,10 @@ func TestConda(t *testing.T) {
 		{"a plain shell", job{}, "perhaps default by the runner"},
 		{"a login shell by default", job{head: "defaults: {run: {shell: 'bash -l {0}'}}"}, ""},
 		{"conda run", steps(conda, "conda run -n test pytest", "python -m unittest"), ""},
+		{"put on PATH", steps(conda, "export PATH=$CONDA/envs/test/bin:$PATH; pytest"), ""},
+		{"put on PATH for later steps", steps(conda, "echo $CONDA/envs/test/bin >>$GITHUB_PATH", "pytest"), ""},
+		{"a login shell inside", steps(conda, "bash -lc pytest"), ""},
+		{"through make", steps(conda, "make test").with(files{"Makefile": "test:\n\tpytest\n"}), "perhaps default by the runner"},
 		{"activated by hand", steps(conda, "source $CONDA/bin/activate test; pytest"), ""},
 	})
 }
@@ -138,8 +142,8 @@ func TestPnpmRuntime(t *testing.T) {
 
 func TestAFixedVersionCountsWhereTheJobIsNamedForIt(t *testing.T) {
 	for name, want := range map[string]int{
-		"MSRV": 1, "Rust 1.80": 1, "rust-1_80": 1, "Oldest Rust": 1,
-		"Lint": 0, "Rust 1.8": 0, "Minimum features": 0,
+		"MSRV": 1, "Rust 1.80": 1, "rust-1_80": 1, "Oldest": 1,
+		"Lint": 0, "Rust 1.8": 0, "Admin": 0,
 	} {
 		j := steps("uses: dtolnay/rust-toolchain@1.80", "cargo test").with(files{"rust-toolchain": "stable\n"})
 		j.entry, j.head = "shard: [1]", "name: "+name

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"path"
-	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -12,9 +11,8 @@ func (o *Observer) node(name string, args arguments, p place) {
 	const folderOptions = "--prefix --cwd -C --dir"
 	words := args.operands(folderOptions + " --filter -F --workspace -w")
 	command := append([]string{name}, words.strings()...)
-	if name == "pnpm" && (among(words.at(0), "env runtime") || strings.Contains(strings.ToLower(args.String()), "runtime")) {
+	if name == "pnpm" && choosesNode(args) {
 		o.lose(node, p.Site)
-		return
 	}
 	tests := isTest(knowledge.Node, command) || args.has("--test")
 	if len(words) == 0 && !tests || knowledge.Node.IsChore(command...) {

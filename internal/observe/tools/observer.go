@@ -56,6 +56,8 @@ type Observer struct {
 
 	// envtestRelease is that of the setup-envtest that the job has installed.
 	envtestRelease string
+	// pnpmRelease is the version that pnpm/action-setup was given.
+	pnpmRelease string
 	// pipxReplaced means that the job has installed a pipx of its own.
 	pipxReplaced bool
 
@@ -162,8 +164,11 @@ func (o *Observer) start(e *world.JobStarted) {
 
 func (o *Observer) action(a *world.ActionUsed) {
 	o.checkInputs(a)
-	if a.Name == "snok/install-poetry" {
+	switch a.Name {
+	case "snok/install-poetry":
 		o.installPoetry(a)
+	case "pnpm/action-setup":
+		o.pnpmRelease = input(a, "version").String()
 	}
 	switch observe := setupActions[a.Name].observe; {
 	case observe != nil:

@@ -1,15 +1,24 @@
 package tools
 
 import (
+	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/version"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 // runtime is an entry of devEngines.runtime in package.json.
 type runtime struct{ Name, Version, OnFail string }
+
+// choosesNode reports whether a command of pnpm may change which Node.js it runs.
+func choosesNode(args arguments) bool {
+	return args.at(0) == "env" || knowledge.HasWord(args.String(), "runtime") ||
+		strings.Contains(args.String(), "use-node-version")
+}
 
 // pnpmNode returns the Node.js that pnpm downloads for a project's scripts, or none where it uses the one on PATH.
 // Source: pnpm 10.34, and pnpm.io/package_json#devenginesruntime.
@@ -22,22 +31,27 @@ func (o *Observer) pnpmNode(p place) []outcome {
 	if !found || !o.decode(f, &content) {
 		return nil
 	}
-	pnpm, named := version.Parse(strings.TrimPrefix(content.PackageManager, "pnpm@"))
-	if named && !pnpm.AtLeast(10, 14) {
+	// A bare major version stands for its newest release.
+	pnpm, named := version.Parse(cmp.Or(o.pnpmRelease, strings.TrimPrefix(content.PackageManager, "pnpm@")))
+	if named && !slices.Equal(pnpm.Numbers, []int{10}) && !pnpm.AtLeast(10, 14) {
 		return nil
 	}
 	for _, r := range runtimesIn(content.DevEngines.Runtime) {
 		if r.Name != node || r.OnFail != "download" {
 			continue
 		}
-		// The release that a workflow installs may be too old, and a setting may turn the download off.
 		changed, _ := o.lookUp(slot{node, pinned, world.Workspace}, p)
-		if !named || changed != nil || p.setsAny("pnpm_config_runtime_on_fail PNPM_CONFIG_RUNTIME_ON_FAIL") {
+		if changed != nil || p.setsAny("pnpm_config_runtime_on_fail PNPM_CONFIG_RUNTIME_ON_FAIL") || turnsRuntimeOff(p) {
 			return unseen
 		}
 		return written(PnpmRuntime, f.after(`"devEngines"`).locate(`"version"`, r.Version), f.name())
 	}
 	return nil
+}
+
+func turnsRuntimeOff(p place) bool {
+	settings, found := p.nearest("pnpm-workspace.yaml")
+	return found && (!settings.text.Known() || strings.Contains(settings.text.String(), "runtimeOnFail"))
 }
 
 // runtimesIn reads one runtime, or a list of them.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/read/workflow"
+	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 // titleOf returns all that a job is called. A workflow's name stands for its only job.
@@ -44,11 +45,28 @@ func showsVersion(title, tool, version string) bool {
 	})
 }
 
-// standsForOldest reports whether a title says that the job is there for the oldest supported version.
-func standsForOldest(title, tool string) bool {
-	if knowledge.HasWord(title, "msrv") {
-		return tool == rust
+// standsForOldest reports whether a job is there for the oldest version that the project supports.
+func standsForOldest(title string, c *claim, runs string) bool {
+	claimed, other := seriesOf(c.Tool, asWritten(c.Asked)), seriesOf(c.Tool, runs)
+	if len(claimed) == 0 || len(other) > 0 && slices.Compare(other, claimed) < 0 {
+		return false
 	}
-	words := knowledge.ByID(tool).Words
-	return knowledge.HasWord(title, "oldest", "minimum", "min", "lowest") && knowledge.HasWord(title, words...)
+	if c.Tool == rust && knowledge.HasWord(title+" "+labelsOf(c.step), "msrv") {
+		return true
+	}
+	return knowledge.HasWord(title, "oldest", "minimum", "min", "lowest")
+}
+
+// labelsOf returns a step's name, and its inputs as they are written, which may name a variable.
+func labelsOf(step *world.Step) string {
+	if step == nil {
+		return ""
+	}
+	labels := step.Node.Get("name").String()
+	for _, input := range step.With.Entries() {
+		if toolNamed(input.Key.Text) != "" {
+			labels += " " + input.Value.String()
+		}
+	}
+	return labels
 }

@@ -111,7 +111,7 @@ func (o *Observer) notFollowed(gap *world.NotFollowed) {
 			return // the action's own event tells of it
 		}
 	}
-	if o.pipedInstaller(gap) {
+	if o.pipedInstaller(gap) || gap.Command != nil && among(programName(gap.Command), buildWrappers) {
 		return
 	}
 	p := place{&gap.Site, world.Workspace}
