@@ -23,7 +23,8 @@ var (
 // searchEnvtest follows tools/setup-envtest of kubernetes-sigs/controller-runtime 86a0d40.
 func searchEnvtest(q question) search {
 	// Earlier releases read a storage bucket, and a container's image may hold the binaries.
-	if q.release.before(0, 19) || q.inContainer || q.version == "latest-on-disk" || strings.Contains(q.system+q.architecture, "*") {
+	anyPlatform := strings.Contains(q.system+q.architecture, "*")
+	if q.release.before(0, 19) || q.inContainer || q.version == "latest-on-disk" || anyPlatform {
 		return search{}
 	}
 	wanted := versionRange{invalid: true}

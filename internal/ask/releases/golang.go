@@ -5,7 +5,11 @@ import (
 	"strings"
 )
 
-var goDownloads = list{name: "the list of Go downloads", address: "https://go.dev/dl/?mode=json&include=all", parse: jsonList(readGoItem)}
+var goDownloads = list{
+	name:    "the list of Go downloads",
+	address: "https://go.dev/dl/?mode=json&include=all",
+	parse:   jsonList(readGoItem),
+}
 
 var (
 	goSystems       = map[string]string{windows: "windows"}
@@ -51,7 +55,8 @@ var goVersion = regexp.MustCompile(`^go(\d+(?:\.\d+){0,2})(?:(beta|rc)(\d+))?$`)
 func readGoItem(item goItem) entry {
 	e := entry{version: item.Version}
 	if parts := goVersion.FindStringSubmatch(item.Version); parts != nil {
-		if e.version = threeNumbers(parts[1]); parts[2] != "" {
+		e.version = threeNumbers(parts[1])
+		if parts[2] != "" {
 			e.version += "-" + parts[2] + "." + parts[3]
 		}
 		for _, file := range item.Files {

@@ -20,7 +20,9 @@ var askedPlatform = []string{"as asked"}
 
 var (
 	javaPackage       = regexp.MustCompile(`^(jdk|jre)(?:\+(fx|crac))?$`)
-	javaArchitectures = map[string]string{"x64": "x64", "amd64": "x64", "x86": "x86", "ia32": "x86", "arm64": "aarch64", "aarch64": "aarch64"}
+	javaArchitectures = map[string]string{
+		"x64": "x64", "amd64": "x64", "x86": "x86", "ia32": "x86", "arm64": "aarch64", "aarch64": "aarch64",
+	}
 	// fourNumbers matches 18.0.1.1 and the like, which version 6 of the action takes for a build of 18.0.1.
 	fourNumbers = regexp.MustCompile(`^(\d+\.\d+\.\d+)\.(\d[\d.]*)$`)
 	// oldJavaName matches 1.8 and the like, which version 1 of the action took for 8.
@@ -73,7 +75,8 @@ func searchJava(q question) search {
 	if strings.Contains(text, "+") {
 		// The tool cache spells a build number in its own way, so another is no proof.
 		places[0].doubtful = true
-		places = append(places, place{list: from, platforms: askedPlatform, has: anyEntry(func(e entry) bool { return e.version == text })})
+		isExact := func(e entry) bool { return e.version == text }
+		places = append(places, place{list: from, platforms: askedPlatform, has: anyEntry(isExact)})
 	}
 	s := q.searchFor(wanted, places...)
 	s.unsure = unsure

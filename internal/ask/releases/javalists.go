@@ -14,7 +14,8 @@ var (
 )
 
 func (b javaBuild) listName(vendor string) string {
-	name := fmt.Sprintf("%s %s builds for %s/%s", vendor, strings.TrimSuffix(b.image+"+"+b.feature, "+"), renamed(b.system, bundleSystems), b.arch)
+	kind := strings.TrimSuffix(b.image+"+"+b.feature, "+")
+	name := fmt.Sprintf("%s %s builds for %s/%s", vendor, kind, renamed(b.system, bundleSystems), b.arch)
 	if b.stage == "ea" {
 		name = "early " + name
 	}
@@ -31,8 +32,10 @@ func (b javaBuild) archive() string {
 func temurinList(b javaBuild) list {
 	l := list{
 		name: b.listName("Temurin"), parse: jsonList(readTemurinItem), pageSize: 20,
-		address: "https://api.adoptium.net/v3/assets/version/%5B1.0,100.0%5D?project=jdk&vendor=adoptium&heap_size=normal&sort_method=DEFAULT&sort_order=DESC" +
-			fmt.Sprintf("&os=%s&architecture=%s&image_type=%s&release_type=%s&jvm_impl=hotspot", renamed(b.system, temurinSystems), b.arch, b.image, b.stage),
+		address: "https://api.adoptium.net/v3/assets/version/%5B1.0,100.0%5D" +
+			"?project=jdk&vendor=adoptium&heap_size=normal&sort_method=DEFAULT&sort_order=DESC" +
+			fmt.Sprintf("&os=%s&architecture=%s&image_type=%s&release_type=%s&jvm_impl=hotspot",
+				renamed(b.system, temurinSystems), b.arch, b.image, b.stage),
 	}
 	// Every nightly build is on this list, so only the newest are read.
 	if b.stage == "ea" {
@@ -58,16 +61,21 @@ func readTemurinItem(item temurinItem) entry {
 func zuluPackages(b javaBuild) list {
 	return list{
 		name: b.listName("Zulu"), parse: jsonList(readZuluItem), pageSize: 100, firstPage: 1,
-		address: fmt.Sprintf("https://api.azul.com/metadata/v1/zulu/packages/?os=%s&archive_type=%s&java_package_type=%s&javafx_bundled=%t&crac_supported=%t&arch=%s&release_status=%s&availability_types=ca",
-			packageSystems[b.system], b.archive(), b.image, b.feature == "fx", b.feature == "crac", strings.Replace(b.arch, "x86", "i686", 1), b.stage),
+		address: fmt.Sprintf("https://api.azul.com/metadata/v1/zulu/packages/?os=%s&archive_type=%s&java_package_type=%s"+
+			"&javafx_bundled=%t&crac_supported=%t&arch=%s&release_status=%s&availability_types=ca",
+			packageSystems[b.system], b.archive(), b.image, b.feature == "fx", b.feature == "crac",
+			strings.Replace(b.arch, "x86", "i686", 1), b.stage),
 	}
 }
 
-var bundleArchitectures = map[string]string{"x64": "x86&hw_bitness=64", "x86": "x86&hw_bitness=32", "aarch64": "arm&hw_bitness=64"}
+var bundleArchitectures = map[string]string{
+	"x64": "x86&hw_bitness=64", "x86": "x86&hw_bitness=32", "aarch64": "arm&hw_bitness=64",
+}
 
 // zuluBundles is the list that earlier releases read.
 func zuluBundles(b javaBuild) list {
-	address := fmt.Sprintf("https://api.azul.com/zulu/download/community/v1.0/bundles/?os=%s&ext=%s&bundle_type=%s&javafx=%t&arch=%s&release_status=%s",
+	address := fmt.Sprintf("https://api.azul.com/zulu/download/community/v1.0/bundles/"+
+		"?os=%s&ext=%s&bundle_type=%s&javafx=%t&arch=%s&release_status=%s",
 		renamed(b.system, bundleSystems), b.archive(), b.image, b.feature == "fx", bundleArchitectures[b.arch], b.stage)
 	if b.feature != "" {
 		address += "&features=" + b.feature
@@ -86,7 +94,8 @@ type zuluItem struct {
 func readZuluItem(item zuluItem) entry {
 	numbers := item.Bundle
 	if len(numbers) == 0 && len(item.Package) > 0 {
-		if numbers = item.Package; item.Build != nil {
+		numbers = item.Package
+		if item.Build != nil {
 			numbers = append(numbers, *item.Build)
 		}
 	}

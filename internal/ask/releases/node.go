@@ -7,7 +7,11 @@ import (
 	"strings"
 )
 
-var nodeDownloads = list{name: "the list of Node.js downloads", address: "https://nodejs.org/dist/index.json", parse: jsonList(readNodeItem)}
+var nodeDownloads = list{
+	name:    "the list of Node.js downloads",
+	address: "https://nodejs.org/dist/index.json",
+	parse:   jsonList(readNodeItem),
+}
 
 // otherNodeBuilds matches the versions that come from lists of their own.
 var otherNodeBuilds = regexp.MustCompile(`nightly|v8-canary|rc`)
@@ -25,7 +29,8 @@ func searchNode(q question) search {
 		arch = "armv7l"
 	}
 	if alias, ok := strings.CutPrefix(q.version, "lts/"); ok && !q.release.before(2, 2) {
-		return search{places: []place{{list: manifest("node")}}, resolve: func(entries []entry) string { return ltsMajor(strings.ToLower(alias), entries) }}
+		resolve := func(entries []entry) string { return ltsMajor(strings.ToLower(alias), entries) }
+		return search{places: []place{{list: manifest("node")}}, resolve: resolve}
 	}
 	downloads := place{list: nodeDownloads, platforms: nodeFiles(system, arch)}
 	if slices.Contains([]string{"current", "latest", "node"}, q.version) && !q.release.before(3, 3) {

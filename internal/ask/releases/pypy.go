@@ -4,7 +4,11 @@ import (
 	"strings"
 )
 
-var pypyDownloads = list{name: "the list of PyPy downloads", address: "https://downloads.python.org/pypy/versions.json", parse: jsonList(readPyPyItem)}
+var pypyDownloads = list{
+	name:    "the list of PyPy downloads",
+	address: "https://downloads.python.org/pypy/versions.json",
+	parse:   jsonList(readPyPyItem),
+}
 
 // searchPyPy reads pypy3.10, pypy-3.10, pypy-3.10-v7.3.x and pypy-3.10-nightly.
 // Source: src/find-pypy.ts and src/install-pypy.ts of actions/setup-python, up to 7.0.0.
@@ -39,7 +43,8 @@ func searchPyPy(q question) search {
 	places := []place{{list: pypyDownloads, platforms: []string{platformName(system, arch)}, has: has}}
 	if system == windows {
 		// There the action takes a PyPy of either width from the tool cache.
-		places = append(places, place{list: pypyDownloads, platforms: []string{platformName(system, "x86"), platformName(system, "x64")}, has: has, doubtful: true})
+		widths := []string{platformName(system, "x86"), platformName(system, "x64")}
+		places = append(places, place{list: pypyDownloads, platforms: widths, has: has, doubtful: true})
 	}
 	return q.searchFor(python, places...)
 }

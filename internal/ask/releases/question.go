@@ -90,7 +90,8 @@ func questionOf(r *tools.Request, mentions mentions) (q question, ok bool) {
 	oddCase := q.architecture != strings.ToLower(q.architecture)
 	// A default that is no part of a matrix may be one that every caller replaces.
 	unused := r.Version.Assumed() && r.Version.Key() == ""
-	q.unsure = r.Doubt || tidied || oddCase || unused || mentions.otherSource(r.At.File) || mentions.otherSource(r.Version.At().File)
+	redirected := mentions.otherSource(r.At.File) || mentions.otherSource(r.Version.At().File)
+	q.unsure = r.Doubt || tidied || oddCase || unused || redirected
 	return q, known && !detour && q.version != "" && len(q.version) <= longestVersion
 }
 
@@ -147,7 +148,8 @@ func (r release) before(numbers ...int) bool {
 type mentions map[*source.File]bool
 
 var (
-	otherSources = regexp.MustCompile(`(?i)tool_?cache|AGENT_TOOLSDIRECTORY|GO_DOWNLOAD_BASE_URL|ENVTEST_(USE_ENV|INSTALLED_ONLY)|\bsideload\b`)
+	otherSources = regexp.MustCompile(`(?i)tool_?cache|AGENT_TOOLSDIRECTORY|GO_DOWNLOAD_BASE_URL|` +
+		`ENVTEST_(USE_ENV|INSTALLED_ONLY)|\bsideload\b`)
 	// Many jobs empty the tool cache to free the disk.
 	harmless = regexp.MustCompile(`^\s*#|\brm\s+-`)
 )

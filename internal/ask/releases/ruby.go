@@ -44,7 +44,8 @@ func searchRuby(q question) search {
 		picked := pickRuby(wanted, offered)
 		return picked != "" && !rubyRefuses(engine, picked, system, arch)
 	}
-	if ubuntu, found := rubyUbuntus[runner.UbuntuRelease([]string{q.label})+" "+arch]; found && q.release.before(1, ubuntu.knownFrom) {
+	ubuntu, found := rubyUbuntus[runner.UbuntuRelease([]string{q.label})+" "+arch]
+	if found && q.release.before(1, ubuntu.knownFrom) {
 		return ubuntu.searchToolCache(q, engine, wanted, p)
 	}
 	return search{places: []place{p}}

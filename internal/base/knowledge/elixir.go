@@ -13,7 +13,9 @@ var Elixir = register(Language{
 	Images:       []string{"elixir", "hexpm/elixir"},
 	ProjectFiles: []string{"mix.exs"},
 	Extensions:   []string{".ex", ".exs"},
-	Manifests:    []Manifest{{File: "mix.exs", Pattern: `\belixir(?::|_requirement|_version)\s*"([^"]+)"`, Notation: MixRequirement}},
+	Manifests: []Manifest{
+		{File: "mix.exs", Pattern: `\belixir(?::|_requirement|_version)\s*"([^"]+)"`, Notation: MixRequirement},
+	},
 
 	Programs: strings.Fields("mix elixir"),
 	Tests:    commands("mix", "test test.all coveralls coveralls.github coveralls.json coveralls.html"),

@@ -28,7 +28,7 @@ var Java = register(Language{
 
 	// Source: actions/setup-java 6.0.0, src/setup-java.ts.
 	Setups: []Setup{{Action: "actions/setup-java", Input: "java-version", FileInput: "java-version-file",
-		Lines: true, Switch: "set-default"}},
+		Lines: true, Switch: "set-default", Required: true}},
 	Images:       []string{"eclipse-temurin", "openjdk", "amazoncorretto"},
 	VersionFiles: []string{".java-version", ".sdkmanrc"},
 	ProjectFiles: []string{"pom.xml", "build.gradle", "build.gradle.kts"},

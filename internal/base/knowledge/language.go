@@ -70,8 +70,12 @@ type Setup struct {
 	Action string
 	// Input takes the version, and FileInput the name of a file that holds it.
 	Input, FileInput string
-	// DefaultFiles are read, in order, where neither input is given.
+	// DefaultFiles are read, in order, where neither input is given. Input may name one of them too.
 	DefaultFiles []string
+	// FolderInput names the folder that holds those files.
+	FolderInput string
+	// Required means that it fails where it finds no version.
+	Required bool
 	// Default is the version that it installs where no file has one, or "" for none.
 	Default string
 	// Variables stand in for an Input that is not given.

@@ -13,7 +13,8 @@ var Ruby = register(Language{
 
 	// Source: ruby/setup-ruby 1.315.0, index.js.
 	Setups: []Setup{{Action: "ruby/setup-ruby", Input: "ruby-version",
-		DefaultFiles: []string{".ruby-version", ".tool-versions", "mise.toml"}}},
+		DefaultFiles: []string{".ruby-version", ".tool-versions", "mise.toml"},
+		FolderInput:  "working-directory", Required: true}},
 	Images:       []string{"ruby"},
 	VersionFiles: []string{".ruby-version"},
 	ProjectFiles: []string{"Gemfile", "*.gemspec"},

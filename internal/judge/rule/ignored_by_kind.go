@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/observe/images"
 	"github.com/matrixvet/matrixvet/internal/plan"
-	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 )
 
 // ignoredByKind reports a key of Kubernetes versions that never reaches kind.
@@ -32,9 +32,10 @@ func (p *pass) ignoredByKind(job *plan.Job, explained map[string]bool) {
 	}
 	f := Finding{
 		Span: key.at, Value: job.ID + " " + key.path, Related: []Related{{"the cluster is started", cluster.At}},
-		Message: fmt.Sprintf("%s lists %s, but every job starts %s", key.path, Count(len(key.versions), "Kubernetes version"), image),
-		Effect:  "the value never reaches kind, so one version is tested under the names " + List(key.versions),
-		Advice:  "pass it as kind's --image, or as the action's image input (node_image for helm/kind-action)",
+		Message: fmt.Sprintf("%s lists %s, but every job starts %s",
+			key.path, Count(len(key.versions), "Kubernetes version"), image),
+		Effect: "the value never reaches kind, so one version is tested under the names " + List(key.versions),
+		Advice: "pass it as kind's --image, or as the action's image input (node_image for helm/kind-action)",
 	}
 	if feeds := feedsOf(job, key); len(feeds) > 0 {
 		f.Severity, f.Effect = Notice, fmt.Sprintf("the value goes to %s, but not to kind", feeds[0].Tool)
@@ -52,7 +53,8 @@ func commonCluster(job *plan.Job) (first images.Cluster, legs []*plan.Leg) {
 		for _, cluster := range clustersOf(top) {
 			// Each release of kind has its own default.
 			defaults := cluster.Image.Len() == 0
-			if !cluster.Image.Known() || cluster.Image.Key() != "" || cluster.Image.Assumed() || defaults && variesKind(top, cluster) {
+			varies := !cluster.Image.Known() || cluster.Image.Key() != "" || cluster.Image.Assumed()
+			if varies || defaults && variesKind(top, cluster) {
 				return first, nil
 			}
 			started = append(started, cluster.Image.String())

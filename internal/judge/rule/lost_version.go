@@ -108,7 +108,8 @@ func numbersMachines(job *plan.Job, key, tool string) bool {
 
 // namesFile reports whether a value is only part of the name of an archive, a cache or a report.
 func namesFile(stop work.Stop) bool {
-	return stop.Receiver == "tar" || stop.Receiver == "zip" || tools.IsBystander(stop.Receiver) && stop.Slot != "ref"
+	packs := stop.Receiver == "tar" || stop.Receiver == "zip"
+	return packs || knowledge.IsBystanderAction(stop.Receiver) && stop.Slot != "ref"
 }
 
 // isLike reports whether two values are lost in the same way.

@@ -20,8 +20,10 @@ var toolMissing = &Rule{
 		"matrixvet reads the same lists as the action, and [Tool versions](tools.md#version-lists) names them.\n\n" +
 		"The finding points at the place where the version is written, and offers the nearest version that works. " +
 		"It is only a notice if the step is allowed to fail.\n\n" +
-		"Nothing is reported on a runner that GitHub does not host, or where an input such as `mirror` sends the action elsewhere.\n\n" +
-		"`--fix` can move a version to another patch of the same minor version. It does so only if no other job or step relies on the old one.",
+		"Nothing is reported on a runner that GitHub does not host, or where an input such as `mirror` sends the " +
+		"action elsewhere.\n\n" +
+		"`--fix` can move a version to another patch of the same minor version. " +
+		"It does so only if no other job or step relies on the old one.",
 	Wrong: `
 test:
   runs-on: ubuntu-24.04

@@ -12,7 +12,8 @@ var toolUnverified = &Rule{
 	ID: "tool-unverified", Severity: Warning, Online: true,
 	Summary: "a tool version that could not be checked, and why",
 	Doc: "matrixvet could not get the list of versions that a setup step reads. " +
-		"The host may have been down or have limited the rate. Its answer may also have been cut short, empty, or not a list at all.\n\n" +
+		"The host may have been down or have limited the rate. " +
+		"Its answer may also have been cut short, empty, or not a list at all.\n\n" +
 		"The version may well exist, so it is never reported as missing. " +
 		"There is one warning for each list, at the first version that needed it. " +
 		"It is a notice where the host answers that it has no such list, since asking again would not help. " +

@@ -14,17 +14,22 @@ var versionIgnored = &Rule{
 		"The job usually passes, so nobody notices that the listed version is not tested. " +
 		"A fixed version counts too, where the job is named for it, as `py39` or `msrv` is.\n\n" +
 		"The rule knows these causes:\n\n" +
-		"- A file outranks the setup step, such as `go.mod`, `rust-toolchain.toml`, `global.json` or `.python-version` with uv.\n" +
+		"- A file outranks the setup step, such as `go.mod`, `rust-toolchain.toml`, `global.json` or " +
+		"`.python-version` with uv.\n" +
 		"- A variable such as `GOTOOLCHAIN`, or a second setup step, replaces the version.\n" +
-		"- Poetry, Hatch, pnpm or a version manager runs a version of its own, or conda's environment is not activated.\n" +
+		"- Poetry, Hatch, pnpm or a version manager runs a version of its own, or conda's environment is not " +
+		"activated.\n" +
 		"- The value only names the job, while the setup step has a fixed version.\n" +
 		"- The value is empty, or goes to an input that the action does not have.\n" +
-		"- tox selects an environment for another Python, or none at all. With none, tox 4 falls back on its environment `py`. That is a warning if `py` lacks settings of the listed environments, and a notice if it does the same.\n" +
+		"- tox selects an environment for another Python, or none at all. " +
+		"With none, tox 4 falls back on its environment `py`. " +
+		"That is a warning if `py` lacks settings of the listed environments, and a notice if it does the same.\n" +
 		"- The value is a build argument that the Dockerfile does not declare, or declares where it has no effect.\n" +
 		"- A Kubernetes version never reaches kind, so every job starts the same node image. " +
 		"This is a notice where the value goes to another tool, which may be what it is for.\n\n" +
 		"It is a warning where the fault is likely but not proved. " +
-		"There is no finding if the listed version does some of the job's work, or if that depends on something that matrixvet cannot see. " +
+		"There is no finding if the listed version does some of the job's work, or if that depends on something " +
+		"that matrixvet cannot see. " +
 		"[Tool versions](tools.md) has the details for each tool.",
 	Wrong: `
 test:

@@ -90,7 +90,8 @@ func (l *lostArgument) finding() Finding {
 		passed = l.At
 	}
 	f := Finding{
-		Span: keyPlace(leg.Job.Matrix, key, leg.Value(key)), Value: leg.Job.ID + " " + key + " " + name, variant: "argument " + name,
+		Span:  keyPlace(leg.Job.Matrix, key, leg.Value(key)),
+		Value: leg.Job.ID + " " + key + " " + name, variant: "argument " + name,
 		Message: fmt.Sprintf("matrix.%s is passed as the build argument %s, but ", key, name),
 		Effect:  fmt.Sprintf("Docker ignores it, so %s make no difference to the image", List(l.values)),
 		Related: []Related{{"the argument is passed", passed}},
@@ -113,7 +114,8 @@ func (l *lostArgument) finding() Finding {
 		f.Advice, label = fmt.Sprintf("put ARG %s above that line, and use ${%[1]s} in its tag", name), "the build starts"
 	case l.Loss == builds.NeverRead:
 		f.Message += fmt.Sprintf("no line of %s reads it", file)
-		f.Advice, label = fmt.Sprintf("use ${%s} in a FROM line, or repeat ARG %[1]s in the stage that needs it", name), "the ARG is"
+		f.Advice = fmt.Sprintf("use ${%s} in a FROM line, or repeat ARG %[1]s in the stage that needs it", name)
+		label = "the ARG is"
 	case l.Nearest != "":
 		f.Message += fmt.Sprintf("%s has no ARG of that name", file)
 		f.Advice, label = fmt.Sprintf("did you mean %s?", l.Nearest), "an ARG with a similar name is"

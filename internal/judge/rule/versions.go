@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/observe/images"
 	"github.com/matrixvet/matrixvet/internal/plan"
-	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 )
 
 // versionKey is a matrix key that holds Kubernetes versions.

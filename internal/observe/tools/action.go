@@ -10,38 +10,20 @@ import (
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-// bystanderActions are known to run none of the project's code, and to set up no language.
-const bystanderActions = `actions/download-artifact swatinem/rust-cache mozilla-actions/sccache-action
-	hendrikmuhs/ccache-action shivammathur/cache-extensions shogo82148/actions-goveralls dorny/paths-filter
-	docker/login-action docker/setup-buildx-action docker/setup-qemu-action pnpm/action-setup taiki-e/install-action
-	mikepenz/action-junit-report enricomi/publish-unit-test-result-action jlumbroso/free-disk-space`
-
-// IsBystander reports whether an action uses a matrix value only as a label.
-func IsBystander(action string) bool {
-	return knowledge.IsRecordingAction(action) || among(action, bystanderActions)
-}
-
-// The words of an action's name can only make its effect less certain. They never prove that it runs nothing.
-var (
-	installWords = strings.Fields("setup install installer toolchain prepare bootstrap env environment")
-	managerNames = strings.Fields(`nix devbox devenv conda miniconda miniforge mamba micromamba pixi hermit aqua asdf
-		mise rtx moonrepo flox pkgx sdkman graalvm`)
-)
-
 // otherAction reads the use of an action whose steps cannot be seen.
 func (o *Observer) otherAction(a *world.ActionUsed) {
 	p := rootOf(a, "working-directory")
-	if o.toolAction(a, p) || IsBystander(a.Name) || models.IsPlumbingAction(a.Name) {
+	if o.toolAction(a, p) || knowledge.IsBystanderAction(a.Name) || models.IsPlumbingAction(a.Name) {
 		return
 	}
 	o.pristine = false
 	var inputs arguments
 	a.With.Leaves(func(v value.Value) { inputs = append(inputs, v.Text) })
 	words := knowledge.Words(a.Name)
-	installs := knowledge.HasWord(a.Name, installWords...)
+	installs := knowledge.HasWord(a.Name, knowledge.InstallWords...)
 	// A name such as org/actions/setup does not say what is set up.
-	vague := a.Path != "" && len(words) > 0 && slices.Contains(installWords, words[len(words)-1])
-	anyTool := vague || knowledge.HasWord(a.Name, managerNames...)
+	vague := a.Path != "" && len(words) > 0 && slices.Contains(knowledge.InstallWords, words[len(words)-1])
+	anyTool := vague || knowledge.HasWord(a.Name, knowledge.ManagerWords...)
 	steered := o.steered(inputs.String())
 	for _, l := range languages {
 		given := o.noteVersionInputs(l.ID, a)

@@ -185,7 +185,8 @@ func (o *Observer) switchGo(local outcome, p place) outcome {
 		goversion.Compare(lines.toolchain.String(), "go"+lines.language.String()) >= 0
 	switch {
 	case tooOld && (mayBeLocal || !switches):
-		refusal := Decision{Cause: GoLine, Needs: lines.language.String(), Fails: value.Yes, Source: f.name(), At: lines.language.At()}
+		needs := lines.language
+		refusal := Decision{Cause: GoLine, Needs: needs.String(), Fails: value.Yes, Source: f.name(), At: needs.At()}
 		if mayBeLocal && switches {
 			refusal.Fails = value.Maybe
 		}

@@ -218,7 +218,7 @@ func (o *Observer) command(c *world.Command) {
 		o.note("", c.Args...)
 	default:
 		o.otherProgram(name, c.Args, placeOf(c))
-		if c.Knowledge == world.Opaque && among(name, taskRunners) {
+		if c.Knowledge == world.Opaque && knowledge.MayChooseVersions(name) {
 			o.mayHideTests("what "+name+" runs", world.Unsupported, "", &c.Site)
 		}
 	}

@@ -82,12 +82,13 @@ func (o *Observer) runInEnvironment(command arguments, p place, outcomes []outco
 		program = command.at(2)
 	}
 	switch {
-	case isBystander(program):
-	case among(program, taskRunners+" uv make cibuildwheel") || strings.Contains(program, value.Hole):
+	case knowledge.IsBystander(program):
+	case knowledge.MayChooseVersions(program), among(program, "uv make cibuildwheel"), strings.Contains(program, value.Hole):
 		o.otherProgram(program, command, p)
 		o.mayRun(python, p.Site, unseen)
 	default:
-		if knowledge.OfProgram(program) != knowledge.Python && !knowledge.Python.IsTest(program) || among(program, "python python3") {
+		// A test runner does not start another Python, whichever values it gets.
+		if program != "coverage" && !knowledge.Python.IsTest(program) {
 			o.relay(p.Site, command...)
 		}
 		// A command that the project lacks is taken from PATH, where pip may have put it.

@@ -106,7 +106,8 @@ func (o *Observer) rustup(args arguments, p place) {
 		o.activate(slot{tool: rust}, Setup, words[1], "rustup default", p.Site)
 	case verb == "override" && among(words.at(1), "set add") && len(words) > 2 && !strings.Contains(p.dir, value.Hole):
 		o.activate(slot{rust, pinned, p.dir}, RustOverride, words[2], "rustup override", p.Site)
-	case verb == "override" && words.at(1) != "list", verb == "link", strings.Contains(verb, value.Hole), args.has("--default --override"):
+	case verb == "override" && words.at(1) != "list", verb == "link",
+		strings.Contains(verb, value.Hole), args.has("--default --override"):
 		o.lose(rust, p.Site)
 	case among(verb, "install update add"):
 		for _, toolchain := range words[1:] {

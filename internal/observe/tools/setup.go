@@ -116,8 +116,7 @@ func (o *Observer) install(l *knowledge.Language, setup knowledge.Setup, a *worl
 		return
 	}
 	versions := o.versionsAskedFor(l, setup, a)
-	// Without a version, setup-java fails, and the others do nothing.
-	if len(versions) == 0 && given.Key() != "" && tool != java {
+	if len(versions) == 0 && given.Key() != "" {
 		o.ask(tool, given, &a.Site, nil)
 	}
 	if len(versions) == 1 {
@@ -150,21 +149,17 @@ func (o *Observer) request(installer, release string, asked value.Text, with val
 
 // versionsAskedFor returns the versions that a setup step installs. It makes the last one active.
 func (o *Observer) versionsAskedFor(l *knowledge.Language, setup knowledge.Setup, a *world.ActionUsed) []value.Text {
-	root, given := rootOf(a, ""), input(a, setup.Input)
+	root, given := rootOf(a, setup.FolderInput), input(a, setup.Input)
 	named := input(a, setup.FileInput).String()
 	for _, name := range setup.Variables {
 		if given.Len() == 0 {
 			given = root.variable(name)
 		}
 	}
-	if l.ID == ruby {
-		// setup-ruby takes a file's name in place of a version.
-		root = rootOf(a, "working-directory")
-		if slices.Contains(setup.DefaultFiles, given.String()) {
-			named, given = given.String(), value.Text{}
-		} else if given.String() == "default" {
-			given = value.Text{}
-		}
+	if slices.Contains(setup.DefaultFiles, given.String()) {
+		named, given = given.String(), value.Text{}
+	} else if given.String() == "default" {
+		given = value.Text{}
 	}
 	switch {
 	case given.String() == "false":
@@ -193,7 +188,7 @@ func (o *Observer) versionsAskedFor(l *knowledge.Language, setup knowledge.Setup
 	if setup.Default != "" {
 		return []value.Text{value.Written(setup.Default, a.At)}
 	}
-	if l.ID == ruby {
+	if setup.Required {
 		return []value.Text{value.UnknownText()}
 	}
 	return nil

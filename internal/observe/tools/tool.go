@@ -17,7 +17,6 @@ const (
 	python = "python"
 	node   = "node"
 	java   = "java"
-	ruby   = "ruby"
 	dotnet = "dotnet"
 )
 
@@ -74,8 +73,10 @@ func seriesOf(tool, text string) []int {
 
 func isVersion(tool, text string) bool {
 	l := knowledge.ByID(tool)
-	isAlias := movingAlias().MatchString(text) || slices.Contains(l.Aliases, text) || tool == rust && rustChannel().MatchString(text)
-	return len(seriesOf(tool, text)) > 0 || isAlias || l.IsOtherImplementation(text)
+	if tool == rust && rustChannel().MatchString(text) || movingAlias().MatchString(text) {
+		return true
+	}
+	return len(seriesOf(tool, text)) > 0 || slices.Contains(l.Aliases, text) || l.IsOtherImplementation(text)
 }
 
 // differ compares two versions as far as both go. It is Maybe where one is an alias or a range.

@@ -9,22 +9,9 @@ import (
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-// bystanders are programs that are presumed to neither test the project nor choose its tools.
-const bystanders = `apt apt-get apt-key gpg apk brew choco dnf yum dpkg add-apt-repository git gh curl wget tar unzip zip gzip 7z jq yq ls cat cp mv rm
-	mkdir chmod chown ln find grep sed awk head tail sort tee diff wc df du free nproc uname date sleep ps sysctl ulimit which tree env printenv
-	systemctl service psql mysql redis-cli pg_isready openssl sha256sum lscpu id whoami ldconfig
-	codecov coveralls goveralls gofmt goimports go-junit-report gocover-cobertura sccache rustfmt protoc
-	ruff black isort flake8 twine corepack`
-
-func isBystander(program string) bool { return among(program, bystanders) }
-
-// taskRunners read files of their own, which may choose any version.
-const taskRunners = `just task mage tox nox hatch pdm poetry pipenv pixi rye conda mamba micromamba bazel bazelisk
-	nix nix-shell devbox earthly dagger moon proto`
-
 // otherProgram reads a command that has no model. It may start any tool where it stands.
 func (o *Observer) otherProgram(name string, args arguments, p place) {
-	if isBystander(name) {
+	if knowledge.IsBystander(name) {
 		return
 	}
 	for _, l := range languages {
@@ -33,7 +20,7 @@ func (o *Observer) otherProgram(name string, args arguments, p place) {
 		}
 	}
 	o.relay(p.Site, args...)
-	o.mayRunAny(p, among(name, taskRunners))
+	o.mayRunAny(p, knowledge.MayChooseVersions(name))
 	for _, arg := range args[:min(3, len(args))] {
 		if len(o.claims) > 0 && isScriptName(arg.String()) {
 			o.otherScript(arg.String(), p)
@@ -43,7 +30,10 @@ func (o *Observer) otherProgram(name string, args arguments, p place) {
 
 func isScriptName(name string) bool {
 	ending := path.Ext(name)
-	return knowledge.OfSourceFile(name) != nil || among(ending, ".pl .ps1 .bat .cmd") || ending == "" && strings.HasPrefix(name, "./")
+	if ending == "" {
+		return strings.HasPrefix(name, "./")
+	}
+	return knowledge.OfSourceFile(name) != nil || among(ending, ".pl .ps1 .bat .cmd")
 }
 
 // otherScript reads a run of the repository's own program in another language, which may

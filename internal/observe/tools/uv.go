@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -94,7 +95,7 @@ func (o *Observer) uv(name string, args arguments, p place) {
 	switch {
 	case verb == "uvx":
 		program, _, _ := strings.Cut(operands.at(0), "@")
-		if !isBystander(program) {
+		if !knowledge.IsBystander(program) {
 			o.mayRun(python, p.Site, unseen)
 		}
 		o.otherProgram(program, args, p)
@@ -120,7 +121,8 @@ func (o *Observer) uv(name string, args arguments, p place) {
 	case among(verb, "pip tool"):
 		o.note("", asked)
 		o.noteInstalled(operands.strings(), unseen, p.Site)
-		if verb == "tool" && !isBystander(operands.at(1)) || options.Has("--system") || p.setsAny("UV_SYSTEM_PYTHON") {
+		addsTool := verb == "tool" && !knowledge.IsBystander(operands.at(1))
+		if addsTool || options.Has("--system") || p.setsAny("UV_SYSTEM_PYTHON") {
 			o.set(slot{tool: python, kind: scripts}, p.Site, unseen...)
 		}
 	case verb == "build":
