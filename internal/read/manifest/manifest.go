@@ -16,6 +16,12 @@ import (
 	"github.com/matrixvet/matrixvet/internal/read/repo"
 )
 
+// No real manifest comes near these, and the work on a promise grows faster than its size.
+const (
+	mostStatements = 100
+	longestPromise = 500
+)
+
 // Read returns the promises of the manifests in one folder, and the places of those that cannot be understood.
 func Read(r *repo.Repo, dir string) (promises []Promise, unclear []source.Span) {
 	entries := r.List(dir)
@@ -65,7 +71,7 @@ func statements(file *source.File, m knowledge.Manifest) []value.Text {
 
 // matches leaves out what stands in a comment.
 func matches(file *source.File, pattern string) (texts []value.Text) {
-	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatchIndex(file.Text, -1) {
+	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatchIndex(file.Text, mostStatements) {
 		at := source.Span{File: file, Start: match[2], End: match[3]}
 		if !strings.Contains(at.Before(), "#") {
 			texts = append(texts, value.Written(at.Text(), at))
@@ -79,7 +85,7 @@ func jsonString(file *source.File, key string) []value.Text {
 	for part := range strings.SplitSeq(key, ".") {
 		v = v.Get(part)
 	}
-	if err != nil || v.Kind != value.String {
+	if err != nil || v.Kind != value.String || v.Text.Len() == 0 {
 		return nil
 	}
 	return []value.Text{v.Text}

@@ -58,6 +58,8 @@ func TestWhatIsNoPromise(t *testing.T) {
 		{"package.json", `{"engines": {"node": "*"}}`, 0, 0},
 		{"package.json", `{"dependencies": {"node": ">=20"}}`, 0, 0},
 		{"package.json", `{"engines": `, 0, 0},
+		{"package.json", `{"engines": {"node": ""}}`, 0, 0},
+		{"package.json", `{"engines": {"node": "` + strings.Repeat("20 || ", 1000) + `22"}}`, 0, 1},
 		{"package.json", `{"engines": {"node": "newest"}}`, 0, 1},
 		{"a.gemspec", "s.required_ruby_version = OLDEST", 0, 1},
 		{"Cargo.toml", "[package]\nrust-version.workspace = true", 0, 0},

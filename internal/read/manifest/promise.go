@@ -36,6 +36,9 @@ var (
 
 func newPromise(language *knowledge.Language, notation knowledge.Notation, text value.Text) (Promise, bool) {
 	p := Promise{Language: language, At: text.At(), notation: notation}
+	if text.Len() > longestPromise {
+		return p, false
+	}
 	system, ranges := rangesOf(notation, stability.ReplaceAllString(strings.TrimSpace(text.String()), "$1"))
 	for _, written := range ranges {
 		constraint, err := system.ParseConstraint(written)
