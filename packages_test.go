@@ -194,10 +194,12 @@ func TestCompilersAndTargets(t *testing.T) {
 
 		"a target for nothing": target("warning value-ignored: wasm32-wasip1", install+"cargo build --release"),
 		"a target by rustup":   target("warning value-ignored: --target", "rustup target add @V\ncargo fmt\ncargo test"),
-		"--target":             target("", install+"cargo test\ncargo build --target=@V"),
-		"Cargo's variable":     target("", install+"CARGO_BUILD_TARGET=@V cargo build"),
-		"Cargo's file":         target("", install+"cargo build", ".cargo/config.toml", "[build]\ntarget = 'wasm32-wasip1'\n"),
-		"another builder":      target("", install+"cargo build\ncargo xtask dist"),
+		"an argument that some legs lack": {want: "warning value-ignored: no cargo", values: "wasm32-wasip1, wasm32-wasip2",
+			steps: install + "cargo build ${{ matrix.v == 'wasm32-wasip1' && '--release' || '' }}"},
+		"--target":         target("", install+"cargo test\ncargo build --target=@V"),
+		"Cargo's variable": target("", install+"CARGO_BUILD_TARGET=@V cargo build"),
+		"Cargo's file":     target("", install+"cargo build", ".cargo/config.toml", "[build]\ntarget = 'wasm32-wasip1'\n"),
+		"another builder":  target("", install+"cargo build\ncargo xtask dist"),
 	})
 }
 

@@ -34,12 +34,12 @@ func toxRefusal(miss tox.Miss) Finding {
 	}
 	// Where only the dot is wrong, it is so for every version, and the command is the place to mend.
 	if strings.ReplaceAll(miss.Asked, ".", "") == strings.ReplaceAll(miss.Meant, ".", "") {
-		f.Span, f.Value = miss.At.FirstLine(), "tox "+name.Key()
+		f.Span, f.Value = miss.At, "tox "+name.Key()
 		f.Message += ", only " + quote(miss.Meant)
 		f.Advice = "leave the dot out of the name, or use `tox -e py`, which takes the Python that runs tox"
 	}
 	if f.Span.File == nil {
-		f.Span = miss.At.FirstLine()
+		f.Span = miss.At
 	}
 	f.Related = toxPlaces(miss, f)
 	return f
@@ -50,7 +50,7 @@ func toxPlaces(miss tox.Miss, f Finding) []Related {
 	if miss.Unmapped {
 		label = "the versions are mapped"
 	}
-	places := []Related{{"tox runs", miss.At.FirstLine()}}
+	places := []Related{{"tox runs", miss.At}}
 	if miss.Setting.Len() > 0 {
 		places = append(places, Related{label, miss.Setting})
 	}

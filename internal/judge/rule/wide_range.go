@@ -74,7 +74,7 @@ func rangeRequests(job *plan.Job) (requests []rangeRequest) {
 func wideRangeFinding(r rangeRequest, later version.Version) Finding {
 	key := r.group.key
 	f := Finding{
-		Span: r.At.FirstLine(), Value: r.leg.Job.ID + " " + key + " " + r.Name, variant: key, standsAlone: true,
+		Span: r.At, Value: r.leg.Job.ID + " " + key + " " + r.Name, variant: key, standsAlone: true,
 		Severity: Error,
 		Message:  fmt.Sprintf("%s also admits %s, a later value of matrix.%s", quote(r.Written.String()), later.Text, key),
 		Effect:   fmt.Sprintf("the installer takes the newest version in a range, so %s is not tested", r.floor.Text),
@@ -82,7 +82,7 @@ func wideRangeFinding(r rangeRequest, later version.Version) Finding {
 	}
 	// The operator is what must change, and it may be written in the matrix.
 	if operator := r.Range.SpanAt(0, r.Range.Len()); operator.File != nil && r.Range.Slice(0, 1).Key() != "" {
-		f.Span, f.Related = operator, []Related{{"the library is installed", r.At.FirstLine()}}
+		f.Span, f.Related = operator, []Related{{"the library is installed", r.At}}
 	} else {
 		f.Advice = strings.Replace(f.Advice, r.floor.Text, "${{ matrix."+key+" }}", 1)
 	}

@@ -94,7 +94,7 @@ func (t *buildTree) buildOneOfSeveral(c *world.Command, config value.Text) {
 		t.built = true
 	case t.missed == nil && work.IsSure(&c.Site):
 		t.missed = &world.Loss{
-			Value: wanted, At: c.At.FirstLine(), Proved: true,
+			Value: wanted, At: work.LineOf(&c.Site), Proved: true,
 			Why:    "a generator with several configurations, such as Visual Studio, ignores CMAKE_BUILD_TYPE",
 			Effect: fmt.Sprintf("this command builds %s, not %s", made, wanted),
 			Cure:   fmt.Sprintf("give it --config ${{ matrix.%s }}", wanted.Key()),
@@ -115,7 +115,7 @@ func (t *buildTree) buildTheOnly(c *world.Command, config value.Text) {
 	mayBeDefault := made == "" && t.mayMention(config.String())
 	if !strings.EqualFold(made, config.String()) && !mayBeDefault && t.missed == nil && work.IsSure(&c.Site) {
 		t.missed = &world.Loss{
-			Value: config, At: t.At.FirstLine(), By: c.At.FirstLine(), ByLabel: "--config is given",
+			Value: config, At: work.LineOf(&t.Site), By: work.LineOf(&c.Site), ByLabel: "--config is given",
 			Why:    "a generator with one configuration, such as Makefiles or Ninja, ignores --config",
 			Effect: fmt.Sprintf("the build is not a %s one", config),
 			Cure:   fmt.Sprintf("give this command -DCMAKE_BUILD_TYPE=${{ matrix.%s }}", config.Key()),
@@ -133,7 +133,7 @@ func (o *cmakeObserver) checkLateCompiler(t *buildTree, c *world.Command) {
 		if hasKey(given) && given.Len() > 0 && !chosen && t.ways(given.Key()) == 0 && work.IsSure(&c.Site) {
 			o.ignored = append(o.ignored, lostVariable{name, world.Loss{
 				Value: given, At: work.WhereSet(name, given, &c.Site),
-				By: t.At.FirstLine(), ByLabel: "the compiler is chosen",
+				By: work.LineOf(&t.Site), ByLabel: "the compiler is chosen",
 				Why:    fmt.Sprintf("CMake reads %s when it configures the project, and only the build gets it", name),
 				Effect: "every job builds with the same compiler",
 				Cure:   fmt.Sprintf("set %s in the job's env", name),

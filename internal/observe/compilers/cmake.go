@@ -152,7 +152,7 @@ func (o *cmakeObserver) checkOverruled(c *configuration, name string) {
 		return
 	}
 	o.overruled = append(o.overruled, world.Loss{
-		Value: given, At: c.At.FirstLine(), By: fixed.at, ByLabel: "the project sets it",
+		Value: given, At: work.LineOf(&c.Site), By: fixed.at, ByLabel: "the project sets it",
 		Why:    fmt.Sprintf("%s sets %s itself, which outranks what cmake is given", c.lists.file.Path, name),
 		Effect: fmt.Sprintf("the project is built with %s, whatever the matrix says", fixed.value),
 		Cure:   fmt.Sprintf("put that line inside if(NOT %s), or remove it", name),
@@ -170,7 +170,7 @@ func (o *cmakeObserver) checkIgnored(c *configuration, name string) {
 		return
 	}
 	o.ignored = append(o.ignored, lostVariable{name, world.Loss{
-		Value: given, At: work.WhereSet(name, given, &c.Site), By: c.At.FirstLine(), ByLabel: "CMake runs",
+		Value: given, At: work.WhereSet(name, given, &c.Site), By: work.LineOf(&c.Site), ByLabel: "CMake runs",
 		Why:    fmt.Sprintf("CMake does not read %s from the environment", name),
 		Effect: "every job builds with the default",
 		Cure:   fmt.Sprintf("pass it to cmake as -D%s=${{ matrix.%s }}", name, given.Key()),

@@ -125,7 +125,7 @@ func (o *rustObserver) cargo(c *world.Command) {
 	}
 	unknown := slices.ContainsFunc(args, func(arg value.Text) bool { return !arg.Known() })
 	if unknown || !buildingVerbs.Has(options.Operands[0].String()) || options.Has("--config") || mayConfigureTarget(c) {
-		o.unclear = true
+		o.unclear, o.named = true, append(o.named, args...)
 		return
 	}
 	o.named = append(append(o.named, options.All("--target")...), variable(&c.Site, "CARGO_BUILD_TARGET"))
@@ -182,8 +182,8 @@ func (o *rustObserver) losses() (losses []world.Loss) {
 	}
 	for _, target := range o.unnamed() {
 		losses = append(losses, world.Loss{
-			Value: target.name, At: o.builds[0].At.FirstLine(),
-			By: target.at.At.FirstLine(), ByLabel: "the target is installed",
+			Value: target.name, At: work.LineOf(&o.builds[0].Site),
+			By: work.LineOf(target.at), ByLabel: "the target is installed",
 			Why:    "the target is installed, but no cargo command builds for it",
 			Effect: fmt.Sprintf("nothing is compiled for %s", target.name),
 			Cure:   fmt.Sprintf("give cargo --target ${{ matrix.%s }}", target.name.Key()),

@@ -128,7 +128,7 @@ func (o *Observer) noteRequests(install Install, c *world.Command) {
 	}
 	for _, r := range install.Requirements {
 		if hasKey(r.Range) && r.Range.Known() && counts[r.Name] == 1 && !r.Conditional {
-			o.Requests = append(o.Requests, Request{r, c.At})
+			o.Requests = append(o.Requests, Request{r, work.LineOf(&c.Site)})
 		}
 	}
 }
@@ -188,7 +188,7 @@ func (o *Observer) replaceable(c *world.Command) []*wanted {
 func (w *wanted) replaceBy(later Requirement, upgrades bool, c *world.Command) {
 	const beyondAll = "99999"
 	loss := &world.Loss{
-		Value: w.Range, At: c.At.FirstLine(), By: later.Written.At(), ByLabel: "the other version is asked for",
+		Value: w.Range, At: work.LineOf(&c.Site), By: later.Written.At(), ByLabel: "the other version is asked for",
 		Cure: fmt.Sprintf("install the matrix's version of %s after this command", w.Name),
 	}
 	switch {

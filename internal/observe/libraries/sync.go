@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/observe/work"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
@@ -68,7 +69,7 @@ func hasOwnDependencies(c *world.Command, program string) bool {
 func (w *wanted) restore(l *lock, c *world.Command) {
 	command := "uv " + c.Arg(1)
 	loss := &world.Loss{
-		Value: w.Range, At: c.At.FirstLine(), By: w.at.At.FirstLine(), ByLabel: "the matrix's version is installed",
+		Value: w.Range, At: work.LineOf(&c.Site), By: work.LineOf(w.at), ByLabel: "the matrix's version is installed",
 		Why:    fmt.Sprintf("`%s` locks the newest %s that the project allows, and installs that", command, w.Name),
 		Effect: "the tests run with that version, whatever the matrix says",
 		Cure:   "set `UV_NO_SYNC: 1` in the job's env",

@@ -9,6 +9,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/suggest"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/base/version"
+	"github.com/matrixvet/matrixvet/internal/observe/work"
 )
 
 // Miss is a run of tox that gets none of the environments which its matrix values ask for.
@@ -62,7 +63,7 @@ func (c *call) refusal(chosen selection) (Miss, bool) {
 	isNew := func(factor string) bool {
 		return !factors[factor] && !versionFactor.MatchString(factor) && !previewFactor.MatchString(factor)
 	}
-	miss := Miss{Values: []value.Text{chosen.chooser}, At: c.At, Setting: c.wholeList().chooser.At()}
+	miss := Miss{Values: []value.Text{chosen.chooser}, At: work.LineOf(&c.Site), Setting: c.wholeList().chooser.At()}
 	for _, name := range chosen.environments {
 		miss.Asked = name
 		switch {
@@ -80,7 +81,7 @@ func (c *call) refusal(chosen selection) (Miss, bool) {
 
 // emptiness tells of a selection that has no environment.
 func (c *call) emptiness(chosen selection) (Miss, bool) {
-	miss := Miss{Outcome: RunsNothing, At: c.At, Setting: c.wholeList().chooser.At()}
+	miss := Miss{Outcome: RunsNothing, At: work.LineOf(&c.Site), Setting: c.wholeList().chooser.At()}
 	if !chosen.byPlugin {
 		miss.Values, miss.Asked = []value.Text{chosen.chooser}, chosen.chooser.String()
 		return miss, chosen.chooser.Key() != ""

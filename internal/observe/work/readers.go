@@ -79,5 +79,16 @@ func WhereSet(variable string, text value.Text, fallback *world.Site) source.Spa
 			}
 		}
 	}
-	return fallback.At.FirstLine()
+	return LineOf(fallback)
+}
+
+// LineOf returns a command up to the end of its first line. Unlike the command's own span, that
+// is the same in every leg, also where an expression at its end is empty in some.
+func LineOf(at *world.Site) source.Span {
+	span := at.At
+	if span.File != nil {
+		line, _, _ := strings.Cut(span.File.Text[span.Start:], "\n")
+		span.End = span.Start + len(strings.TrimRight(line, " \t\\"))
+	}
+	return span
 }
