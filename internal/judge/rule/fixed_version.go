@@ -48,7 +48,7 @@ func (s *survey) fixedVersion(key *surveyedKey) (idleKey, bool) {
 		if _, set := key.values[leg]; !set {
 			continue
 		}
-		setup, installs := setupFor(key, s.work[leg])
+		setup, installs := s.setupFor(key, leg)
 		asked := setup.Versions[setup.input]
 		if !installs || strings.Contains(asked, value.Hole) {
 			continue

@@ -2,6 +2,7 @@ package rule
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -29,7 +30,7 @@ func (s *survey) meantPlace(key *surveyedKey, leg *plan.Leg) meantPlace {
 	if input := unsetInput(key, leg); input.name != "" {
 		return meantPlace{Related{"the input is left out", input.uses}, fmt.Sprintf("add `%s: %s` under `with`", input.name, use)}
 	}
-	if setup, found := setupFor(key, s.work[leg]); found {
+	if setup, found := s.setupFor(key, leg); found {
 		if written := setup.Step.With.Get(setup.input); written != nil {
 			return meantPlace{Related{"the version is fixed", written.Span}, fmt.Sprintf("write `%s: %s`", setup.input, use)}
 		}
@@ -102,9 +103,18 @@ type setupStep struct {
 }
 
 // setupFor finds the last step that installs the tool whose versions a key lists.
-func setupFor(key *surveyedKey, done *work.Facts) (setupStep, bool) {
-	for _, action := range slices.Backward(done.Actions) {
-		if input := versionInputFor(key, action); input != "" {
+func (s *survey) setupFor(key *surveyedKey, leg *plan.Leg) (setupStep, bool) {
+	if key.inputs == nil {
+		key.inputs = map[*source.Node]string{}
+	}
+	named := knowledge.Named(key.name)
+	for _, action := range slices.Backward(s.work[leg].Actions) {
+		input, known := key.inputs[action.Step.Node]
+		if !known {
+			input = versionInputFor(key, named, action)
+			key.inputs[action.Step.Node] = input
+		}
+		if input != "" {
 			return setupStep{action, input}, true
 		}
 	}
@@ -112,14 +122,14 @@ func setupFor(key *surveyedKey, done *work.Facts) (setupStep, bool) {
 }
 
 // versionInputFor returns the input through which an action would take a key's version, or "".
-func versionInputFor(key *surveyedKey, action work.Action) string {
-	named := knowledge.Named(key.name)
+// named is the language that the key is named for, or nil.
+func versionInputFor(key *surveyedKey, named *knowledge.Language, action work.Action) string {
 	if named != nil {
 		if setup, installs := named.SetupBy(action.Name); installs {
 			return setup.Input
 		}
 	}
-	given := slices.DeleteFunc(namesIn(action.Step.With), func(name string) bool { return !knowledge.IsVersionInput(action.Name, name) })
+	given := slices.Sorted(maps.Keys(action.Versions))
 	for _, name := range given {
 		if sameSubject(name, key.name) || named != nil && knowledge.Named(name) == named {
 			return name

@@ -24,6 +24,8 @@ type surveyedKey struct {
 	written []source.Pair
 	// flow is where its values go in any leg.
 	flow work.Flow
+	// inputs remembers, for each step, the input that would take its version.
+	inputs map[*source.Node]string
 }
 
 // survey is what the jobs of one matrix do with its values.
