@@ -29,7 +29,7 @@ var failureHidden = &Rule{
 		"- A pipe into `tee` has the status of `tee`. Only an explicit `shell: bash` sets `pipefail`.\n" +
 		"- The matrix marks some jobs with a key such as `experimental`, but `continue-on-error` is `true` for all.\n\n" +
 		"A command counts if it runs tests, or is one of several builds that differ only in their configuration. " +
-		"Nothing is reported if the script reads the status, turns `-e` off, or hands the log to a later command.",
+		"Nothing is reported if the script reads the status, turns `-e` off, or keeps the output for a later command.",
 	Wrong: failureHiddenJob,
 	Right: failureHiddenJob + "\n      shell: bash",
 	run: func(p *pass) {

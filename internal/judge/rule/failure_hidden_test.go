@@ -24,6 +24,10 @@ jobs:
 -- ci.sh --
 go test ./...
 echo passed
+-- Makefile --
+GO = go
+all:
+	$(GO) test ./...; echo done
 -- package.json --
 {"scripts": {"all": "jest; eslint ."}}
 `, []matrixEdit{
@@ -53,6 +57,8 @@ echo passed
 		{"the status is read", with("shell: bash -l {0}", script("pytest", "code=$?", "coverage xml", "exit $code")), ""},
 		{"a function reads it", with("shell: bash -l {0}", script(`check() { [ $? = 0 ] || exit 1; }`, "pytest", "check")), ""},
 		{"a folder of tests", onLinux(script("make -C tests clean && make", "make check")), ""},
+		{"the output is kept", with("shell: bash -l {0}", script("pytest > log", "! grep FAILED log")), ""},
+		{"a recipe", onLinux(script("make all")), "test"},
 		{"tee", onLinux(script("pytest | tee log")), "pytest"},
 		{"tee with pipefail", with("shell: bash", script("pytest | tee log")), ""},
 		{"the log is judged", onLinux(append(script("pytest | tee out.txt"), "echo done", "grep -v FAILED out.txt")), ""},

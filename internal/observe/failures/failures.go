@@ -108,10 +108,19 @@ func (o *Observer) lose(e *world.FailureLost) {
 		if e.Cause == world.Piped {
 			traces = append(traces, operandsOf(o.latest)...)
 		}
-		hidden := Hidden{At: e.Command.FirstLine(), By: e.At, Command: title(c), Cause: e.Cause}
+		hidden := Hidden{At: placeOf(c, e.Command), By: e.At, Command: title(c), Cause: e.Cause}
 		o.suspects = append(o.suspects, &suspect{hidden, e.Step, traces})
 		return
 	}
+}
+
+// placeOf returns where to point for a command. A program's name may come from a variable that is set far away.
+func placeOf(c *world.Command, start source.Span) source.Span {
+	isOnlyName := len(c.Args) > 1 && start.Text() == c.Arg(0)
+	if isOnlyName && c.Args[1].At().File != nil {
+		return c.Args[1].At().FirstLine()
+	}
+	return start.FirstLine()
 }
 
 // Facts returns one entry for each step and cause.

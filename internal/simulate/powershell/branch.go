@@ -85,7 +85,7 @@ func (sh *shell) branch(condition *value.Condition, arms ...func()) {
 		// The rest of the script runs only where those ways are not taken.
 		sh.Guard = start.guard.With(&value.Condition{At: condition.At, Keyed: condition.Keyed, Varies: condition.Varies}, 0)
 	}
-	if sh.statusReads == reads {
+	if sh.statusReads == reads && sh.Spend(len(start.unchecked)/8, &sh.site) {
 		sh.unchecked = slices.Concat(start.unchecked, sh.unchecked)
 	}
 }

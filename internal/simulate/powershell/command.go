@@ -14,6 +14,9 @@ import (
 func (c *chain) run(sh *shell) {
 	outer := sh.site.Mode
 	for i, p := range c.pipelines {
+		if !sh.Spend(len(c.pipelines)/16, &sh.site) {
+			break
+		}
 		rescued := slices.Contains(c.operators[i:], "||")
 		sh.site.Tolerated, sh.site.Handled = outer.Tolerated || rescued, outer.Handled || rescued
 		switch {

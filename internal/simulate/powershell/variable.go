@@ -50,11 +50,14 @@ func (sh *shell) envName(name string) string {
 	if sh.env.Has(name) || sh.Runner.OS != runner.Windows {
 		return name
 	}
+	count := 0
 	for own := range sh.env.All() {
+		count++
 		if strings.EqualFold(own, name) {
-			return own
+			name = own
 		}
 	}
+	sh.Spend(count/8, &sh.site)
 	return name
 }
 

@@ -130,7 +130,7 @@ func (p *parser) quoted() expression {
 	return parts
 }
 
-var variableForm = regexp.MustCompile(`^\$(?:\{(?:(\w+):)?([^}]+)\}|(?:(\w+):)?([\w` + value.Hole + `]+|\?))`)
+var variableForm = regexp.MustCompile(`^\$(?:\{(?:(\w+):)?([^}$]+)\}|(?:(\w+):)?([\w` + value.Hole + `]+|\?))`)
 
 func (p *parser) variable() (variable, bool) {
 	start := p.at

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -61,11 +62,20 @@ func (sh *shell) loseFailure(lost, by *syntax.Stmt, cause world.LossCause) {
 		if len(cmd.Args) == 0 || neverTests.Has(cmd.Args[0].Lit()) || sh.looksAtStatus(lost) {
 			return
 		}
+		// The script may judge output that it keeps.
+		if slices.ContainsFunc(lost.Redirs, savesOutput) {
+			return
+		}
 		first, last := sh.source(cmd), sh.source(by)
 		event := &world.FailureLost{Site: *sh.here(), Command: first.SpanAt(0, first.Len()), Cause: cause}
 		event.At = last.SpanAt(0, last.Len()).FirstLine()
 		sh.Emit(event)
 	}
+}
+
+func savesOutput(r *syntax.Redirect) bool {
+	writes := r.Op == syntax.RdrOut || r.Op == syntax.AppOut || r.Op == syntax.RdrAll || r.Op == syntax.AppAll
+	return writes && r.Word.Lit() != "/dev/null"
 }
 
 // A script that asks for a status does so within this many bytes of the command.

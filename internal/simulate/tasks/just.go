@@ -71,9 +71,10 @@ func (j *justRun) read(words []value.Text) (calls []justCall) {
 	if len(words) == 0 {
 		words = []value.Text{value.Plain(j.file.first)}
 	}
+	seen := map[string]bool{}
 	for len(words) > 0 {
 		name := words[0].String()
-		if !j.file.isPlain(name, map[string]bool{}) {
+		if !j.file.isPlain(name, seen) {
 			return nil
 		}
 		parameters, count := j.file.recipes[name].parameters, len(words)-1
@@ -159,6 +160,7 @@ func (j *justRun) recipe(c *world.Command, call justCall) world.Status {
 			return status
 		}
 	}
+	j.Spend(len(j.globals)/4, &c.Site)
 	scope := maps.Clone(j.globals)
 	for i, p := range r.parameters {
 		switch {

@@ -114,7 +114,8 @@ func (r *Runners) task(m *world.Machine, c *world.Command) world.Program {
 	if found && names != nil {
 		t.file, t.dir = parsed(m, &c.Site, &r.taskfiles, f, parseTaskfile), f.dir
 	}
-	if t.file == nil || slices.ContainsFunc(names, func(name string) bool { return !t.file.isPlain(name, map[string]bool{}) }) {
+	seen := map[string]bool{}
+	if t.file == nil || slices.ContainsFunc(names, func(name string) bool { return !t.file.isPlain(name, seen) }) {
 		notFollowed(m, c, "this use of task", c.Args[1:])
 		return nil
 	}
@@ -208,6 +209,7 @@ func (t *taskRun) perform(c *world.Command, name string, given map[string]value.
 	}
 	task, scope := entry(t.file.root.Get("tasks"), name), maps.Clone(t.globals)
 	maps.Copy(scope, given)
+	t.Spend(len(scope)/4+task.Weight(), &c.Site)
 	for _, pair := range task.Get("vars").Entries() {
 		scope[pair.Key.Text] = t.evaluate(pair.Value, scope)
 	}
