@@ -56,7 +56,7 @@ all:
 		{"-e is turned off", onLinux(script("set +e", "pytest", "coverage xml")), ""},
 		{"the status is read", with("shell: bash -l {0}", script("pytest", "code=$?", "coverage xml", "exit $code")), ""},
 		{"a function reads it", with("shell: bash -l {0}", script(`check() { [ $? = 0 ] || exit 1; }`, "pytest", "check")), ""},
-		{"a folder of tests", onLinux(script("make -C tests clean && make", "make check")), ""},
+		{"a folder of tests", onLinux(script("make -C tests clean && ls", "pytest")), ""},
 		{"the output is kept", with("shell: bash -l {0}", script("pytest > log", "! grep FAILED log")), ""},
 		{"a recipe", onLinux(script("make all")), "test"},
 		{"tee", onLinux(script("pytest | tee log")), "pytest"},

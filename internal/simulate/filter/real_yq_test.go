@@ -57,6 +57,7 @@ func TestYQ(t *testing.T) {
 		yq '.kubernetes[]'
 		yq -o json -I0 '{"include": [.include[] | select(.skip | not) | .os]}'
 		yq '.include[] | select(.os == "mac") | .go'
+		yq eval -r -o=json '.kubernetes | sort | reverse | .[0]'
 		yq '.kind | keys | @json'
 		yq '.kubernetes | reverse | join(",")'
 		yq -e '.include[] | select(.os == "bsd")'
@@ -71,7 +72,7 @@ func TestYQ(t *testing.T) {
 func (b *bench) yqFilter(depth int) string {
 	if depth == 0 {
 		return b.pick(".", ".", ".os", ".go", ".none", ".[]", ".[0]", ".[-1]", "1", `"v"`, `"1.0"`, `"mac"`, "null", "true", "[]",
-			"length", "keys", "@json", "not", "reverse", `join(",")`, `split(".")`, `contains("3")`)
+			"length", "keys", "@json", "not", "sort", "reverse", `join(",")`, `split(".")`, `contains("3")`)
 	}
 	x, y := b.yqFilter(b.IntN(depth)), b.yqFilter(b.IntN(depth))
 	return b.pick(

@@ -10,7 +10,8 @@ import (
 )
 
 // yqFunctions are those that yq has too, by name and count of arguments.
-var yqFunctions = strings.Fields("()/1 select/1 map/1 keys/0 length/0 join/1 split/1 contains/1 not/0 reverse/0 @json/0")
+var yqFunctions = strings.Fields(`()/1 select/1 map/1 keys/0 length/0 join/1 split/1 contains/1 not/0
+	sort/0 reverse/0 @json/0`)
 
 func (s *Session) call(f *Filter, in *Data) []*Data {
 	signature := f.name + "/" + strconv.Itoa(len(f.args))
