@@ -10,9 +10,10 @@ import (
 var testPrograms = strings.Fields("ctest bats prove busted kuttl chainsaw molecule pg_prove shellspec")
 
 // taskRunners run tests if they are given a task that is named for that.
-var taskRunners = strings.Fields(`make gmake rake nmake mingw32-make ninja just task mage meson cmake bazel bazelisk buck2 b2 xmake scons
-	swift xcodebuild flutter dart zig cabal stack sbt mill lein clojure dune opam nimble dub crystal deno bun gleam rebar3
-	helm ct nix earthly invoke inv pixi mise`)
+var taskRunners = strings.Fields(`
+	make gmake rake nmake mingw32-make ninja just task mage meson cmake bazel bazelisk buck2 b2 xmake scons swift
+	xcodebuild flutter dart zig cabal stack sbt mill lein clojure dune opam nimble dub crystal deno bun gleam
+	rebar3 helm ct nix earthly invoke inv pixi mise`)
 
 // launchers start the program or the task that follows them.
 var launchers = []string{
@@ -31,36 +32,42 @@ var scriptRunners = []string{
 var environmentRunners = strings.Fields("tox nox")
 
 // choreWords name a task or an environment that runs no tests.
-var choreWords = strings.Fields(`lint linting linters fmt format style flake8 ruff black isort mypy pyright pylint typing
-	types typecheck docs doc docstrings pre precommit spelling codespell clean install release publish`)
+var choreWords = strings.Fields(`
+	lint linting linters fmt format style flake8 ruff black isort mypy pyright pylint typing types typecheck docs
+	doc docstrings pre precommit spelling codespell clean install release publish`)
 
 // testWords name a test in a task or a script.
 var testWords = strings.Fields("test tests runtest runtests unittest unittests selftest spec specs e2e check distcheck")
 
 // chorePrograms lint, format, document, install or publish.
-var chorePrograms = strings.Fields(`apk choco dnf yum pacman zypper snap dpkg add-apt-repository scoop winget vcpkg corepack rustup
-	black flake8 isort mypy pylint pyright ruff pre-commit codespell golangci-lint gofmt goimports staticcheck govulncheck
-	eslint prettier stylelint biome markdownlint rubocop standardrb phpcs phpstan psalm php-cs-fixer parallel-lint clang-format clang-tidy
-	rustfmt typos vale lychee mkdocs sphinx-build doxygen mdbook hugo jekyll typedoc twine goreleaser cosign codecov coveralls`)
+var chorePrograms = strings.Fields(`
+	apk choco dnf yum pacman zypper snap dpkg add-apt-repository scoop winget vcpkg corepack rustup black flake8
+	isort mypy pylint pyright ruff pre-commit codespell golangci-lint gofmt goimports staticcheck govulncheck
+	eslint prettier stylelint biome markdownlint rubocop standardrb phpcs phpstan psalm php-cs-fixer parallel-lint
+	clang-format clang-tidy rustfmt typos vale lychee mkdocs sphinx-build doxygen mdbook hugo jekyll typedoc twine
+	goreleaser cosign codecov coveralls`)
 
 // choreVerbs make any program with such a first argument do something else than test.
-var choreVerbs = strings.Fields(`install ci add sync lock update upgrade restore fetch download get mod env config login version
-	--version -version -V lint fmt format vet clippy audit doc docs publish pack release push pull tag info list show`)
+var choreVerbs = strings.Fields(`
+	install ci add sync lock update upgrade restore fetch download get mod env config login version --version
+	-version -V lint fmt format vet clippy audit doc docs publish pack release push pull tag info list show`)
 
 // choreActions lint, document, install or publish.
-var choreActions = strings.Fields(`actions/download-artifact actions/upload-pages-artifact actions/deploy-pages actions/configure-pages
-	actions/labeler actions/stale actions/dependency-review-action actions/attest-build-provenance actions/create-release
-	actions/upload-release-asset github/codeql-action/init github/codeql-action/autobuild github/codeql-action/analyze
-	github/codeql-action/upload-sarif golangci/golangci-lint-action pre-commit/action astral-sh/ruff-action psf/black
-	crate-ci/typos embarkstudios/cargo-deny-action rustsec/audit-check pypa/gh-action-pypi-publish rubygems/release-gem
-	goreleaser/goreleaser-action softprops/action-gh-release ncipollo/release-action peaceiris/actions-gh-pages
-	peter-evans/create-pull-request docker/login-action docker/metadata-action docker/setup-buildx-action
-	docker/setup-qemu-action sigstore/cosign-installer ossf/scorecard-action swatinem/rust-cache taiki-e/install-action
-	pnpm/action-setup ramsey/composer-install gradle/actions/setup-gradle gradle/actions/wrapper-validation
-	dorny/paths-filter re-actors/alls-green`)
+var choreActions = strings.Fields(`
+	actions/download-artifact actions/upload-pages-artifact actions/deploy-pages actions/configure-pages
+	actions/labeler actions/stale actions/dependency-review-action actions/attest-build-provenance
+	actions/create-release actions/upload-release-asset github/codeql-action/init github/codeql-action/autobuild
+	github/codeql-action/analyze github/codeql-action/upload-sarif golangci/golangci-lint-action pre-commit/action
+	astral-sh/ruff-action psf/black crate-ci/typos embarkstudios/cargo-deny-action rustsec/audit-check
+	pypa/gh-action-pypi-publish rubygems/release-gem goreleaser/goreleaser-action softprops/action-gh-release
+	ncipollo/release-action peaceiris/actions-gh-pages peter-evans/create-pull-request docker/login-action
+	docker/metadata-action docker/setup-buildx-action docker/setup-qemu-action sigstore/cosign-installer
+	ossf/scorecard-action swatinem/rust-cache taiki-e/install-action pnpm/action-setup ramsey/composer-install
+	gradle/actions/setup-gradle gradle/actions/wrapper-validation dorny/paths-filter re-actors/alls-green`)
 
-var testActions = strings.Fields(`julia-actions/julia-runtest cypress-io/github-action r-lib/actions/check-r-package
-	threeal/ctest-action php-actions/phpunit`)
+var testActions = strings.Fields(`
+	julia-actions/julia-runtest cypress-io/github-action r-lib/actions/check-r-package threeal/ctest-action
+	php-actions/phpunit`)
 
 // NamesTest reports whether one of the words of a task's or a script's name is a word for tests,
 // as in test-unit and ci/run_tests.sh.

@@ -25,7 +25,8 @@ func (s *survey) fixedRunner(key *surveyedKey) (idleKey, bool) {
 		label, done := key.values[leg].Text.String(), s.work[leg]
 		// A job may fetch or publish what was built on each runner. One that tests has no such use for the label.
 		isOwnWork := func(stop work.Stop) bool { return stop.Concerns(key.path) && stop.Flow == work.Work && !stop.Variable }
-		if !runner.IsHosted(label) || slices.ContainsFunc(done.Stops, isOwnWork) || key.flow.Has(work.Work) && done.Tests != value.Yes {
+		hasOtherUse := slices.ContainsFunc(done.Stops, isOwnWork) || key.flow.Has(work.Work) && done.Tests != value.Yes
+		if !runner.IsHosted(label) || hasOtherUse {
 			continue
 		}
 		if running := runningLeg(leg); running != nil && s.runsElsewhere(running, leg, key, values) {
@@ -101,7 +102,8 @@ func (s *survey) runsElsewhere(running, top *plan.Leg, key *surveyedKey, all []v
 	release := strings.Split(label, "-")[1]
 	namesImage := func(other *surveyedKey) bool {
 		text := other.values[top].Text.String()
-		return other != key && !knowledge.NamesNote(other.name) && (strings.Contains(text, release) || strings.Contains(text, ":"))
+		mayBeImage := strings.Contains(text, release) || strings.Contains(text, ":")
+		return other != key && !knowledge.NamesNote(other.name) && mayBeImage
 	}
 	if key.flow.Has(work.Work) || slices.ContainsFunc(s.keys, namesImage) {
 		return false

@@ -92,7 +92,8 @@ func (s *survey) installsItself(key *surveyedKey, leg *plan.Leg, asked string) b
 	}
 	for _, step := range s.job.Steps {
 		for _, n := range []*source.Node{step.Run, step.With, step.Env, step.Uses} {
-			if n != nil && wordIndex(withoutExpressions(n.Span.Text()), own.Text.String()) >= 0 && (step.If != nil || mentionsMatrix(n)) {
+			chosen := n != nil && (step.If != nil || mentionsMatrix(n))
+			if chosen && wordIndex(withoutExpressions(n.Span.Text()), own.Text.String()) >= 0 {
 				return true
 			}
 		}

@@ -25,7 +25,8 @@ func (s *survey) meantPlace(key *surveyedKey, leg *plan.Leg) meantPlace {
 	use := fmt.Sprintf("${{ matrix.%s }}", key.path)
 	values := key.valuesIn(s.job.Legs)
 	if chooser := runnerChooser(s.job); chooser.Key != nil && areRunners(values) && !mentionsMatrix(chooser.Value) {
-		return meantPlace{Related{"the runner is chosen", chooser.Value.Span}, fmt.Sprintf("write `%s: %s`", chooser.Key.Text, use)}
+		advice := fmt.Sprintf("write `%s: %s`", chooser.Key.Text, use)
+		return meantPlace{Related{"the runner is chosen", chooser.Value.Span}, advice}
 	}
 	if input := unsetInput(key, leg); input.name != "" {
 		return meantPlace{Related{"the input is left out", input.uses}, fmt.Sprintf("add `%s: %s` under `with`", input.name, use)}
@@ -38,7 +39,8 @@ func (s *survey) meantPlace(key *surveyedKey, leg *plan.Leg) meantPlace {
 		return meantPlace{Related{"the version is left out", setup.Step.Uses.Span}, advice}
 	}
 	if at, text := fixedValue(s.job, key, values); at.File != nil {
-		return meantPlace{Related{"a fixed value is written", at}, fmt.Sprintf("write %s in place of %s on line %d", use, text, at.Line())}
+		advice := fmt.Sprintf("write %s in place of %s on line %d", use, text, at.Line())
+		return meantPlace{Related{"a fixed value is written", at}, advice}
 	}
 	return meantPlace{advice: fmt.Sprintf("use %s where the value is needed, or remove %s from the matrix", use, key.name)}
 }

@@ -78,13 +78,14 @@ func needAt(read plan.Read) need {
 	switch before, after := around(read); {
 	case read.Section == "runs-on", read.Parent == "with" && namesVersion.MatchString(read.Key) && before+after == "":
 		return required
-	case read.Key == "key" || read.Key == "restore-keys" || read.Key == "continue-on-error" || read.Section == "concurrency" || read.Section == "strategy":
+	case read.OnlyNames() || read.Key == "continue-on-error" || read.Section == "strategy":
 		return unread
 	case read.Key != "run":
 		return taken
 	case onlyPrinted.MatchString(before+after) || shellTest.MatchString(before):
 		return unread
-	case beforeOperand.MatchString(before) && (after == "" || strings.ContainsAny(after[:1], ` "'/`)), strings.HasSuffix(before, ` "`) && strings.HasPrefix(after, `"`):
+	case beforeOperand.MatchString(before) && (after == "" || strings.ContainsAny(after[:1], ` "'/`)),
+		strings.HasSuffix(before, ` "`) && strings.HasPrefix(after, `"`):
 		return required
 	}
 	return taken
@@ -157,7 +158,8 @@ func testsVariable(job *plan.Job, name string) bool {
 		}
 		for line := range strings.Lines(step.Run.String()) {
 			before, after, found := strings.Cut(line, name)
-			if found && (shellTest.MatchString(before) || strings.HasSuffix(before, "${") && strings.IndexAny(after, ":-+") == 0) {
+			hasDefault := strings.HasSuffix(before, "${") && strings.IndexAny(after, ":-+") == 0
+			if found && (hasDefault || shellTest.MatchString(before)) {
 				return true
 			}
 		}
@@ -171,12 +173,13 @@ func isOnlyPrinted(read plan.Read) bool {
 		return false
 	}
 	before, after := around(read)
-	return onlyPrinted.MatchString(before+after) && !strings.ContainsAny(before+after, "`;&") && !strings.Contains(before, "$(") &&
-		!strings.Contains(before, "::set-")
+	runsMore := strings.ContainsAny(before+after, "`;&") || strings.Contains(before, "$(")
+	return onlyPrinted.MatchString(before+after) && !runsMore && !strings.Contains(before, "::set-")
 }
 
 func comparesWithEmpty(comparison *expr.Expr) bool {
-	return slices.ContainsFunc(comparison.Args, func(e *expr.Expr) bool { return e.Op == expr.Literal && e.Value.Text.Len() == 0 })
+	isEmpty := func(e *expr.Expr) bool { return e.Op == expr.Literal && e.Value.Text.Len() == 0 }
+	return slices.ContainsFunc(comparison.Args, isEmpty)
 }
 
 var (

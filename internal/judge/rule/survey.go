@@ -161,8 +161,9 @@ func (k *surveyedKey) isCounter() bool {
 func isNumbered(axis *plan.Axis) bool {
 	stem := func(v value.Value) string { return strings.TrimRight(v.Text.String(), "0123456789") }
 	first := stem(axis.Values[0])
+	differs := func(v value.Value) bool { return stem(v) != first }
 	// The number in swift:6.1 is a version's.
-	return !strings.ContainsAny(first, ".:") && !slices.ContainsFunc(axis.Values, func(v value.Value) bool { return stem(v) != first })
+	return !strings.ContainsAny(first, ".:") && !slices.ContainsFunc(axis.Values, differs)
 }
 
 // areRunners reports whether most of some values are labels of GitHub's runners.

@@ -17,7 +17,8 @@ import (
 var undefinedKey = &Rule{
 	ID: "undefined-key", Severity: Error, Cause: true,
 	Summary: "a use of `matrix.x` where no job has the key `x`",
-	Doc: "GitHub reads a key that does not exist as empty. A setup action then installs its default version and says nothing.\n\n" +
+	Doc: "GitHub reads a key that does not exist as empty. " +
+		"A setup action then installs its default version and says nothing.\n\n" +
 		"The level depends on the place that gets the empty value:\n\n" +
 		"- It is an error where the value picks a runner, an image or a version, or lets every job fail. " +
 		"It is also an error where the name is nearly that of a real key.\n" +
@@ -26,11 +27,13 @@ var undefinedKey = &Rule{
 		"a step only tests it with `!=`, or another job has the same line and leaves the key empty at times.\n" +
 		"- Anywhere else it is a warning.\n\n" +
 		"The rule leaves these uses alone:\n\n" +
-		"- The key has a fallback, as in `matrix.x || 'y'`. This is reported only if the matrix has a similar key that nothing reads.\n" +
+		"- The key has a fallback, as in `matrix.x || 'y'`. " +
+		"This is reported only if the matrix has a similar key that nothing reads.\n" +
 		"- The key is named like an option, such as `extra-args`, and does not look like a misspelling.\n" +
 		"- The key stands in a matrix entry that is commented out.\n" +
 		"- A step runs only if the key has a value, and another job of the workflow has the same condition and the key.\n" +
-		"- The key is the whole script of a step that runs only if it has a value, or it only switches a step off, as in `!matrix.x`. No work is lost without it.\n" +
+		"- The key is the whole script of a step that runs only if it has a value, or it only switches a step off, as " +
+		"in `!matrix.x`. No work is lost without it.\n" +
 		"- Some of the matrix's keys are computed while the workflow runs.",
 	Wrong: `
 test:
@@ -148,7 +151,8 @@ func (u undefined) finding() (Finding, bool) {
 	}
 	switch {
 	case u.job.Matrix == nil:
-		f.Message, f.Advice = fmt.Sprintf("the job %s has no matrix, so matrix.%s is not defined", u.job.ID, read.Path()), "write the value itself, or give the job a matrix"
+		f.Message = fmt.Sprintf("the job %s has no matrix, so matrix.%s is not defined", u.job.ID, read.Path())
+		f.Advice = "write the value itself, or give the job a matrix"
 		if input := u.meantInput(); input != "" {
 			f.Advice = fmt.Sprintf("a called workflow does not see its caller's matrix. Did you mean inputs.%s?", input)
 		}
@@ -174,7 +178,7 @@ func (u undefined) finding() (Finding, bool) {
 		// One key that is missing is one cause, wherever it is read.
 		f.once = u.job.Key.Span.File.Name + " " + u.job.ID + " " + strings.ToLower(read.Path())
 	}
-	f.Severity = u.severity(slip || u.meantInput() != "")
+	f.Severity = u.severity(slip || u.meantInput() != "" && !namesOutput(read))
 	f.standsAlone = f.Severity == Notice
 	if u.letsAllFail() {
 		f.Effect = "GitHub reads it as empty, so every job may fail without failing the run"
@@ -241,7 +245,8 @@ func (u undefined) isEmptyNormal() bool {
 	}
 	// An empty variable or input counts as one that is left out. If a real key was meant, unused-axis says so.
 	isWhole := isWholeVariable(read) || read.Parent == "with" && read.Template.Whole() == read.Expr
-	isOption := isWhole && (u.depth == 0 || len(u.siblings) > 0) && !knowledge.NamesVersion(read.Keys[u.depth].Value.Text.String())
+	name := read.Keys[u.depth].Value.Text.String()
+	isOption := isWhole && (u.depth == 0 || len(u.siblings) > 0) && !knowledge.NamesVersion(name)
 	return isOption || namesOutput(read) || u.isEmptyElsewhere()
 }
 
@@ -286,16 +291,19 @@ func (u undefined) isEmptyElsewhere() bool {
 // or is such a proof that another job shares, in which the key does exist.
 func (u undefined) isOption() bool {
 	proves := func(r plan.Read) bool {
-		return r.Path() == u.read.Path() && (r.Read.Parent == nil && r.Key == "if" || r.Read.Parent != nil && r.Read.Parent.Op == expr.And)
+		parent := r.Read.Parent
+		return r.Path() == u.read.Path() && (parent == nil && r.Key == "if" || parent != nil && parent.Op == expr.And)
 	}
 	if u.read.Key != "if" {
 		return slices.ContainsFunc(u.job.Reads(), func(r plan.Read) bool {
-			inFront := r.Read.Parent != nil && r.Read.Parent.Span().Contains(u.read.Expr.Span()) && r.Expr.Span().Start < u.read.Expr.Span().Start
+			own := u.read.Expr.Span()
+			inFront := r.Read.Parent != nil && r.Read.Parent.Span().Contains(own) && r.Expr.Span().Start < own.Start
 			return proves(r) && (inFront || r.Key == "if" && r.Step != nil && r.Step == u.read.Step)
 		})
 	}
 	return u.job.Matrix != nil && proves(u.read) && slices.ContainsFunc(u.peers, func(other *plan.Job) bool {
-		return slices.ContainsFunc(other.Reads(), func(r plan.Read) bool { return r.Key == "if" && proves(r) && lookUp(other, r) == nil })
+		isDefinedProof := func(r plan.Read) bool { return r.Key == "if" && proves(r) && lookUp(other, r) == nil }
+		return slices.ContainsFunc(other.Reads(), isDefinedProof)
 	})
 }
 
@@ -332,14 +340,16 @@ func (u undefined) forgotten(name string) []string {
 	return slices.DeleteFunc(slices.Clone(u.siblings), func(sibling string) bool {
 		// A key that names the job or picks its include has a purpose of its own.
 		axis, key := u.job.Matrix.Axis(sibling), strings.ToLower(sibling)
-		return used[key] || (named[key] || axis != nil && steersInclude(u.job.Matrix, axis)) && suggest.Distance(name, sibling) > 2
+		hasPurpose := named[key] || axis != nil && steersInclude(u.job.Matrix, axis)
+		return used[key] || hasPurpose && suggest.Distance(name, sibling) > 2
 	})
 }
 
 // misspeltInclude returns an axis such as `includes` whose entries have the key.
 func misspeltInclude(m *plan.Matrix, key string) *plan.Axis {
 	for _, axis := range m.Axes {
-		if suggest.Distance(axis.Key, "include") <= 2 && slices.ContainsFunc(axis.Values, func(v value.Value) bool { return has(v, key) }) {
+		hasKey := func(v value.Value) bool { return has(v, key) }
+		if suggest.Distance(axis.Key, "include") <= 2 && slices.ContainsFunc(axis.Values, hasKey) {
 			return axis
 		}
 	}

@@ -134,7 +134,8 @@ func markersOf(members []work.Member) []string {
 	}
 	return slices.DeleteFunc(slices.Clone(members[0].Entries), func(entry string) bool {
 		lacks := func(m work.Member) bool { return !slices.Contains(m.Entries, entry) }
-		return entry[0] == '.' || knowledge.HasWord(entry, "readme", "license", "changelog") || slices.ContainsFunc(members, lacks)
+		isCommon := entry[0] == '.' || knowledge.HasWord(entry, "readme", "license", "changelog")
+		return isCommon || slices.ContainsFunc(members, lacks)
 	})
 }
 

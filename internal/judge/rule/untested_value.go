@@ -13,6 +13,7 @@ import (
 
 // untestedValues reports, for value-ignored, a version that falls between the conditions by
 // which several test steps share out the versions. Its job sets up, runs no test and passes.
+// That may be meant, so it is a notice.
 func (p *pass) untestedValues(job *plan.Job) {
 	tests := func(leg *plan.Leg) bool { return leg.Work.Tests == value.Yes }
 	testing := slices.DeleteFunc(slices.Clone(job.Legs), func(leg *plan.Leg) bool { return !tests(leg) })
@@ -32,11 +33,12 @@ func (p *pass) untestedValues(job *plan.Job) {
 			}
 			p.report(job, Finding{
 				Span: own.Where().FirstLine(), Value: job.ID + " " + key.path + " " + canonical(own), standsAlone: true,
-				Message: fmt.Sprintf("no test step's condition holds where matrix.%s is %s", key.path, value.Show(own)),
-				Effect:  fmt.Sprintf("the job %s runs no tests, and passes", quote(leg.Name)),
-				Advice:  "widen one of the conditions, or leave the job out",
-				Related: []Related{{"one test step asks", steps[0].If.Span}, {"another asks", steps[1].If.Span}},
-				causes:  []source.Span{own.Where(), steps[0].If.Span, steps[1].If.Span},
+				Severity: Notice,
+				Message:  fmt.Sprintf("no test step's condition holds where matrix.%s is %s", key.path, value.Show(own)),
+				Effect:   fmt.Sprintf("the job %s runs no tests, and passes", quote(leg.Name)),
+				Advice:   "widen one of the conditions, or leave the job out",
+				Related:  []Related{{"one test step asks", steps[0].If.Span}, {"another asks", steps[1].If.Span}},
+				causes:   []source.Span{own.Where(), steps[0].If.Span, steps[1].If.Span},
 			}, leg)
 		}
 	}
@@ -51,7 +53,8 @@ func runsTests(step *workflow.Step, legs []*plan.Leg) bool {
 func sharesOut(job *plan.Job, steps []*workflow.Step, key *surveyedKey) bool {
 	differ := false
 	for _, step := range steps {
-		reads := slices.DeleteFunc(slices.Clone(job.Reads()), func(r plan.Read) bool { return r.Step != step.Node || r.Key != "if" })
+		isElsewhere := func(r plan.Read) bool { return r.Step != step.Node || r.Key != "if" }
+		reads := slices.DeleteFunc(slices.Clone(job.Reads()), isElsewhere)
 		if len(reads) == 0 || slices.ContainsFunc(reads, func(r plan.Read) bool { return r.Path() != key.path }) {
 			return false
 		}

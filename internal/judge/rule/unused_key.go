@@ -134,10 +134,12 @@ func (p *pass) misspeltKey(job *plan.Job, c *column, wanted []*plan.Axis) bool {
 	var meant *plan.Axis
 	for _, other := range wanted {
 		// An entry that sets both keys shows that they are two.
-		if suggest.Nearest(c.Key, []string{other.Key}) == "" || slices.ContainsFunc(c.entries, func(i int) bool { return has(job.Matrix.Include[i], other.Key) }) {
+		setsBoth := func(i int) bool { return has(job.Matrix.Include[i], other.Key) }
+		if suggest.Nearest(c.Key, []string{other.Key}) == "" || slices.ContainsFunc(c.entries, setsBoth) {
 			continue
 		}
-		if (isSlip(c.Key, other.Key) || standsIn(job, c, other)) && (meant == nil || suggest.Distance(c.Key, other.Key) < suggest.Distance(c.Key, meant.Key)) {
+		isNearer := meant == nil || suggest.Distance(c.Key, other.Key) < suggest.Distance(c.Key, meant.Key)
+		if isNearer && (isSlip(c.Key, other.Key) || standsIn(job, c, other)) {
 			meant = other
 		}
 	}

@@ -16,7 +16,8 @@ var valueIgnored = &Rule{
 		"The finding shows where it stops. It is an error where that is proved, and a warning where it is very likely.\n\n" +
 		"- A `cd`, an `export` or an assignment ends with its step, so the later steps do not see it.\n" +
 		"- The value names a processor that the runner lacks, and reaches only names, while the job builds for its runner.\n" +
-		"- Several test steps share out the versions by their conditions, and one version meets none of them.\n" +
+		"- Several test steps share out the versions by their conditions, and one version meets none of them. " +
+		"That may be meant, so it is a notice.\n" +
 		"- In PowerShell, `$X` is not the environment variable, `>> $GITHUB_ENV` writes nothing, " +
 		"and `-DX=$env:X` is not expanded without quotes.\n" +
 		"- npm keeps an option that stands before `--`, such as `--shard`. " +

@@ -141,7 +141,7 @@ test:
 }
 
 func TestAVersionThatNoTestStepTakes(t *testing.T) {
-	tryEdits(t, `
+	const jobs = `
 test:
   strategy:
     matrix:
@@ -153,11 +153,23 @@ test:
     - if: matrix.php == '8.2'
       run: phpunit --coverage-text
     - if: matrix.php >= '8.3'
-      run: phpunit`, []matrixEdit{
-		{"falls between them", []string{"['8.2'", "['8.1', '8.2'"}, "warning value-ignored 8.1"},
+      run: phpunit`
+	for _, e := range []matrixEdit{
+		{name: "unchanged"},
+		{"falls between them", []string{"['8.2'", "['8.1', '8.2'"}, "8.1"},
 		{"has a step of its own", []string{"['8.2'", "['8.1', '8.2'", "  steps:", "  steps:\n    - {if: matrix.php == '8.1', run: smoke}"}, ""},
 		{"is left out of the only one", []string{"phpunit --coverage-text", "composer validate"}, ""},
-	})
+	} {
+		got := ""
+		for _, f := range judgeJobs(t, edited(t, jobs, e.changes)) {
+			if f.Rule.ID == "value-ignored" {
+				got += f.Span.Text()
+			}
+		}
+		if got != e.want {
+			t.Errorf("%s: got %q, want %q", e.name, got, e.want)
+		}
+	}
 }
 
 func TestTheLevelOfAnUndefinedKeyIsThatOfItsPlace(t *testing.T) {

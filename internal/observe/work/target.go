@@ -71,8 +71,9 @@ func (o *Observer) loseTarget() {
 	own := knowledge.ProcessorsIn(strings.ToLower(o.job.Runner.Arch))[0]
 	o.facts.Lose(world.Loss{
 		Value: t.value, At: t.value.At().FirstLine(), By: t.builtAt, ByLabel: "the job builds for its runner",
-		Why:    fmt.Sprintf("%q names a processor for which nothing in the job builds", t.value.String()),
-		Effect: fmt.Sprintf("the runner %s is %s, so the job builds for %[2]s and not for %s", t.runner, own.Title, t.processor.Title),
-		Cure:   "give the processor to the compiler, or choose a runner that has it",
+		Why: fmt.Sprintf("%q names a processor for which nothing in the job builds", t.value.String()),
+		Effect: fmt.Sprintf("the runner %s is %s, so the job builds for %[2]s and not for %s",
+			t.runner, own.Title, t.processor.Title),
+		Cure: "give the processor to the compiler, or choose a runner that has it",
 	})
 }
