@@ -8,6 +8,7 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/observe/tools"
 	"github.com/matrixvet/matrixvet/internal/read/manifest"
 )
 
@@ -71,9 +72,15 @@ func (t *Table) mayTest(language *knowledge.Language, series string) bool {
 		})
 }
 
-// means reports whether a job that tests has a series in its matrix, however it is then lost. Other rules say how.
+// means reports whether a job that tests is meant to reach down to a series, however that is then lost. Other rules say how.
 func (j *Job) means(language *knowledge.Language, series string) bool {
-	return j.Start != ByHand && j.Work.Tests != value.No && slices.ContainsFunc(j.Values(), func(v value.Text) bool {
+	isOverruled := func(o tools.Override) bool {
+		claimed := seriesOf(language, o.Claim)
+		return o.Tool == language.ID && claimed != "" && knowledge.CompareSeries(claimed, series) <= 0
+	}
+	names := func(v value.Text) bool {
 		return slices.ContainsFunc(meant(v).Fields(), func(word value.Text) bool { return seriesOf(language, word) == series })
-	})
+	}
+	return j.Start != ByHand && j.Work.Tests != value.No &&
+		(slices.ContainsFunc(j.Tools.Overrides, isOverruled) || slices.ContainsFunc(j.Values(), names))
 }

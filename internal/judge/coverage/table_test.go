@@ -100,6 +100,7 @@ rust-version = "1.70"
 		"the newest does not":       {node, []string{"22, 24", "22, latest"}, "20"},
 		"a version is computed":     {node, []string{"22, 24", "22, '${{ vars.OLD }}'"}, ""},
 		"a comma is lost":           {node, []string{"22, 24", "20.1.0 24.1.0, 22.1.0"}, ""},
+		"a lower one is overruled":  {rust + "-- rust-toolchain --\n1.90\n", []string{"1.85", "1.65"}, ""},
 		"any Rust below":            {rust, nil, "1.70"},
 		"no Rust is pinned":         {rust, []string{"'1.85', ", ""}, ""},
 	} {
