@@ -20,6 +20,7 @@ var valueIgnored = &Rule{
 		"That may be meant, so it is a notice.\n" +
 		"- In PowerShell, `$X` is not the environment variable, `>> $GITHUB_ENV` writes nothing, " +
 		"and `-DX=$env:X` is not expanded without quotes.\n" +
+		"- PowerShell knows neither `export X=1` nor `X=1` before a command, so the step fails.\n" +
 		"- npm keeps an option that stands before `--`, such as `--shard`. " +
 		"A script that is itself `npm run` loses the option again.\n" +
 		"- tox does not pass the variable on, or its option `-e` outranks `TOXENV`.\n" +

@@ -72,7 +72,7 @@ func TestSteps(t *testing.T) {
 		"a tolerated failure":                 {"- {id: a, run: exit 1, continue-on-error: true}\n- run: say ${{ steps.a.outcome }}", "failure"},
 		"pipefail comes with the named shell": {"- run: false | true; say a\n- {shell: bash, run: 'false | true; say b'}", "a"},
 		"a shell with its own options":        {"- {shell: 'bash -l {0}', run: 'false; say a'}", "a"},
-		"plain PowerShell":                    {"- {shell: pwsh, run: say a}\n- {shell: pwsh, run: say $env:W}", "a"},
+		"plain PowerShell":                    {"- {shell: pwsh, run: say a}\n- {shell: pwsh, run: say $env:W}", "a", "workflow"},
 		"the working folder":                  {"- {working-directory: d, run: say $(cat f)}\n-- d/f --\nx", "x"},
 		"GITHUB_PATH":                         {"- run: echo $PWD/bin >>$GITHUB_PATH\n- run: tool\n-- bin/tool --\n#!/bin/sh\nsay own", "own"},
 		"a checkout cleans":                   {"- run: echo b >f\n- uses: actions/checkout@v5\n- run: say $(cat f)\n-- f --\na", "a"},
