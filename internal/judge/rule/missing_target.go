@@ -35,7 +35,9 @@ var missingTarget = &Rule{
 	Doc: "When a folder or a file is renamed, the matrix entry that leads to it is easily forgotten. " +
 		"The rule follows each value to a working directory, a script, a makefile, a make target, a Dockerfile, a Gemfile, a requirements file or an environment of tox. " +
 		"It says nothing if an earlier step may have created the path, which any program that matrixvet does not know can do. " +
-		"A plain install or build, such as `npm ci` or `go build`, is presumed to create nothing beside the paths that the other values lead to.",
+		"A plain install or build, such as `npm ci` or `go build`, is presumed to create nothing beside the paths that the other values lead to. " +
+		"That does not hold if the command gets a matrix value or an output folder, or if package.json has workspaces or an install script.\n\n" +
+		"A make target is reported for as long as no step has changed the makefile. So is a Dockerfile that `docker/build-push-action` takes from the commit.",
 	Wrong: missingTargetStart + "billing" + missingTargetRest,
 	Right: missingTargetStart + "payments" + missingTargetRest,
 	run: func(p *pass) {
