@@ -8,6 +8,7 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/observe/images"
@@ -26,7 +27,9 @@ var FollowAll atomic.Bool
 // An observer that learns a new program must have it here, by way of its models or a knowledge table.
 type interest struct {
 	library *reaches
-	job     *world.JobStarted
+	// suspectsFailure reports whether a test seems to have lost its failure, which any later command may disprove.
+	suspectsFailure func() bool
+	job             *world.JobStarted
 	// hasValues means that the job is given matrix values; feedsOthers, that a later job may use what it builds.
 	hasValues, feedsOthers bool
 	// equipped means that an action, an image or a version manager may have brought a language.
@@ -154,7 +157,8 @@ func (i *interest) isNeedless(offer *world.Offer) bool {
 
 // isPlainCall reports whether a command stands in one of the job's own steps, and nothing reads its output or its status.
 func (i *interest) isPlainCall(c *world.Command) bool {
-	return i.job != nil && !i.changedCode && c.Step != nil && c.Step.Caller == nil &&
+	return i.job != nil && i.job.Runner.OS != runner.Windows && !i.changedCode && !i.suspectsFailure() &&
+		c.Step != nil && c.Step.Caller == nil &&
 		!c.Stdout.Read() && !c.Stderr.Read() && !c.Handled && c.Stdin.Key() == ""
 }
 
@@ -195,7 +199,7 @@ func (l *reaches) from(job *workflow.Job, step *workflow.Step, repository world.
 			return &rest{}
 		}
 		all := l.words.Of(repository, texts, alwaysMatters)
-		if all == nil {
+		if all == nil || all.AnyUnchecked(mayTest) {
 			return &rest{}
 		}
 		hasProject := func(l *knowledge.Language) bool {
@@ -215,19 +219,27 @@ func textsFrom(job *workflow.Job, first *workflow.Step) (texts []string, readabl
 	add := func(n *source.Node) { texts = append(texts, n.Text) }
 	for _, owner := range []*source.Node{job.Workflow.Root, job.Node} {
 		owner.Get("defaults").Scalars(add)
+		if !stopsOnFailure(owner.Get("defaults").Get("run")) {
+			return nil, false
+		}
 	}
 	at := slices.IndexFunc(job.Steps, func(step *workflow.Step) bool { return step.Node == first.Node })
 	for _, step := range job.Steps[max(at, 0):] {
 		action, _, _ := strings.Cut(strings.ToLower(step.Uses.String()), "@")
-		if step.Uses != nil && !knowledge.IsRecordingAction(action) {
+		if step.Uses != nil && !knowledge.IsRecordingAction(action) || !stopsOnFailure(step.Node) {
 			return nil, false
 		}
-		for _, n := range []*source.Node{step.Run, step.Env, step.Node.Get("working-directory"), step.Node.Get("shell")} {
+		for _, n := range []*source.Node{step.Run, step.Env, step.Node.Get("working-directory")} {
 			n.Scalars(add)
 		}
 	}
 	usesOutput := slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, ".outputs.") })
 	return texts, at >= 0 && !usesOutput
+}
+
+// stopsOnFailure reports whether the shell that a step or its defaults name runs with -e.
+func stopsOnFailure(n *source.Node) bool {
+	return n.Get("shell") == nil || world.Names("bash sh").Has(n.Get("shell").String())
 }
 
 const (
@@ -256,6 +268,12 @@ func usesValue(word string) bool { return imagePrograms()[word] != nil || valueR
 
 func buildsImage(word string) bool {
 	return imagePrograms()[word] != nil || knowledge.HasWord(word, knowledge.ImageBuilderWords...)
+}
+
+// mayTest reports whether a command with such a word may be a test, or lead to one.
+func mayTest(word string) bool {
+	return word == reach.Repeated || knowledge.NamesTest(word) || knowledge.IsTestProgram(word) || runsLanguage(word) ||
+		world.IsScript(word, "") || world.Names("make MAKE cmake").Has(word)
 }
 
 func runsLanguage(word string) bool { return knowledge.OfProgram(word) != nil }

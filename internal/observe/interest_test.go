@@ -19,6 +19,7 @@ func TestOnlyNeedlessCodeIsLeftOut(t *testing.T) {
 	}{
 		"a plain build":          {recipe: "$(CC) -o a a.c"},
 		"a target out of reach":  {rest: "image:\n\tdocker pull db:$(V)"},
+		"a script with -e":       {recipe: "sh run.sh", file: "-- run.sh --\n#!/bin/sh\nset -e\n./unit\n./unit --slow"},
 		"a comment":              {recipe: "# docker"},
 		"a folder's name":        {recipe: "rm -r cmake/out"},
 		"a later upload":         {later: "{uses: actions/upload-artifact@v4}"},
@@ -33,6 +34,8 @@ func TestOnlyNeedlessCodeIsLeftOut(t *testing.T) {
 		"another folder's makefile":  {recipe: "$(MAKE) -C sub", file: "-- sub/Makefile --\nup:\n\tkind create cluster", followed: true},
 		"any folder's makefile":      {recipe: "for d in */; do $(MAKE) -C $$d; done", followed: true},
 		"an included file":           {rest: "include rules.inc", file: "-- rules.inc --\nX := $(shell rustup default beta)", followed: true},
+		"a test that may be lost":    {recipe: "ctest; echo done", followed: true},
+		"a script without -e":        {recipe: "sh run.sh", file: "-- run.sh --\n./unit\n./unit --slow", followed: true},
 		"an output":                  {recipe: "echo a=b >>$$GITHUB_OUTPUT", followed: true},
 		"a test of a value":          {rest: "ifeq ($(V),c)\nendif", followed: true},
 		"a folder from a value":      {recipe: "cd $(V)", followed: true},

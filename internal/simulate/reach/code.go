@@ -21,7 +21,7 @@ func readCode(file *source.File) *code {
 		c.readMakefile(file.Text)
 	} else {
 		// A script can hand any variable to a function or a loop that tests it.
-		c.always.addText(file.Text, steers)
+		c.always.addScript(file.Text, steers, goingOnIn(file.Text))
 	}
 	if strings.Contains(file.Text, Expression) {
 		c.always[Expression] = named
@@ -57,6 +57,9 @@ func (c *code) readMakefile(text string) {
 			c.always[names[len(names)-1]] |= assigned
 		}
 		owner.addLine(line, roleOnMakeLine(line))
+		if line[0] == '\t' {
+			owner.addUnchecked(line, "", withinLine)
+		}
 	}
 }
 

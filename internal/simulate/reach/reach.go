@@ -35,7 +35,7 @@ type lead struct {
 	words words
 }
 
-// Of returns what some texts can get to from the root of a repository. It returns nil if that is
+// Of returns what some scripts, which run with -e, can get to from the root of a repository. It returns nil if that is
 // a word which ends the search, or any folder, or too many files.
 func (l *Library) Of(repository world.Tree, texts []string, ends func(word string) bool) *Reach {
 	s := &search{library: l, repository: repository, ends: ends, Reach: &Reach{
@@ -43,7 +43,7 @@ func (l *Library) Of(repository world.Tree, texts []string, ends func(word strin
 	}}
 	start := words{}
 	for _, text := range texts {
-		start.addText(text, 0)
+		start.addScript(text, 0, beforeAnd)
 	}
 	s.queue = []lead{{words: start}, {path: "."}}
 	for len(s.queue) > 0 && !s.ended {
@@ -84,7 +84,7 @@ func (r *Reach) Sees(pattern string) bool {
 // Covers reports whether a value that the code is given would lead to nothing more, and has no word that matters.
 func (r *Reach) Covers(text string, matters func(word string) bool) bool {
 	own := words{}
-	own.addText(text, 0)
+	own.addLine(text, 0)
 	for word := range own {
 		if len(r.beyond[word]) > 0 || matters(word) {
 			return false
@@ -94,9 +94,14 @@ func (r *Reach) Covers(text string, matters func(word string) bool) bool {
 }
 
 // Any reports whether one of the code's words passes a test.
-func (r *Reach) Any(test func(word string) bool) bool {
+func (r *Reach) Any(test func(word string) bool) bool { return r.anyAs(named, test) }
+
+// AnyUnchecked is Any for the words of the commands whose failure a shell may forget.
+func (r *Reach) AnyUnchecked(test func(word string) bool) bool { return r.anyAs(unchecked, test) }
+
+func (r *Reach) anyAs(wanted role, test func(word string) bool) bool {
 	for word, how := range r.words {
-		if how&named != 0 && test(word) {
+		if how&wanted != 0 && test(word) {
 			return true
 		}
 	}

@@ -19,6 +19,8 @@ const (
 	assigned
 	// included marks a word on a line that reads code from a file.
 	included
+	// unchecked marks a word of a command whose failure the shell may forget.
+	unchecked
 	// prefix and suffix mark the ends of a name whose rest is computed, as in test-$X and *.sh.
 	prefix
 	suffix
@@ -31,6 +33,8 @@ type words map[string]role
 const (
 	// anyFolder is a pattern such as */Makefile.
 	anyFolder = "*/"
+	// Repeated is a program that a path or a variable names, and that runs twice in a row.
+	Repeated = "./"
 	// Expression is the start of a workflow's expression, in a file where nothing expands it.
 	Expression = "${{"
 )
@@ -126,12 +130,3 @@ func matchesFolders(line string) bool {
 }
 
 func isComment(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, " \t@"), "#") }
-
-// addText adds the words of a script or a value.
-func (w words) addText(text string, ofVariables role) {
-	for line := range strings.Lines(text) {
-		if !isComment(line) {
-			w.addLine(line, ofVariables)
-		}
-	}
-}

@@ -22,7 +22,7 @@ type query struct {
 	mounted bool
 }
 
-// A search keeps its answer at one change in so many, and where ways part or meet. So a later one soon ends.
+// A search keeps its answer at one change in so many, at large joins, and where ways part. So a later one soon ends.
 const stride = 48
 
 // Copies of copies can multiply the work of a search.
@@ -156,10 +156,6 @@ func (s *search) waysDiffer(join *change, name string, own marks, since *later) 
 
 // either joins what is at a path after the ways of a branch that the guard leaves open.
 func (s *search) either(join *change, name string, own marks, mounted bool) File {
-	q := query{name, s.guard.NotedBy(join.age), mounted}
-	if f, found := join.found[q]; found {
-		return f
-	}
 	guards, files := make([]*value.Guard, 0, len(join.ways)), make([]File, 0, len(join.ways))
 	s.joins++
 	for i, way := range join.ways {
@@ -169,12 +165,10 @@ func (s *search) either(join *change, name string, own marks, mounted bool) File
 	}
 	s.joins--
 	s.work += 16
-	var f File
-	if len(files) > 0 {
-		f = eitherFile(join.base, guards, files)
+	if len(files) == 0 {
+		return File{}
 	}
-	s.keep(join, q, f)
-	return f
+	return eitherFile(join.base, guards, files)
 }
 
 // touches says whether a program with no model is given a file, or its code names it.
