@@ -19,8 +19,8 @@ const (
 	// executables are never batch files. In cmd, a batch file that is started without `call` ends the script.
 	executables world.Names = "cargo cmake ctest dotnet go make pytest python"
 
-	// withoutTests are the options with which a test runner only builds or lists the tests.
-	withoutTests world.Names = "--no-run --list -list --list-tests --collect-only --co --dry-run --notest --help --version"
+	// withoutTests are the options with which any test runner only builds or lists the tests.
+	withoutTests world.Names = "--no-run --list --dry-run --help --version"
 	// secondTries are the options with which it repeats the tests that failed.
 	secondTries world.Names = "--lf --last-failed --rerun-failed --only-failures --onlyFailures"
 	buildVerbs  world.Names = "build check --build"
@@ -32,12 +32,7 @@ func hasAny(c *world.Command, words world.Names) bool {
 
 // judge reports whether a command is there to fail the job. by is the command that follows it, or nil.
 func judge(c, by *world.Command, cause world.LossCause) (traces []string, matters bool) {
-	verdict := work.IsTest(c)
-	if c.Name() == "make" {
-		// The folder of `make -C tests clean` is no target.
-		targets := world.ParseOptions(c.Args[1:], "-C -f").Operands
-		verdict = work.IsTest(c.With(slices.Concat(c.Args[:1], targets)))
-	}
+	verdict := runsTests(c)
 	sameProgram := by != nil && by.Arg(0) == c.Arg(0)
 	switch {
 	case cause == world.CmdGoesOn && !executables.Has(c.Name()), hasAny(c, withoutTests), hasAny(by, secondTries):
@@ -48,11 +43,29 @@ func judge(c, by *world.Command, cause world.LossCause) (traces []string, matter
 			traces = variant(c, by)
 		}
 		return traces, traces != nil
-	case verdict.Tests == value.Maybe:
+	case verdict == value.Maybe:
 		// A step that is named for tests, and runs a program of the workspace several times.
 		return nil, sameProgram && !c.OnPath() && c.Step != nil && namesTest(c.Step.Node.Get("name"))
 	}
-	return nil, verdict.Tests == value.Yes
+	return nil, verdict == value.Yes
+}
+
+func runsTests(c *world.Command) value.Truth {
+	words := make([]string, len(c.Args))
+	for i, arg := range c.Args {
+		words[i] = arg.String()
+	}
+	switch {
+	case knowledge.SkipsTests(words), c.Name() == "go" && hasAny(c, "-c -list"):
+		return value.No
+	case c.Name() == "make":
+		// The folder of `make -C tests clean` is no target.
+		targets := world.ParseOptions(c.Args[1:], "-C -f").Operands
+		return work.IsTest(c.With(slices.Concat(c.Args[:1], targets))).Tests
+	case (c.Name() == "sh" || c.Name() == "bash") && !hasAny(c, "-c -n"):
+		return work.IsTestLine(words).Tests
+	}
+	return work.IsTest(c).Tests
 }
 
 // variant returns the values of options in which a command differs from another, if it differs in nothing else.
