@@ -38,6 +38,9 @@ all:
 		{"the job may fail", []string{"steps:", "continue-on-error: true\n    steps:"}, ""},
 		{"a second try", script("pytest", "pytest --last-failed"), ""},
 		{"tests are only built", script("cargo test --no-run", "cargo test"), ""},
+		{"tests are skipped", script("./mvnw -B install -DskipTests", "./mvnw -B verify"), ""},
+		{"tests are listed", script("ctest -N", "tox -l", "npx vitest list", "npx jest --clearCache", "go test -c", "ctest"), ""},
+		{"a script named for tests", script("sh -e playTests.sh", "./fuzzer"), "sh -e playTests.sh"},
 		{"a reporter fails the job", []string{"run: echo done", "uses: dorny/test-reporter@v2"}, ""},
 		{"a build that the test needs", script("cargo build", "cargo test"), ""},
 		{"two configurations", script("dotnet build -c Debug", "dotnet build -c Release"), "dotnet build -c Debug"},
@@ -64,6 +67,7 @@ all:
 		{"the log is judged", onLinux(append(script("pytest | tee out.txt"), "echo done", "grep -v FAILED out.txt")), ""},
 		{"PIPESTATUS", onLinux(script("pytest | tee log", "exit ${PIPESTATUS[0]}")), ""},
 		{"before &&", onLinux(script("pytest && coverage xml", "coverage report")), "pytest"},
+		{"a chain that leaves a mark", onLinux(script("pytest && touch ok", "test -f ok")), ""},
 		{"a chain at the end", onLinux(script("pytest && coverage xml")), ""},
 		{"a chain that records the answer", onLinux(script("pytest && passed=1", "report $passed")), ""},
 	})

@@ -158,6 +158,7 @@ var windowsPath = regexp.MustCompile(`^[\w./` + value.Hole + `-]+(\\+[\w .*/` + 
 // arguments returns what a program gets for some words.
 func (sh *shell) arguments(words []expression) (args []value.Text) {
 	for _, word := range words {
+		earlier := len(sh.misreads)
 		for _, arg := range textsOf(sh.evaluate(word)) {
 			sh.reportUnexpanded(word, arg)
 			if sh.Runner.OS == runner.Windows && windowsPath.MatchString(arg.String()) {
@@ -167,6 +168,9 @@ func (sh *shell) arguments(words []expression) (args []value.Text) {
 			if arg.Len() > 0 || !sh.Legacy {
 				args = append(args, arg)
 			}
+		}
+		if len(sh.misreads) > earlier && len(args) > 0 && namesReport(args) {
+			sh.misreads = sh.misreads[:earlier]
 		}
 	}
 	sh.reportMisreads()

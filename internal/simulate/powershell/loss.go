@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -23,11 +25,22 @@ func (sh *shell) noteMisread(v variable) {
 		return
 	}
 	sh.misreads = append(sh.misreads, world.Loss{
-		Value: meant, At: sh.placeOf(v.text), Proved: true,
+		Value: meant, At: sh.placeOf(v.text),
 		Why:    fmt.Sprintf("PowerShell runs this step, and there %s is not the environment variable", v.text.String()),
 		Effect: "it is empty",
 		Cure:   "write $env:" + v.spelling + useBash,
 	})
+}
+
+// namesReport reports whether the last argument, or else the option before it, is about a log or a report.
+func namesReport(args []value.Text) bool {
+	own, _, hasValue := strings.Cut(args[len(args)-1].String(), "=")
+	if !hasValue && len(args) > 1 && strings.HasPrefix(args[len(args)-2].String(), "-") {
+		own = args[len(args)-2].String()
+	} else if !hasValue {
+		return false
+	}
+	return knowledge.HasWord(own, "log", "logger", "logfile", "report", "results", "junit", "junitxml", "title")
 }
 
 // reportMisreads reports what has been misread since the last call. It is called once

@@ -86,19 +86,20 @@ func TestWhatIsNotKnown(t *testing.T) {
 
 func TestLostValues(t *testing.T) {
 	for script, want := range map[string]string{
-		`build --target "$V"`:                                  "$V",
-		`if ($v -eq "1") { build }`:                            "$v",
-		`build -DV=$env:V`:                                     "-DV=$env:",
-		`echo "A=$env:V" >> $GITHUB_ENV`:                       "$GITHUB_ENV",
-		`echo "A=$V" >> "${GITHUB_OUTPUT}"`:                    "${GITHUB_OUTPUT}",
-		`"A=$env:V" | Out-File -FilePath $GITHUB_ENV -Append`:  "$GITHUB_ENV",
-		`build $env:V "-DV=$env:V" --v=$env:V -p:$env:V $NONE`: "",
-		"build\n$env:A = $env:V\n$env:B = 1":                   "$env:A",
-		"$env:A = $env:V\nbuild":                               "",
-		`echo "A=1" >> $GITHUB_ENV`:                            "",
-		"echo $V\nWrite-Host $V\nbuild":                        "",
-		"$V = 1\nbuild $V":                                     "",
-		"Invoke-Expression $code\nbuild $V":                    "",
+		`build --target "$V"`:                                         "$V",
+		`if ($v -eq "1") { build }`:                                   "$v",
+		`build -DV=$env:V`:                                            "-DV=$env:",
+		`echo "A=$env:V" >> $GITHUB_ENV`:                              "$GITHUB_ENV",
+		`echo "A=$V" >> "${GITHUB_OUTPUT}"`:                           "${GITHUB_OUTPUT}",
+		`"A=$env:V" | Out-File -FilePath $GITHUB_ENV -Append`:         "$GITHUB_ENV",
+		`build $env:V "-DV=$env:V" --v=$env:V -p:$env:V $NONE`:        "",
+		"build\n$env:A = $env:V\n$env:B = 1":                          "$env:A",
+		"$env:A = $env:V\nbuild":                                      "",
+		`build --logger "trx;LogFileName=$V.trx" --junitxml "$V.xml"`: "",
+		`echo "A=1" >> $GITHUB_ENV`:                                   "",
+		"echo $V\nWrite-Host $V\nbuild":                               "",
+		"$V = 1\nbuild $V":                                            "",
+		"Invoke-Expression $code\nbuild $V":                           "",
 	} {
 		if got := strings.Join(simulate(runner.Windows, script).values, " "); got != want {
 			t.Errorf("%s loses a value at %q, want %q", script, got, want)

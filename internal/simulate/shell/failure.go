@@ -27,7 +27,7 @@ func (sh *shell) noteGoingOn(ran, next *syntax.Stmt) {
 	switch {
 	case sh.has(ErrExit):
 		// What follows && may be there to act on the answer.
-		if !onlyActsOnAnswer(row.Y) {
+		if !keepsAnswer(row.Y) {
 			sh.loseFailure(row.X, next, world.Chained)
 		}
 	case sh.name.String() == "cmd":
@@ -54,7 +54,7 @@ func (sh *shell) loseFailure(lost, by *syntax.Stmt, cause world.LossCause) {
 	}
 	switch cmd := lost.Cmd.(type) {
 	case *syntax.BinaryCmd:
-		if cmd.Op == syntax.AndStmt && !onlyActsOnAnswer(cmd.Y) {
+		if cmd.Op == syntax.AndStmt && !keepsAnswer(cmd.Y) {
 			sh.loseFailure(cmd.X, by, cause)
 			sh.loseFailure(cmd.Y, by, cause)
 		}
@@ -71,6 +71,12 @@ func (sh *shell) loseFailure(lost, by *syntax.Stmt, cause world.LossCause) {
 		event.At = last.SpanAt(0, last.Len()).FirstLine()
 		sh.Emit(event)
 	}
+}
+
+// keepsAnswer reports whether a statement records an answer or acts on it, also by way of a file.
+func keepsAnswer(s *syntax.Stmt) bool {
+	name, _ := lastCall([]*syntax.Stmt{s})
+	return onlyActsOnAnswer(s) || world.Names("touch mkdir rm export").Has(name) || slices.ContainsFunc(s.Redirs, savesOutput)
 }
 
 func savesOutput(r *syntax.Redirect) bool {
