@@ -32,6 +32,7 @@ Examples:
   matrixvet --offline                  check it without the network
   matrixvet --diff                     show what --fix would change
   matrixvet --against origin/main      show what this branch changes, and fail only on new findings
+  matrixvet jobs --explain             show how each value becomes an image, and what was not followed
 
 To silence a finding, put "# matrixvet: ignore RULE" on its line. To turn a rule off,
 use the config file, .github/matrixvet.yaml.
