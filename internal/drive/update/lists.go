@@ -102,6 +102,9 @@ func (e *editor) add(ctx context.Context, v upkeep.Version) error {
 	if err := e.checkAdded(ctx, after, v); err != nil {
 		return err
 	}
+	for _, sentence := range upkeep.LeftAfterAdding(e.now.table, after.table, v) {
+		e.note("%s", sentence)
+	}
 	e.accept(after, upkeep.Step{Done: "added " + v.String(), Wanted: "add " + v.String()})
 	return nil
 }

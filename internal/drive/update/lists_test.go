@@ -67,6 +67,21 @@ func TestAListKeepsItsOrderAndStyle(t *testing.T) {
 			add, "include:\n- {py: '3.12'}\n- py: '3.13'\n  env: py313",
 			"include:\n- {py: '3.12'}\n- py: '3.13'\n  env: py313\n- py: '3.14'\n  env: py314",
 		},
+		"unsorted": {add, "py: [3.12, 3.13, 3.11]", "py: [3.12, 3.13, 3.14, 3.11]"},
+		"the same number by chance": {
+			add, "include:\n- {py: 3.12, env: 3.9}\n- {py: 3.13, env: 3.13}",
+			"include:\n- {py: 3.12, env: 3.9}\n- {py: 3.13, env: 3.13}\n- {py: 3.14, env: 3.13}",
+		},
+		"the same number in each entry": {
+			add, "include:\n- {py: 3.12, env: 3.12.x}\n- {py: 3.13, env: 3.13.x}",
+			"include:\n- {py: 3.12, env: 3.12.x}\n- {py: 3.13, env: 3.13.x}\n- {py: 3.14, env: 3.14.x}",
+		},
+		"a switch of one job": {
+			add, "include:\n- py: 3.12\n- py: 3.13\n  env: true", "include:\n- py: 3.12\n- py: 3.13\n  env: true\n- py: 3.14",
+		},
+		"a setting for the old runner": {
+			"runners", "include: [{py: 3.13, os: windows-2019, env: Studio 2019}]", "include: [{py: 3.13, os: windows-2019, env: Studio 2019}]",
+		},
 		"an entry for each version": {
 			add, "py: [3.12, 3.13]\ninclude: [{py: 3.12, env: py312}, {py: 3.13, env: py313}]",
 			"py: [3.12, 3.13, 3.14]\ninclude: [{py: 3.12, env: py312}, {py: 3.13, env: py313}, {py: 3.14, env: py314}]",

@@ -1,16 +1,13 @@
 package upkeep
 
 import (
-	"cmp"
 	"errors"
-	"regexp"
+	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/judge/coverage"
-	"github.com/matrixvet/matrixvet/internal/plan"
 )
 
 // Version is a series of a language.
@@ -118,20 +115,27 @@ func addTo(l []listed, newest string, v Version, pin Pinner) (edits []source.Edi
 	return edits, nil
 }
 
-// placeFor keeps a list's order, which is ascending unless its first series is above its last.
+// placeFor puts a series beside the nearest lower one: after it, unless the whole list descends.
 func placeFor(l []listed, series string) (beside int, after bool) {
 	numbered := slices.DeleteFunc(slices.Clone(l), func(own listed) bool { return own.run.Series == "" })
-	first, last := numbered[0], numbered[len(numbered)-1]
-	direction := cmp.Or(knowledge.CompareSeries(last.run.Series, first.run.Series), 1)
-	if direction < 0 && knowledge.CompareSeries(series, first.run.Series) > 0 {
-		return first.index, false
-	}
-	for _, own := range slices.Backward(numbered) {
-		if knowledge.CompareSeries(series, own.run.Series) == direction {
-			return own.index, true
+	order := func(a, b listed) int { return knowledge.CompareSeries(a.run.Series, b.run.Series) }
+	ascending := slices.SortedStableFunc(slices.Values(numbered), order)
+	descends := order(numbered[0], numbered[len(numbered)-1]) > 0 &&
+		slices.IsSortedFunc(numbered, func(a, b listed) int { return order(b, a) })
+	for _, own := range slices.Backward(ascending) {
+		if knowledge.CompareSeries(series, own.run.Series) <= 0 {
+			continue
 		}
+		if descends {
+			first := slices.IndexFunc(numbered, func(other listed) bool { return order(other, own) == 0 })
+			return numbered[first].index, false
+		}
+		return own.index, true
 	}
-	return first.index, false
+	if descends {
+		return numbered[len(numbered)-1].index, true
+	}
+	return numbered[0].index, false
 }
 
 // ownEntries returns where include entries name a version, if each of its axis's several versions has such an entry.
@@ -157,58 +161,24 @@ func ownEntries(model listed) (places []source.Span) {
 	return places
 }
 
-var (
-	numbersInText = regexp.MustCompile(`\d+(\.\d+)*`)
-	prerelease    = regexp.MustCompile(`[-.]?(dev|ea|alpha|beta|rc)[-.]?\d*$`)
-)
-
-// rewritten returns an item as it is for another version. at is where it names the run's.
-func rewritten(model item, run coverage.Run, at source.Span, v Version, pin Pinner) (string, error) {
-	old := run.Version.String()
-	bounds := numbersInText.FindStringIndex(old)
-	pinned, err := numbersLike(run, old[bounds[0]:bounds[1]], v, pin)
-	if err != nil {
-		return "", err
+// LeftAfterAdding says what a person must still look at, once a version is in the lists.
+func LeftAfterAdding(before, after *coverage.Table, v Version) (sentences []string) {
+	for _, own := range listedOf(runsOf(before, v.Language)) {
+		if own.run.Series == v.Series && own.isEntry() && own.axis() != nil {
+			const form = "The include entry at %s:%d names %s too. Remove it, unless you want both jobs."
+			sentences = append(sentences, fmt.Sprintf(form, own.at.File.Name, own.span().Line(), v))
+		}
 	}
-	wanted := old[:bounds[0]] + pinned.Numbers + prerelease.ReplaceAllString(old[bounds[1]:], "")
-	edit, _, ok := plan.Replacement(run.Version, 0, len(old), wanted)
-	if !ok || at.Text() != edit.Span.Text() {
-		return "", errors.New(run.Language.Title + " " + old + " is not written in one place")
+	for _, run := range runsOf(after, v.Language) {
+		var installed []string
+		for _, use := range run.Tools.Uses {
+			if series, _ := v.Language.Series(use.Asked.String()); use.Tool == v.Language.ID {
+				installed = append(installed, series)
+			}
+		}
+		if run.Series == v.Series && installed != nil && !slices.Contains(installed, v.Series) && !slices.Contains(installed, "") {
+			sentences = append(sentences, fmt.Sprintf("The job %s does not set up %s. Add it to its setup step.", run.Leg.Job.ID, v))
+		}
 	}
-	whole := model.span()
-	before, after := whole.Sub(0, at.Start-whole.Start).Text(), whole.Sub(at.End-whole.Start, whole.Len()).Text()
-	if strings.HasSuffix(before, "'") || strings.HasSuffix(before, `"`) {
-		edit.New = strings.Trim(edit.New, "'")
-	}
-	text := respelt(before, run.Series, v.Series) + edit.New + respelt(after, run.Series, v.Series)
-	if pinned.OldDigest != "" {
-		text = strings.ReplaceAll(text, pinned.OldDigest, pinned.Digest)
-	}
-	return text, nil
-}
-
-// numbersLike writes a series as closely as some old numbers name theirs.
-func numbersLike(run coverage.Run, old string, v Version, pin Pinner) (Pin, error) {
-	count := len(run.Language.Numbers(old))
-	switch {
-	case run.Language.Dotted(run.Version.String()) != run.Version.String():
-		return Pin{Numbers: strings.ReplaceAll(v.Series, ".", "")}, nil
-	case count < run.Language.SeriesLength:
-		return Pin{Numbers: strings.TrimSuffix(v.Series, ".0")}, nil
-	case count == run.Language.SeriesLength:
-		return Pin{Numbers: v.Series}, nil
-	}
-	return pin(run)
-}
-
-// respelt moves the other values of an entry that repeat its series, such as a name or py313.
-func respelt(text, old, series string) string {
-	// A number with no dot may be anything.
-	if !strings.Contains(old, ".") {
-		return text
-	}
-	alone := regexp.MustCompile(`(^|[^\d.])` + regexp.QuoteMeta(old) + `($|[^\d.])`)
-	squeezed := regexp.MustCompile(`\b(py|cp)` + strings.ReplaceAll(old, ".", "") + `\b`)
-	text = alone.ReplaceAllString(text, "${1}"+series+"${2}")
-	return squeezed.ReplaceAllString(text, "${1}"+strings.ReplaceAll(series, ".", ""))
+	return sentences
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/judge/coverage"
 	"github.com/matrixvet/matrixvet/internal/plan"
@@ -93,6 +94,7 @@ type listed struct {
 // entry that hands a version to jobs which other keys make.
 func listedOf(runs []coverage.Run) (all []listed) {
 	for _, run := range runs {
+		run = byItsAxis(run)
 		part, _ := run.Written()
 		found, ok := itemAt(run.Workflow.Repo, part.At)
 		if !ok {
@@ -109,6 +111,22 @@ func listedOf(runs []coverage.Run) (all []listed) {
 		}
 	}
 	return all
+}
+
+// byItsAxis gives a run the value of the axis that names its series, where an include entry
+// spells that value anew for it, as net9.0 does 9.0.x.
+func byItsAxis(run coverage.Run) coverage.Run {
+	m, key := run.Leg.Job.Matrix, run.Version.Key()
+	if m == nil || key == "" || run.Series == "" || run.Combination.Added || m.Axis(strings.Split(key, ".")[0]) != nil {
+		return run
+	}
+	for _, axis := range m.Axes {
+		own := run.Leg.Matrix.Get(axis.Key).Text
+		if series, _ := run.Language.Series(own.String()); series == run.Series && run.Language == knowledge.DotNet {
+			run.Version = own
+		}
+	}
+	return run
 }
 
 // byList groups versions by their list, in the order in which the lists first come.

@@ -11,9 +11,14 @@ import (
 type list struct {
 	at    source.Span
 	items []source.Span
+	// fields holds those of each item that is a mapping.
+	fields [][]field
 	// flow means that it stands in brackets.
 	flow bool
 }
+
+// field is one key of an entry, with its value.
+type field struct{ key, value source.Span }
 
 // listOf reads a sequence, whose text lies at an offset in a file. It fails where an item is an alias.
 func listOf(n *source.Node, file *source.File, offset int) (list, bool) {
@@ -27,7 +32,13 @@ func listOf(n *source.Node, file *source.File, offset int) (list, bool) {
 			return l, false
 		}
 		end = item.Span.End
-		l.items = append(l.items, moved(item.Span))
+		var fields []field
+		for _, pair := range item.Pairs {
+			if item.Span.Contains(pair.Value.Span) {
+				fields = append(fields, field{moved(pair.Key.Span), moved(pair.Value.Span)})
+			}
+		}
+		l.items, l.fields = append(l.items, moved(item.Span)), append(l.fields, fields)
 	}
 	return l, true
 }

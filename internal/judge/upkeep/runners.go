@@ -66,6 +66,9 @@ func (m *RunnerMove) add(job *coverage.Job, successor string) {
 		m.Left = "it is not written in one place in this repository"
 		return
 	}
+	if key := keyTiedTo(written, job.Matrix); key != "" {
+		m.Left = "its " + key + " is for that runner"
+	}
 	for leg := job.Leg; leg != nil; leg = leg.Job.Caller {
 		if leg.Job.Workflow.File.URL == "" {
 			edits = append(edits, comparisons(leg.Job.Node.Span, written.String(), successor)...)
@@ -82,6 +85,19 @@ func (m *RunnerMove) add(job *coverage.Job, successor string) {
 			m.Edits = append(m.Edits, edit)
 		}
 	}
+}
+
+// keyTiedTo returns a matrix key whose value is a phrase with the label's release in it, as
+// "Visual Studio 16 2019" is for windows-2019. The successor would not have that.
+func keyTiedTo(label value.Text, matrix value.Value) string {
+	_, release, _ := strings.Cut(label.String(), "-")
+	for _, f := range matrix.Fields {
+		words := strings.Fields(f.Value.Text.String())
+		if f.Key != "name" && len(words) > 1 && slices.Contains(words, release) {
+			return f.Key
+		}
+	}
+	return ""
 }
 
 // comparisons edits the places where a job's expressions and scripts compare something with a label.
