@@ -139,7 +139,8 @@ func TestLinksLeadSomewhere(t *testing.T) {
 			if link[1] != "" {
 				target = filepath.Join(filepath.Dir(page), link[1])
 			}
-			text, err := os.ReadFile(target)
+			_, err := os.Stat(target)
+			text, _ := os.ReadFile(target) // a folder has no headings
 			found := link[2] == ""
 			for line := range strings.Lines(string(text)) {
 				heading := notInAnchor.ReplaceAllString(strings.ToLower(strings.TrimLeft(line, "# ")), "")

@@ -49,6 +49,8 @@ type Language struct {
 	Tests []string
 	// TestsByDefault are the programs whose default task is, by custom, the tests.
 	TestsByDefault []string
+	// OwnVersionActions may test a project under versions that they fetch themselves.
+	OwnVersionActions []string
 	// Chores are the commands that only install or ask, written in the same way.
 	Chores []string
 	// RunsOn is the ID of another language whose version its programs use too.

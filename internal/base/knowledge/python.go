@@ -39,8 +39,9 @@ var Python = register(Language{
 
 	Programs: strings.Fields("python python3 pip pip3 pytest py.test coverage nose2"),
 	// A module that python -m runs counts as a program.
-	Tests:  slices.Concat(strings.Fields("pytest py.test unittest nose2"), []string{"coverage run"}),
-	Chores: strings.Fields("pip pip3 ensurepip"),
+	Tests:             slices.Concat(strings.Fields("pytest py.test unittest nose2"), []string{"coverage run", "manage.py test", "django-admin test", "poe test"}),
+	OwnVersionActions: []string{"pypa/cibuildwheel"},
+	Chores:            strings.Fields("pip pip3 ensurepip"),
 
 	Switchers:   strings.Fields("pyenv conda mamba micromamba"),
 	ChosenBy:    `UV_PYTHON|python-version|--python|python pin|venv`,

@@ -22,7 +22,7 @@ var Ruby = register(Language{
 	Manifests:    []Manifest{{File: "*.gemspec", Pattern: `\.required_ruby_version\s*=\s*([^#\n]+)`, Notation: GemRequirement}},
 
 	Programs:       strings.Fields("ruby bundle rake rspec gem"),
-	Tests:          []string{"rspec", "rake test", "rake spec"},
+	Tests:          []string{"rspec", "rake test", "rake spec", "rails test"},
 	TestsByDefault: []string{"rake"},
 	Chores:         append(commands("bundle", "install update config lock list check env cache clean"), "gem"),
 

@@ -145,7 +145,9 @@ func (d *difference) findValuesOf(job *coverage.Job, runs []coverage.Run, held v
 	for _, v := range job.Values() {
 		text, subject := withoutDigest(strings.TrimSpace(v.String())), subjectOf(v.Key())
 		if picksRunner(job, v) {
-			if successor == nil && !d.losesPlatform(job) && runner.IsHosted(text) && held.now[""][strings.ToLower(text)] == nil {
+			label := strings.ToLower(text)
+			moved := held.now[""][runner.Retired[label].Successor] != nil && runner.Retired[label].Successor != ""
+			if successor == nil && !moved && !d.losesPlatform(job) && runner.IsHosted(text) && held.now[""][label] == nil {
 				said = true
 				d.add(Dropped{Value: text}, "", job, v.At())
 			}

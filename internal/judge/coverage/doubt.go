@@ -93,6 +93,27 @@ func Clauses(doubts []Doubt) (clauses []string) {
 	return clauses
 }
 
+// UnclearJobs lists the ids of the jobs that run code of which it cannot be told whether it tests,
+// where no other job tests their version on their system.
+func (t *Table) UnclearJobs() (ids []string) {
+	type cell struct {
+		language *knowledge.Language
+		name     string
+		platform Platform
+	}
+	tested := map[cell]bool{}
+	for _, r := range t.Runs {
+		own := cell{r.Language, r.Name(), r.Platform()}
+		tested[own] = tested[own] || r.IsTested()
+	}
+	for _, r := range t.Runs {
+		if r.MayTest() && !tested[cell{r.Language, r.Name(), r.Platform()}] && !slices.Contains(ids, r.ID().ID) {
+			ids = append(ids, r.ID().ID)
+		}
+	}
+	return ids
+}
+
 // Hides reports whether tests under a language may stand behind the doubt. A computed
 // matrix hides none: each version that it decides has a doubt of its own.
 func (d Doubt) Hides(language *knowledge.Language) bool {

@@ -9,6 +9,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/observe/tools"
+	"github.com/matrixvet/matrixvet/internal/observe/work"
 	"github.com/matrixvet/matrixvet/internal/read/manifest"
 )
 
@@ -65,11 +66,25 @@ func isJustBelow(language *knowledge.Language, floor, tested string) bool {
 }
 
 func (t *Table) mayTest(language *knowledge.Language, series string) bool {
-	return t.Hides(language) || slices.ContainsFunc(t.Jobs, func(job *Job) bool { return job.means(language, series) }) ||
-		slices.ContainsFunc(t.Runs, func(r Run) bool {
-			floats := r.Series == "" && !r.FollowsNewest() && r.alias() != knowledge.NoSeries
-			return r.Language == language && r.MayTest() && (r.Series == series || floats)
-		})
+	reaches := func(job *Job) bool { return job.means(language, series) || job.bringsOwnVersions(language) }
+	return t.Hides(language) || slices.ContainsFunc(t.Jobs, reaches) || slices.ContainsFunc(t.Runs, func(r Run) bool {
+		floats := r.Series == "" && !r.FollowsNewest() && r.alias() != knowledge.NoSeries
+		return r.Language == language && r.MayTest() && (r.Series == series || floats || r.mayImplement(series))
+	})
+}
+
+// mayImplement reports whether a run is of another implementation that may be of a series.
+// JRuby 9.4 is Ruby 3.1 by a numbering of its own, while PyPy's number is the Python's.
+func (r Run) mayImplement(series string) bool {
+	version := r.Version.String()
+	return r.Language.IsOtherImplementation(version) && (r.Language == knowledge.Ruby || strings.HasSuffix(version, series))
+}
+
+// bringsOwnVersions reports whether a job uses an action that may test under versions of its own choosing.
+func (j *Job) bringsOwnVersions(language *knowledge.Language) bool {
+	return j.Start != ByHand && slices.ContainsFunc(j.Work.Actions, func(a work.Action) bool {
+		return slices.Contains(language.OwnVersionActions, a.Name)
+	})
 }
 
 // means reports whether a job that tests is meant to reach down to a series, however that is then lost. Other rules say how.

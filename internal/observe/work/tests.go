@@ -68,7 +68,7 @@ func IsTest(c *world.Command) Verdict {
 	for i := range words {
 		words[i] = c.Args[i].String()
 	}
-	verdict := IsTestLine(words)
+	verdict := IsTestLine(withDefaultTask(words, c))
 	// What a model of plumbing starts has events of its own.
 	if verdict.Tests == value.Maybe && (c.Knowledge == world.Followed || isPlumbing) {
 		verdict.Tests = value.No

@@ -10,6 +10,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/ask/lifecycle"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/judge/coverage"
+	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/tell/safe"
 )
 
@@ -166,6 +167,9 @@ func tableNotes(t *coverage.Table, grids []coverage.Grid, lists lifecycle.Lists)
 		if used[mark] {
 			notes = append(notes, markMeanings[mark])
 		}
+	}
+	if jobs := t.UnclearJobs(); used[coverage.Unsure] && jobs != nil {
+		notes = append(notes, "Not worked out: whether tests run in "+rule.List(jobs)+".")
 	}
 	for _, clause := range coverage.Clauses(t.Doubts) {
 		notes = append(notes, "Not worked out: "+clause+".")
