@@ -2,11 +2,13 @@ package rule
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/observe"
 	"github.com/matrixvet/matrixvet/internal/plan"
+	"github.com/matrixvet/matrixvet/internal/read/workflow"
 )
 
 var artifactName = &Rule{
@@ -14,7 +16,7 @@ var artifactName = &Rule{
 	Summary: "an artifact name that several jobs upload, or that GitHub refuses",
 	Doc: "From version 4 of `actions/upload-artifact`, a name can be uploaded only once in a run. The second upload fails its job. For an action that is pinned to a commit, the version is read from the comment after it. With no such comment it is taken to be 4 or later.\n\n" +
 		"The rule counts only the jobs in which the step's `if` lets it run. A value such as `github.sha` is the same in every job, so it does not make a name differ.\n\n" +
-		"The finding is a warning where the step runs only after a failure, or is allowed to fail. Uploads with `overwrite: true`, `archive: false` or `if-no-files-found: ignore` are left alone.\n\n" +
+		"The finding is a warning where the step runs only after a failure, or is allowed to fail. It is a notice where the script just before it runs in only some jobs, since the others may have no files. Uploads with `overwrite: true`, `archive: false` or `if-no-files-found: ignore` are left alone.\n\n" +
 		"A name also may not hold a line break or any of `\" : < > | * ? \\ /`. That is reported where the name has a matrix value in it, such as an image or a platform.",
 	Wrong: `
 build:
@@ -51,11 +53,26 @@ build:
 				if ok && !clash {
 					first[key] = uploader{leg, upload}
 				} else if ok && earlier.leg != leg {
-					p.report(leg.Job, clashFinding(upload, earlier.Upload), earlier.leg, leg)
+					f := clashFinding(upload, earlier.Upload)
+					if mayHaveNoFiles(leg, upload) {
+						f.Severity, f.Effect = Notice, "if more than one of them has files to upload, the second upload fails"
+					}
+					p.report(leg.Job, f, earlier.leg, leg)
 				}
 			}
 		}
 	},
+}
+
+// mayHaveNoFiles reports whether the script just before an upload runs in some of the jobs only.
+// It may be what makes the files, and an upload that finds none passes.
+func mayHaveNoFiles(leg *plan.Leg, upload observe.Upload) bool {
+	i := slices.IndexFunc(leg.Job.Steps, func(step *workflow.Step) bool { return step.Node == upload.Step.Node })
+	if i < 1 || upload.Step.If != nil || upload.With.Get("if-no-files-found").Text.String() == "error" {
+		return false
+	}
+	before := leg.Job.Steps[i-1]
+	return before.Run != nil && (strings.Contains(before.If.String(), "matrix.") || strings.Contains(before.If.String(), "runner."))
 }
 
 // refusedInNames follows validateArtifactName in the artifact package of actions/toolkit.

@@ -46,6 +46,9 @@ test:
 				if problem.UnknownKey != "" {
 					f.Suggestion = suggest.Nearest(problem.UnknownKey, axisKeys(job.Matrix))
 					f.Message += suggest.DidYouMean(problem.UnknownKey, axisKeys(job.Matrix))
+					if len(job.Matrix.Include) == 0 {
+						f.Advice = "name " + either(axisKeys(job.Matrix))
+					}
 				}
 				p.report(job, f)
 			}

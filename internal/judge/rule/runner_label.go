@@ -12,7 +12,7 @@ import (
 )
 
 var runnerLabel = &Rule{
-	ID: "runner-label", Severity: Warning,
+	ID: "runner-label", Cause: true, Severity: Warning,
 	Summary: "a label of a GitHub-hosted runner that is retired or misspelt",
 	Doc: "A job with such a label waits for a runner that never comes.\n\n" +
 		"A label that matrixvet does not know is left alone, since it may be that of your own runner. So is a job that has more than one label or names a runner group.\n\n" +
@@ -39,7 +39,7 @@ test:
 			if slices.Contains(runner.Current, name) {
 				continue
 			}
-			f := Finding{Value: name, causes: placesOf(value.OfText(label)), Effect: "the job waits for a runner that never comes"}
+			f := Finding{Value: name, standsAlone: true, causes: placesOf(value.OfText(label)), Effect: "the job waits for a runner that never comes"}
 			meant := misspeltLabel(name)
 			if retired, ok := runner.Retired[name]; ok {
 				meant = retired.Successor
@@ -48,7 +48,7 @@ test:
 					f.Message += fmt.Sprintf(" (its end was announced for %s)", retired.Date)
 				}
 			} else if meant != "" {
-				f.Message = quote(label.String()) + " is not a GitHub-hosted runner"
+				f.Message, f.standsAlone = quote(label.String())+" is not a GitHub-hosted runner", false
 				f.Advice = fmt.Sprintf("did you mean %s?", meant)
 				if end, ok := runner.Ending[meant]; ok {
 					f.Advice = fmt.Sprintf("use %s, since GitHub ends %s on %s", end.Successor, meant, end.Date)

@@ -54,7 +54,19 @@ var shardGap = &Rule{
 		}
 		partial = slices.DeleteFunc(partial, func(s *suite) bool { return s.lacking(s.runs) == nil })
 		byTotal := map[int]map[int]bool{}
-		for _, s := range partial {
+		// The rest of a suite may run in another workflow.
+		var everywhere []*suite
+		for _, w := range p.all {
+			for _, job := range w.Jobs {
+				if partial != nil && w.Repo == p.Repo {
+					everywhere = append(everywhere, suitesOf(job)...)
+				}
+			}
+		}
+		for _, s := range everywhere {
+			if s.lacking(s.runs) == nil {
+				continue
+			}
 			if byTotal[s.total] == nil {
 				byTotal[s.total] = map[int]bool{}
 			}

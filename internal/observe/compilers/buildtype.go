@@ -35,8 +35,10 @@ func (o *cmakeObserver) isMultiConfig(c *configuration) value.Truth {
 		generator = variable(&c.Site, "CMAKE_GENERATOR")
 	}
 	name, system := generator.String(), variable(&c.Site, "RUNNER_OS")
+	// CMake reads this file before it picks the generator.
+	mayPreload := !c.Stat(world.Resolve(c.source, "PreLoad.cmake")).Lacking()
 	switch {
-	case !generator.Known(), name == "" && (o.otherCMake || !system.Known()):
+	case !generator.Known(), name == "" && (o.otherCMake || mayPreload || !system.Known()):
 		return value.Maybe
 	case name == "":
 		// Visual Studio is the default on Windows.

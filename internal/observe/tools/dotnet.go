@@ -21,6 +21,11 @@ func (o *Observer) dotnet(args arguments, p place) {
 	}
 	o.relay(p.Site, args...)
 	outcomes := o.dotnetVersion(p)
+	// With this, a program runs on the newest runtime, whichever SDK global.json names.
+	if _, rollsForward := args.option("--roll-forward"); rollsForward || p.setsAny("DOTNET_ROLL_FORWARD") {
+		outcomes = append(outcomes, o.everSet(slot{tool: dotnet}, p)...)
+		outcomes = append(outcomes, o.everSet(slot{tool: dotnet, kind: installed}, p)...)
+	}
 	if framework, given := args.option("-f --framework"); given {
 		outcomes = append(asFallbacks(outcomes), written(Argument, framework, "--framework")...)
 	}
