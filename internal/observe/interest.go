@@ -58,7 +58,7 @@ type rest struct {
 	// Reach is nil where they are of interest in any state of the job.
 	*reach.Reach
 	// The flags say that they have a word of such a kind.
-	runsLanguage, usesValues, mayBuildImage bool
+	usesValues, mayBuildImage bool
 	// nearProject means that a language's files are in sight, so that its version may be known without a setup.
 	nearProject bool
 }
@@ -149,7 +149,7 @@ func (i *interest) isNeedless(offer *world.Offer) bool {
 	switch {
 	case r.Reach == nil, !r.Holds(offer.File), isOpen && r.nearProject:
 		return false
-	case r.runsLanguage && (i.equipped || r.nearProject), r.usesValues && i.hasValues, r.mayBuildImage && i.feedsOthers:
+	case r.usesValues && i.hasValues, r.mayBuildImage && i.feedsOthers:
 		return false
 	}
 	return i.isGivenNothingNew(r, offer.Command)
@@ -206,7 +206,7 @@ func (l *reaches) from(job *workflow.Job, step *workflow.Step, repository world.
 			return slices.ContainsFunc(l.ProjectFiles, all.Sees) || slices.ContainsFunc(l.VersionFiles, all.Sees)
 		}
 		return &rest{
-			Reach: all, runsLanguage: all.Any(runsLanguage), usesValues: all.Any(usesValue),
+			Reach: all, usesValues: all.Any(usesValue),
 			mayBuildImage: all.Any(buildsImage),
 			nearProject:   slices.ContainsFunc(knowledge.Languages, hasProject),
 		}
@@ -259,7 +259,7 @@ const (
 var imagePrograms = sync.OnceValue(func() map[string]world.Program { return images.Models().Programs })
 
 func alwaysMatters(word string) bool {
-	return word == reach.Expression || clusterWords.Has(word) ||
+	return word == reach.Expression || runsLanguage(word) || clusterWords.Has(word) ||
 		runnerWords.Has(word) || otherShells.Has(word) || versionManagers.Has(word)
 }
 
@@ -272,12 +272,13 @@ func buildsImage(word string) bool {
 
 // mayTest reports whether a command with such a word may be a test, or lead to one.
 func mayTest(word string) bool {
-	return word == reach.Repeated || knowledge.NamesTest(word) || knowledge.IsTestProgram(word) || runsLanguage(word) ||
-		world.IsScript(word, "") || world.Names("make MAKE cmake").Has(word)
+	return word == reach.Repeated || knowledge.NamesTest(word) || knowledge.IsTestProgram(word) ||
+		strings.HasSuffix(word, ".sh") || strings.HasSuffix(word, ".bash") || world.Names("make MAKE cmake").Has(word)
 }
 
+// runsLanguage matters even where no language is set up: the coverage table tells of tests whose version is not known.
 func runsLanguage(word string) bool { return knowledge.OfProgram(word) != nil }
 
 func matters(word string) bool {
-	return alwaysMatters(word) || runsLanguage(word) || usesValue(word)
+	return alwaysMatters(word) || usesValue(word)
 }

@@ -1,6 +1,7 @@
 package reach
 
 import (
+	"path"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/source"
@@ -17,9 +18,12 @@ type code struct {
 
 func readCode(file *source.File) *code {
 	c := &code{always: words{}}
-	if world.IsMakefile(file.Name) {
+	switch {
+	case world.IsMakefile(file.Name):
 		c.readMakefile(file.Text)
-	} else {
+	case describesImage(path.Base(file.Name)):
+		c.always.addLine(file.Text, steers)
+	default:
 		// A script can hand any variable to a function or a loop that tests it.
 		c.always.addScript(file.Text, steers, goingOnIn(file.Text))
 	}
