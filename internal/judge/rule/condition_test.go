@@ -115,3 +115,18 @@ test:
 		{"the value may have been renamed", []string{"'3.9'", "'3.11'"}, "warning dead-condition matrix.api == '3.11'"},
 	})
 }
+
+func TestAPieceOfAVersion(t *testing.T) {
+	tryEdits(t, `
+test:
+  strategy:
+    matrix:
+      python: [3.9, '3.10', 3.11]
+  steps:
+    - run: ./test ${{ matrix.python }}`, []matrixEdit{
+		{"a comma for a dot", []string{"'3.10'", "3,10"}, "warning stray-punctuation 3,10 -> '3.10'"},
+		{"what an edit left", []string{"'3.10'", "8"}, "warning stray-punctuation 8"},
+		{"a bare major", []string{"'3.10'", "3"}, ""},
+		{"no dot on purpose", []string{"'3.10'", "38"}, ""},
+	})
+}

@@ -17,7 +17,8 @@ var strayPunctuation = &Rule{
 	Summary: "a comma, quote or bracket that became part of a value",
 	Doc: "In a list that is written with dashes, a comma after a value does not separate anything. YAML keeps it as part of the value. The same goes for a closing quote or bracket that was never opened.\n\n" +
 		"The rule looks only at values of one word. It reports a comma after a version or a runner label. After any other word, it reports a comma only if some value of the same key has none.\n\n" +
-		"`--fix` removes the character.",
+		"`--fix` removes the character.\n\n" +
+		"A comma for a dot, as in `3,10`, leaves a piece of a version in a language's list. Such a piece is a warning.",
 	Wrong: `
 test:
   strategy:
@@ -41,6 +42,7 @@ test:
 			if job.Matrix == nil {
 				continue
 			}
+			p.reportBrokenVersions(job)
 			byKey := map[string][]*source.Node{}
 			var keys []string
 			scalarsByKey(job.Matrix.Node, "", func(key string, n *source.Node) {
