@@ -30,12 +30,12 @@ test:
       service: [api, `
 
 var missingTarget = &Rule{
-	ID: "missing-target", Severity: Warning,
+	ID: "missing-target", Severity: Error,
 	Summary: "a matrix value that names a folder, file or make target that is not there",
 	Doc: "When a folder or a file is renamed, the matrix entry that leads to it is easily forgotten. " +
 		"The rule follows each value to a working directory, a script, a makefile, a make target, a Dockerfile, a Gemfile, a requirements file or an environment of tox. " +
 		"It says nothing if an earlier step may have created the path, which any program that matrixvet does not know can do. " +
-		"A plain install or build, such as `npm ci` or `go build`, is presumed to create nothing beside the paths that the other values lead to. " +
+		"A plain install or build, such as `npm ci` or `go build`, is presumed to create nothing beside the paths that the other values lead to, and the finding is then a warning. " +
 		"That does not hold if the command gets a matrix value or an output folder, or if package.json has workspaces or an install script.\n\n" +
 		"A make target is reported for as long as no step has changed the makefile. So is a Dockerfile that `docker/build-push-action` takes from the commit.",
 	Wrong: missingTargetStart + "billing" + missingTargetRest,
@@ -77,6 +77,10 @@ func missingFinding(leg *plan.Leg, missing *writes.Missing) Finding {
 		Message: fmt.Sprintf("the repository has no %s %s", missing.Kind, quote(missing.Path.String())),
 		Effect:  "no earlier step creates it, so the job fails there",
 		Advice:  "correct the entry, or remove it",
+	}
+	// After an install, it rests on what such a program is presumed to write.
+	if missing.AfterChores || leg.ContinueOnError.Truth() != value.No {
+		f.Severity = Warning
 	}
 	if missing.Kind == "target" {
 		f.Message, f.Effect = "the makefile has no target "+quote(missing.Path.String()), "make stops with an error, and the job fails"

@@ -42,9 +42,13 @@ func (o *Observer) expectRequirements(c *world.Command) {
 // expectGemfileOf follows detectGemfiles in ruby/setup-ruby's bundler.js, which fails where
 // BUNDLE_GEMFILE names no file.
 func (o *Observer) expectGemfileOf(a *world.ActionUsed) {
-	if a.Name == "ruby/setup-ruby" {
-		o.expectGemfile(&a.Site, world.Resolve(world.Workspace, a.Input("working-directory").String()))
+	if a.Name != "ruby/setup-ruby" {
+		return
 	}
+	// A job that may fail is still meant to get as far as its tests.
+	site := a.Site
+	site.Tolerated = a.Tolerated && (a.Step.Caller != nil || a.Step.If != nil || a.Step.Node.Get("continue-on-error") != nil)
+	o.expectGemfile(&site, world.Resolve(world.Workspace, a.Input("working-directory").String()))
 }
 
 func (o *Observer) expectGemfile(at *world.Site, dir string) {
