@@ -112,7 +112,8 @@ func (i *interest) command(c *world.Command) {
 	if versionManagers.Has(c.Name()) {
 		i.equip()
 	}
-	isSure := c.Step != nil && c.Guard == c.Step.Guard && c.Step.Condition.Len() == 0 && !c.Step.AfterFailure && !c.Step.Aside
+	isSure := c.Step != nil && c.Guard == c.Step.Guard && c.Step.Condition.Len() == 0 &&
+		!c.Step.AfterFailure && !c.Step.Aside
 	if isSure && !i.tested && c.Stack == nil {
 		i.tested = work.IsTest(c).Tests == value.Yes
 	}

@@ -21,7 +21,8 @@ const (
 
 func goingOnIn(script string) goingOn {
 	first, _, _ := strings.Cut(script, "\n")
-	if strings.Contains(script, "\nset -e") || strings.Contains(script, "\nset -o errexit") || strings.Contains(first, " -e") {
+	setsIt := strings.Contains(script, "\nset -e") || strings.Contains(script, "\nset -o errexit")
+	if setsIt || strings.Contains(first, " -e") {
 		return beforeAnd
 	}
 	return always
@@ -65,7 +66,8 @@ const (
 	// openers stand before a command.
 	openers world.Names = "then else do { ! time sudo env exec command"
 	// ownCommands start no program whose failure could matter, or ask for the status.
-	ownCommands world.Names = "if elif while until for case test [ [[ . source echo printf cd export local set rm mkdir cp mv cat grep"
+	ownCommands world.Names = `if elif while until for case test [ [[ . source
+		echo printf cd export local set rm mkdir cp mv cat grep`
 	// enders stand after && where the failure is what the script hopes for.
 	enders world.Names = "exit return break continue die"
 )

@@ -118,9 +118,14 @@ func eitherDisk(base *value.Guard, guards []*value.Guard, ways []Disk) Disk {
 	for _, way := range ways {
 		joined.age = max(joined.age, way.last.age+1)
 	}
+	// Ways that leave a script one after another share most of their changes.
+	seen := map[*change]bool{}
 	for i, way := range ways {
 		guards[i].Note(base, joined.age)
-		for c := way.last; c != shared; c = c.before {
+		for c := way.last; c != shared && !seen[c]; c = c.before {
+			if len(ways) > 2 {
+				seen[c] = true
+			}
 			if c.op == opJoin {
 				joined.inside = append(joined.inside, c.inside...)
 			} else {
