@@ -56,7 +56,7 @@ func runsTests(c *world.Command) value.Truth {
 		words[i] = arg.String()
 	}
 	switch {
-	case knowledge.SkipsTests(words), c.Name() == "go" && hasAny(c, "-c -list"):
+	case c.Name() == "go" && hasAny(c, "-c -list"):
 		return value.No
 	case c.Name() == "make":
 		// The folder of `make -C tests clean` is no target.

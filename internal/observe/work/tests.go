@@ -81,6 +81,9 @@ const maxWords = 24
 
 // IsTestLine judges the words of a command line, of which there must be at least one.
 func IsTestLine(words []string) Verdict {
+	if knowledge.SkipsTests(words) {
+		return Verdict{Tests: value.No}
+	}
 	command := []string{words[0]}
 	for _, word := range words[1:] {
 		// Build tools take clean before the task that matters.
