@@ -9,7 +9,6 @@ import (
 const mavenSkips = "-DskipTests -DskipTests=true -Dmaven.test.skip -Dmaven.test.skip=true"
 
 // withoutTests holds, for a test runner, the words with which it only lists, prepares or skips the tests.
-// Source: each program's --help.
 var withoutTests = map[string]string{
 	"ctest":      "-N --show-only --show-only=json-v1 --print-labels",
 	"dotnet":     "--list-tests",

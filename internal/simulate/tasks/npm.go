@@ -10,7 +10,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-// The behaviour here was run with npm 11.19, pnpm 10.33 and Yarn 4.13. That of Yarn 1 is from its manual page on `yarn run`.
+// The behaviour here was run with npm 11.19, pnpm 10.33 and Yarn 4.13. That of Yarn 1 was not run.
 
 // manifest holds what a package.json says of scripts.
 type manifest struct {
