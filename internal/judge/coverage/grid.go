@@ -2,6 +2,8 @@ package coverage
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/ask/lifecycle"
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
@@ -41,9 +43,16 @@ func (t *Table) grid(language *knowledge.Language, list lifecycle.List) Grid {
 	g := Grid{Language: language, Platforms: PlatformsOf(runs), Undated: list.Err}
 	marks, series := MarksOf(runs, g.Platforms), t.seriesShown(language, runs, list)
 	for _, run := range runs {
+		candidates := []string{run.Series}
 		if run.Series == "" {
-			for _, candidate := range run.mayStandFor(series, list) {
-				marks.raise(candidate, run.Platform(), Unsure)
+			candidates = run.mayStandFor(series, list)
+		}
+		// A runner that is not known may be of any system.
+		for _, platform := range g.Platforms {
+			for _, candidate := range candidates {
+				if platform.MayBe(run.Platform()) && run.MayTest() {
+					marks.raise(candidate, platform, Unsure)
+				}
 			}
 		}
 	}
@@ -74,7 +83,9 @@ func (r Run) mayStandFor(series []string, list lifecycle.List) []string {
 	case knowledge.NoSeries:
 		return nil
 	case knowledge.SupportedSeries:
-		return slices.DeleteFunc(slices.Clone(series), func(own string) bool { return list.Of(own).Life == lifecycle.Ended })
+		return slices.DeleteFunc(slices.Clone(series), func(own string) bool {
+			return list.Of(own).Life == lifecycle.Ended || isShortLived(r.Language, own)
+		})
 	case knowledge.NewestSeries:
 		if released := list.Releases; released != nil {
 			return []string{released[len(released)-1].Series}
@@ -82,6 +93,13 @@ func (r Run) mayStandFor(series []string, list lifecycle.List) []string {
 		return series[max(0, len(series)-1):]
 	}
 	return series
+}
+
+// isShortLived reports whether a series is an odd release of Node.js, which never gets long-term
+// support. endoflife.date shows that up to 25.
+func isShortLived(language *knowledge.Language, series string) bool {
+	number, _ := strconv.Atoi(series) // one of Node.js is a number
+	return language == knowledge.Node && number%2 == 1 && number <= 25
 }
 
 // FollowsNewest reports whether the version is an alias such as stable.
@@ -132,6 +150,10 @@ func between(known []string) (series []string) {
 	for i := 1; i < len(known); i++ {
 		var gap []string
 		next := knowledge.Following(known[i-1])
+		// Where the old major ends is not known, but the new one starts at 0.
+		if major, _, dotted := strings.Cut(known[i], "."); dotted && !strings.HasPrefix(known[i-1], major+".") {
+			next = major + ".0"
+		}
 		for ; knowledge.CompareSeries(next, known[i]) < 0 && len(gap) < widestGap; next = knowledge.Following(next) {
 			gap = append(gap, next)
 		}

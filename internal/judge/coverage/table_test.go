@@ -53,7 +53,7 @@ func TestWhatCountsAsTested(t *testing.T) {
 		"the step may fail":    {[]string{"npm test", "npm test\n        continue-on-error: true"}, "node 22 may fail, node 23 -, node 24 may fail"},
 		"it only publishes":    {[]string{"npm test", "npm publish"}, ""},
 		"it cannot be read":    {[]string{"npm test", "node ci.js"}, "node 22 ?, node 23 -, node 24 ?"},
-		"an alias":             {[]string{"22, 24", "20, 22, lts/*"}, "node 20 yes, node 21 ?, node 22 yes, node lts/* yes"},
+		"an alias":             {[]string{"22, 24", "20, 22, lts/*"}, "node 20 yes, node 21 -, node 22 yes, node lts/* yes"},
 		"a later setup":        {[]string{"- run: npm test", "- {uses: actions/setup-node@v5, with: {node-version: 20}}\n      - run: npm test"}, "node 20 yes"},
 		"a tool beside it":     {[]string{"- run: npm test", "- {uses: actions/setup-go@v6, with: {go-version: '1.25'}}\n      - run: npm test"}, both},
 		"a call is not read":   {[]string{"npm test", "npm test\n  more:\n    uses: o/r/.github/workflows/t.yml@v1"}, "node 22 yes, node 23 ?, node 24 yes"},

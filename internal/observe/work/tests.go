@@ -188,6 +188,9 @@ func judgeLaunched(command []string, tool string) Verdict {
 		if language := testedBy(rest[i:]); language != nil {
 			return Verdict{value.Yes, language.ID}
 		}
+		if knowledge.IsEnvironmentRunner(rest[i]) {
+			return judge(rest[i:])
+		}
 	}
 	verdict.Tool = cmp.Or(verdict.Tool, tool)
 	return verdict
