@@ -60,10 +60,19 @@ func withoutConsequences(findings, elsewhere []*Finding) []*Finding {
 		}
 		return nil
 	}
+	// All causes are found before any level changes, so that the order of the rules does not matter.
+	caused := map[*Finding]*Finding{}
+	for _, f := range findings {
+		caused[f] = causeOf(f)
+	}
+	for _, f := range findings {
+		// A fault is as grave as the worst that it leads to.
+		for cause := caused[f]; cause != nil && cause.Severity < f.Severity; cause = caused[cause] {
+			cause.Severity = f.Severity
+		}
+	}
 	return slices.DeleteFunc(findings, func(f *Finding) bool {
-		if cause := causeOf(f); cause != nil {
-			// A fault is as grave as the worst that it leads to.
-			cause.Severity = max(cause.Severity, f.Severity)
+		if caused[f] != nil {
 			return true
 		}
 		// What fails a run without the findings from elsewhere must fail it with them too.
