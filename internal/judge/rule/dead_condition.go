@@ -18,7 +18,7 @@ var deadCondition = &Rule{
 	Doc: "A step whose `if` is false in every job never runs, and nobody notices because a skipped step does not fail. " +
 		"It happens when a matrix value is renamed or dropped, or when the value `true` is compared with the text `'true'`. " +
 		"The rule also reports one alternative of an `if`, or a test in a script, that misspells a value.\n\n" +
-		"It is a notice where another job runs the same step. It is one too where a version or a runner is gone, and only one alternative or an install step is left of it.\n\n" +
+		"It is a notice where another job runs the same step. It is one too where a version or a platform is gone, and only one alternative or an install step is left of it.\n\n" +
 		"These steps are meant not to run, and are left alone:\n\n" +
 		"- The step tests a switch that is off in every job, such as `debug: [false]`.\n" +
 		"- It only prints a message and fails, or it builds for CodeQL.\n" +

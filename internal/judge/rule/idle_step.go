@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
+	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/base/version"
@@ -93,8 +94,8 @@ func isAheadOf(text string, values []value.Value) bool {
 	})
 }
 
-// preparesDroppedValue reports whether the step only installs or selects something, for a version
-// or a runner that is older than all that are left. Its jobs are gone, so nothing is lost.
+// preparesDroppedValue reports whether the step only installs or selects something, for a version that is
+// older than all that are left, or a platform that is gone. Its jobs are gone, so nothing is lost.
 func (d deadStep) preparesDroppedValue() bool {
 	test, isTest := asValueTest(d.culprit)
 	if !isTest || test.Name != "==" {
@@ -105,7 +106,17 @@ func (d deadStep) preparesDroppedValue() bool {
 		otherStem, other := splitAtVersion(v)
 		return otherStem == stem && (other.Compare(digits) <= 0 || other.Within(digits.Numbers))
 	}
-	return digits.Numbers != nil && !slices.ContainsFunc(d.values, isNotNewer) && onlyPrepares(d.step)
+	isOlder := digits.Numbers != nil && !slices.ContainsFunc(d.values, isNotNewer)
+	return (isOlder || d.lacksPlatform(test.literal.Value.Text.String())) && onlyPrepares(d.step)
+}
+
+// lacksPlatform reports whether a text names a system or a processor that none of the key's values has.
+func (d deadStep) lacksPlatform(text string) bool {
+	system, processors := runner.Describe([]string{text}).OS, knowledge.ProcessorsIn(text)
+	return (system != "" || processors != nil) && !slices.ContainsFunc(shown(d.values), func(other string) bool {
+		sameProcessor := processors == nil || slices.Equal(knowledge.ProcessorsIn(other), processors)
+		return sameProcessor && (system == "" || runner.Describe([]string{other}).OS == system)
+	})
 }
 
 // splitAtVersion takes a value such as macos-13 or 3.9 apart.

@@ -24,6 +24,9 @@ func (o *Observer) action(a *world.ActionUsed) {
 	if !knowledge.IsRecordingAction(a.Name) {
 		o.variables(&a.Site, a.Name)
 	}
+	for _, key := range knowledge.MatrixKeysReadBy(a.Name) {
+		o.work(o.job.Matrix.Get(key).Text, Stop{At: a.At, Receiver: a.Name})
+	}
 	if a.With.Kind != value.Object {
 		o.work(a.With.Text, Stop{At: a.At, Receiver: a.Name})
 		return

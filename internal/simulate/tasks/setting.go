@@ -41,7 +41,7 @@ const (
 	// testRunners take their options from the command line, and not from npm's variables.
 	testRunners world.Names = "ava cypress jasmine jest karma mocha playwright tap vitest wdio"
 	// nativeSettings are read by node-gyp and its like, which a test run may start.
-	nativeSettings world.Names = "arch target target_arch platform runtime python msvs_version build-from-source"
+	nativeSettings world.Names = "arch target target_arch platform runtime python msvs_version build_from_source"
 )
 
 // reportSettings reports the matrix values that npm swallows.
@@ -51,7 +51,7 @@ func reportSettings(m *world.Machine, c *world.Command, q request, f file, p *ma
 			continue
 		}
 		testRunner := p.testRunner(q.name.String(), 0)
-		if testRunner == "" || nativeSettings.Has(s.name) || mayRead(m, c, f, s.variable()) {
+		if testRunner == "" || nativeSettings.Has(strings.ReplaceAll(s.name, "-", "_")) || mayRead(m, c, f, s.variable()) {
 			notFollowed(m, c, "what reads "+s.variable(), []value.Text{s.written})
 			continue
 		}

@@ -30,7 +30,7 @@ jobs:
     runs-on: ubuntu-24.04
     steps: [{run: bash lint.sh}]
 -- lint.sh --
-if then
+if then kind create cluster
 `
 
 func TestJobsNamesWhatWasNotFollowed(t *testing.T) {
