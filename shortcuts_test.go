@@ -68,3 +68,18 @@ func TestShortcutsChangeNothingInCorpus(t *testing.T) {
 		t.Run(filepath.Base(dir), func(t *testing.T) { compareShortcuts(t, dir) })
 	}
 }
+
+func TestAHelperScriptIsNoTestedVersion(t *testing.T) {
+	files := []string{
+		workflowPath, "on: push\njobs:\n  test:\n    runs-on: ubuntu-latest\n    steps:\n      - run: make test\n",
+		"Makefile", "test:\n\tpython3 test-list.py\n",
+	}
+	for project, listed := range map[string]bool{"main.c": false, "pyproject.toml": true} {
+		dir := repository(t, append(files, project, "")...)
+		compareShortcuts(t, dir)
+		_, table, _ := matrixvet(t, "coverage", "--offline", "--format=json", dir)
+		if strings.Contains(strings.ToLower(table), "python") != listed {
+			t.Errorf("with %s, the table is %s", project, table)
+		}
+	}
+}

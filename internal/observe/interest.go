@@ -58,23 +58,26 @@ type rest struct {
 	// Reach is nil where they are of interest in any state of the job.
 	*reach.Reach
 	// The flags say that they have a word of such a kind.
-	usesValues, mayBuildImage bool
+	runsLanguage, usesValues, mayBuildImage bool
 	// nearProject means that a language's files are in sight, so that its version may be known without a setup.
 	nearProject bool
 }
 
 // observe takes the next event.
 func (i *interest) observe(event world.Event) {
+	if i.changedCode {
+		return
+	}
 	switch e := event.(type) {
 	case *world.JobStarted:
 		i.start(e)
 	case *world.ActionUsed:
-		i.changedCode = i.changedCode || e.Input("repository").Len() > 0
+		i.changedCode = e.Input("repository").Len() > 0
 		if e.Knowledge != world.Followed && !knowledge.IsRecordingAction(e.Name) {
 			i.equip()
 		}
 	case *world.FileChanged:
-		i.changedCode = i.changedCode || world.IsScript(e.Path, e.Content.String()) || world.IsScript(e.From, "")
+		i.changedCode = world.IsScript(e.Path, e.Content.String()) || world.IsScript(e.From, "")
 		if e.Path == world.PathFile {
 			i.equip()
 		}
@@ -150,7 +153,7 @@ func (i *interest) isNeedless(offer *world.Offer) bool {
 	switch {
 	case r.Reach == nil, !r.Holds(offer.File), isOpen && r.nearProject:
 		return false
-	case r.usesValues && i.hasValues, r.mayBuildImage && i.feedsOthers:
+	case r.runsLanguage && (i.equipped || r.nearProject), r.usesValues && i.hasValues, r.mayBuildImage && i.feedsOthers:
 		return false
 	}
 	return i.isGivenNothingNew(r, offer.Command)
@@ -158,7 +161,7 @@ func (i *interest) isNeedless(offer *world.Offer) bool {
 
 // isPlainCall reports whether a command stands in one of the job's own steps, and nothing reads its output or its status.
 func (i *interest) isPlainCall(c *world.Command) bool {
-	return i.job != nil && i.job.Runner.OS != runner.Windows && !i.changedCode && !i.suspectsFailure() &&
+	return i.job != nil && i.job.Runner.OS != runner.Windows && !i.suspectsFailure() &&
 		c.Step != nil && c.Step.Caller == nil &&
 		!c.Stdout.Read() && !c.Stderr.Read() && !c.Handled && c.Stdin.Key() == ""
 }
@@ -207,7 +210,7 @@ func (l *reaches) from(job *workflow.Job, step *workflow.Step, repository world.
 			return slices.ContainsFunc(l.ProjectFiles, all.Sees) || slices.ContainsFunc(l.VersionFiles, all.Sees)
 		}
 		return &rest{
-			Reach: all, usesValues: all.Any(usesValue),
+			Reach: all, runsLanguage: all.Any(runsLanguage), usesValues: all.Any(usesValue),
 			mayBuildImage: all.Any(buildsImage),
 			nearProject:   slices.ContainsFunc(knowledge.Languages, hasProject),
 		}
@@ -260,7 +263,7 @@ const (
 var imagePrograms = sync.OnceValue(func() map[string]world.Program { return images.Models().Programs })
 
 func alwaysMatters(word string) bool {
-	return word == reach.Expression || runsLanguage(word) || clusterWords.Has(word) ||
+	return word == reach.Expression || clusterWords.Has(word) ||
 		runnerWords.Has(word) || otherShells.Has(word) || versionManagers.Has(word)
 }
 
@@ -273,13 +276,12 @@ func buildsImage(word string) bool {
 
 // mayTest reports whether a command with such a word may be a test, or lead to one.
 func mayTest(word string) bool {
-	return word == reach.Repeated || knowledge.NamesTest(word) || knowledge.IsTestProgram(word) ||
-		strings.HasSuffix(word, ".sh") || strings.HasSuffix(word, ".bash") || world.Names("make MAKE cmake").Has(word)
+	return word == reach.Repeated || knowledge.NamesTest(word) || knowledge.IsTestProgram(word) || runsLanguage(word) ||
+		strings.HasSuffix(word, ".sh") || strings.HasSuffix(word, ".bash") || word == "MAKE" || knowledge.IsTaskRunner(word)
 }
 
-// runsLanguage matters even where no language is set up: the coverage table tells of tests whose version is not known.
 func runsLanguage(word string) bool { return knowledge.OfProgram(word) != nil }
 
 func matters(word string) bool {
-	return alwaysMatters(word) || usesValue(word)
+	return alwaysMatters(word) || runsLanguage(word) || usesValue(word)
 }

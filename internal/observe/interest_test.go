@@ -17,12 +17,13 @@ func TestOnlyNeedlessCodeIsLeftOut(t *testing.T) {
 		file                             string
 		followed                         bool
 	}{
-		"a plain build":         {recipe: "$(CC) -o a a.c"},
-		"a target out of reach": {rest: "image:\n\tdocker pull db:$(V)"},
-		"a script with -e":      {recipe: "sh run.sh", file: "-- run.sh --\n#!/bin/sh\nset -e\n./unit\n./unit --slow"},
-		"a comment":             {recipe: "# docker"},
-		"a folder's name":       {recipe: "rm -r cmake/out"},
-		"a later upload":        {later: "{uses: actions/upload-artifact@v4}"},
+		"a plain build":          {recipe: "$(CC) -o a a.c"},
+		"a target out of reach":  {rest: "image:\n\tdocker pull db:$(V)"},
+		"a script with -e":       {recipe: "sh run.sh", file: "-- run.sh --\n#!/bin/sh\nset -e\n./unit\n./unit --slow"},
+		"a comment":              {recipe: "# docker"},
+		"a folder's name":        {recipe: "rm -r cmake/out"},
+		"a later upload":         {later: "{uses: actions/upload-artifact@v4}"},
+		"Python that is not set": {recipe: "python3 make-table.py"},
 
 		"an image":                   {recipe: "docker pull db:$(V)", followed: true},
 		"a prerequisite":             {rest: "all: image\nimage:\n\tdocker pull db:$(V)", followed: true},
@@ -35,7 +36,6 @@ func TestOnlyNeedlessCodeIsLeftOut(t *testing.T) {
 		"an included file":           {rest: "include rules.inc", file: "-- rules.inc --\nX := $(shell rustup default beta)", followed: true},
 		"a test that may be lost":    {recipe: "ctest; echo done", followed: true},
 		"a script without -e":        {recipe: "sh run.sh", file: "-- run.sh --\n./unit\n./unit --slow", followed: true},
-		"the runner's own Python":    {recipe: "python3 test-list.py", followed: true},
 		"an output":                  {recipe: "echo a=b >>$$GITHUB_OUTPUT", followed: true},
 		"a test of a value":          {rest: "ifeq ($(V),c)\nendif", followed: true},
 		"a folder from a value":      {recipe: "cd $(V)", followed: true},

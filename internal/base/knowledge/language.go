@@ -93,12 +93,17 @@ type Setup struct {
 // Languages lists every language, in the order of their IDs.
 var Languages []*Language
 
+var byProgram = map[string]*Language{}
+
 // register lets a language's file be the only one that names it.
 func register(l Language) *Language {
 	at, _ := slices.BinarySearchFunc(Languages, l.ID, func(other *Language, id string) int {
 		return strings.Compare(other.ID, id)
 	})
 	Languages = slices.Insert(Languages, at, &l)
+	for _, program := range l.Programs {
+		byProgram[program] = &l
+	}
 	return &l
 }
 
@@ -138,7 +143,7 @@ func Named(name string) *Language {
 
 // OfProgram returns the language that a program runs under, or nil.
 func OfProgram(program string) *Language {
-	return find(func(l *Language) bool { return slices.Contains(l.Programs, program) })
+	return byProgram[program]
 }
 
 // SetupBy returns how an action installs the language.

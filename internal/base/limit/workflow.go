@@ -25,7 +25,7 @@ var (
 	// Past it, the next call is not followed, and GitHub rejects it.
 	CallDepth = declare("levels of reusable workflows", 10, "levels")
 	// Past it, further calls are not followed.
-	Calls = declare("calls of reusable workflows", 1200, "calls for one workflow")
+	Calls = declare("calls of reusable workflows", 1000, "calls for one workflow")
 )
 
 // The limits on expressions.

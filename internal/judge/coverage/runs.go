@@ -41,7 +41,7 @@ func runsOf(job *Job) []Run {
 			v.add(language, value.Text{}, value.Yes, v.allTolerated())
 		}
 	}
-	return v.runs
+	return slices.DeleteFunc(v.runs, Run.isHelper)
 }
 
 func (v *versions) add(language *knowledge.Language, version value.Text, tests value.Truth, mayFail bool) {

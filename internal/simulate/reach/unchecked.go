@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
@@ -33,6 +34,7 @@ func uncheckedPart(line string, shell goingOn) string {
 	end := max(0, strings.LastIndex(line, "| tee"), strings.LastIndex(line, "|tee"))
 	and := strings.LastIndex(line, "&&")
 	switch {
+	case shell == always && and >= 0 && actsOnAnswer(line[and+len("&&"):]) && !strings.Contains(line, ";"):
 	case shell == always:
 		return line
 	case shell == withinLine:
@@ -72,17 +74,36 @@ const (
 	enders world.Names = "exit return break continue die"
 )
 
-// commandsIn returns the words of each command in a text, from its program on.
+// commandsIn returns the words of each command in a text, from its program on. It leaves out those
+// before || and in a pipe that does more than log, whose failure is not meant to count.
 func commandsIn(text string) (commands [][]string) {
-	separates := func(r rune) bool { return r == ';' || r == '&' || r == '|' }
+	separates := func(r rune) bool { return r == ';' || r == '&' }
 	isProgram := func(field string) bool { return !openers.Has(field) && !strings.Contains(field, "=") }
 	for command := range strings.FieldsFuncSeq(text, separates) {
+		command, _, _ = strings.Cut(strings.ReplaceAll(command, "|tee", "| tee"), "| tee")
+		if strings.Contains(command, "|") {
+			continue
+		}
 		fields := strings.Fields(strings.TrimLeft(command, " \t@-+("))
 		if start := slices.IndexFunc(fields, isProgram); start >= 0 {
 			commands = append(commands, fields[start:])
 		}
 	}
 	return commands
+}
+
+// purposeOf returns the words of a command that may say that it is a test.
+func purposeOf(command []string, shell goingOn) []string {
+	program := command[0]
+	isTool := knowledge.IsTestProgram(program) || knowledge.IsTaskRunner(program) || knowledge.OfProgram(program) != nil
+	switch {
+	case strings.Contains(program, "$"), program == "sh", program == "bash":
+		return command
+	case shell == always && !isTool && !strings.ContainsAny(program, "/."):
+		// If it is a function, its own lines are unchecked too.
+		return nil
+	}
+	return command[:1]
 }
 
 // addUnchecked marks the words of a line's commands whose failure is forgotten. rest is the code after the line.
@@ -104,11 +125,11 @@ func (w words) addUnchecked(line, rest string, shell goingOn) {
 			continue
 		}
 		isAgain := func(later []string) bool { return later[0] == command[0] }
-		if strings.ContainsAny(command[0], "/$") && slices.ContainsFunc(all[i+1:], isAgain) {
+		if strings.ContainsAny(command[0], "/$") && slices.ContainsFunc(all[min(i+1, len(all)):], isAgain) {
 			w[Repeated] |= unchecked
 		}
 		own := words{}
-		own.addLine(strings.Join(command, " "), 0)
+		own.addLine(strings.Join(purposeOf(command, shell), " "), 0)
 		for word, how := range own {
 			if how&named != 0 {
 				w[word] |= unchecked

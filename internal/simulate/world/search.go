@@ -88,8 +88,19 @@ func (s *search) look(c *change, name string, own marks, since *later) (File, bo
 		return since.apply(f), true
 	}
 	before := *since
-	if !s.waysDiffer(c, name, own, since) {
+	how := s.compareWays(c, name, own, since)
+	if how == alike {
 		return File{}, false
+	}
+	// Where there is no content to keep as an alternative, the ways need not be followed one by one.
+	if how != unlike && s.guard == nil {
+		f := s.after(c.before, name, own, before.mounted)
+		switch {
+		case f.Kind == Folder && how == mayBeReplaced:
+			return before.apply(f), true
+		case f.Kind != Regular && f.written == nil && (f.Tree == nil || f.Kind != Unknown):
+			return before.apply(File{}), true
+		}
 	}
 	return before.apply(s.either(c, name, own, before.mounted)), true
 }
@@ -133,25 +144,42 @@ func (s *search) step(c *change, name string, own marks, since *later) (File, bo
 	return s.decides(c, name, since)
 }
 
-// waysDiffer reports whether the ways of a join may leave a path in different states. If not, it adds to since.
-func (s *search) waysDiffer(join *change, name string, own marks, since *later) bool {
+// difference is how the ways of a join leave a path.
+type difference uint8
+
+const (
+	alike difference = iota
+	// mayBeReplaced and mayBeLost mean that they differ only by changes to paths that are not known exactly.
+	mayBeReplaced
+	mayBeLost
+	unlike
+)
+
+// compareWays says how the ways of a join may leave a path. If they are alike, it adds to since.
+func (s *search) compareWays(join *change, name string, own marks, since *later) (how difference) {
 	s.work += len(join.inside) / 8
 	since.created = since.created || join.ranInside
-	doubt, folder := since.doubt, since.folder
 	for _, inner := range join.inside {
 		if !inner.marks.meet(own) {
 			continue
 		}
 		s.work++
 		if inner.op == opCopy && isAtOrBelow(inner.path, name) {
-			return true
+			return unlike
 		}
+		before := *since
 		_, decided := s.step(inner.change, name, own, since)
-		if decided || since.doubt != doubt || since.folder != folder {
-			return true
+		switch {
+		case !decided && since.doubt == before.doubt && since.folder == before.folder:
+		case inner.op == opReplace:
+			how = max(how, mayBeReplaced)
+		case inner.op == opLose:
+			how = mayBeLost
+		default:
+			return unlike
 		}
 	}
-	return false
+	return how
 }
 
 // either joins what is at a path after the ways of a branch that the guard leaves open.
