@@ -33,7 +33,8 @@ var (
 	failsAtWill = regexp.MustCompile(`(?m)\bexit [^0]|^\s*(false$|test |\[\[? )|(&&|\|\||then) '?false\b|` +
 		`\bjq\b.*( -e |--exit-status|\ball\b)|` + allsGreen)
 	// showsSomething matches what a job does to tell people of a run, and not to stand for it.
-	showsSomething = regexp.MustCompile(`\bGITHUB_STEP_SUMMARY\b|\.outputs\b`)
+	// One fixed line in the summary tells them nothing.
+	showsSomething = regexp.MustCompile(`(?s)(\$\{\{|GITHUB_STEP_SUMMARY).*GITHUB_STEP_SUMMARY|\.outputs\b`)
 	// picksRuns matches a condition that keeps a job for some branches, events or inputs.
 	picksRuns = regexp.MustCompile(`(?i)\b(github\.(ref|ref_name|ref_type|head_ref|event)|inputs|outputs|vars)\b`)
 )
