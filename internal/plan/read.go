@@ -100,11 +100,12 @@ func (j *Job) ReadsIn(root *source.Node) []Read {
 		if n.Kind != source.String || !strings.Contains(n.Text, "atrix") && !strings.Contains(n.Text, "ATRIX") {
 			return
 		}
-		if at.Key == "if" && at.Parent != "with" && at.Parent != "env" {
+		switch {
+		case at.Key == "if" && at.Parent != "with" && at.Parent != "env":
 			at.Template = j.templates.Condition(n)
-		} else if at.Template = nil; expr.IsDynamic(n) {
+		case expr.IsDynamic(n):
 			at.Template = j.templates.Template(n)
-		} else {
+		default:
 			return
 		}
 		if at.Template.Broken {

@@ -26,10 +26,10 @@ func (l *Language) Numbers(text string) []int {
 	if l.Normalize != nil {
 		numbers = l.Normalize(v)
 	}
-	switch {
-	case text[0] == '^':
+	switch text[0] {
+	case '^':
 		return numbers[:min(1, len(numbers))]
-	case text[0] == '~':
+	case '~':
 		return numbers[:min(2, len(numbers))]
 	}
 	return numbers

@@ -24,7 +24,8 @@ func FromYAML(s string) (float64, bool) {
 // FromString converts a string as a comparison does: blank is 0, and text that
 // is no number is NaN.
 func FromString(s string) float64 {
-	switch s = strings.TrimSpace(s); s {
+	s = strings.TrimSpace(s)
+	switch s {
 	case "":
 		return 0
 	case "Infinity", "+Infinity":

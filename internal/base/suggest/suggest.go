@@ -17,7 +17,8 @@ func Distance(a, b string) int {
 	if len(a) > maxLength || len(b) > maxLength {
 		return maxLength
 	}
-	if a, b = strings.ToLower(a), strings.ToLower(b); swapped(a, b) {
+	a, b = strings.ToLower(a), strings.ToLower(b)
+	if swapped(a, b) {
 		return 1
 	}
 	return levenshtein.ComputeDistance(a, b)

@@ -122,7 +122,8 @@ func lookUp(job *plan.Job, read plan.Read) *undefined {
 				siblings = append(siblings, keysOf(v.Fields)...)
 			}
 		}
-		if level = next; next == nil {
+		level = next
+		if next == nil {
 			slices.Sort(siblings)
 			return &undefined{depth: depth, siblings: slices.Compact(siblings)}
 		}

@@ -18,7 +18,8 @@ func Drop(t *coverage.Table, v Version) (edits []source.Edit) {
 	var going []listed
 	for _, l := range byList(listedOf(runsOf(t, v.Language))) {
 		own := slices.DeleteFunc(slices.Clone(l), func(own listed) bool { return own.run.Series != v.Series })
-		if len(indexesOf(own)) == len(l[0].items) && !(l[0].isEntry() && hasAxes(l[0])) {
+		mayRunEmpty := l[0].isEntry() && hasAxes(l[0])
+		if len(indexesOf(own)) == len(l[0].items) && !mayRunEmpty {
 			continue
 		}
 		going = append(going, own...)

@@ -54,7 +54,7 @@ func (o *Observer) Observe(event world.Event) {
 	if isCommand {
 		o.make.command(c)
 	}
-	if work.IsUnreadable(event) && !(isCommand && readsNoSettings(c)) {
+	if work.IsUnreadable(event) && (!isCommand || !readsNoSettings(c)) {
 		o.readers.Add(event.Where())
 	}
 }

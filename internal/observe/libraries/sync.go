@@ -26,7 +26,7 @@ func changesLock(c *world.Command) bool {
 const (
 	otherSyncs world.Names = `--no-sync --no-project --isolated --script -s --active --package --project --directory
 		--only-group --only-dev --no-group --no-extra --no-install-package --dry-run --check --env-file -h --help`
-	otherSyncVariables = `UV_NO_SYNC UV_ISOLATED UV_PROJECT UV_PROJECT_ENVIRONMENT UV_NO_DEV UV_NO_GROUP
+	otherSyncVariables world.Names = `UV_NO_SYNC UV_ISOLATED UV_PROJECT UV_PROJECT_ENVIRONMENT UV_NO_DEV UV_NO_GROUP
 		UV_NO_DEFAULT_GROUPS`
 )
 
@@ -37,7 +37,7 @@ func (o *Observer) noteSync(c *world.Command) {
 	}
 	options := runSyntax.Parse(c.Args[2:])
 	isSet := func(name string) bool { return !slices.Contains([]string{"", "0", "false"}, variable(c, name)) }
-	if options.Has(otherSyncs) || slices.ContainsFunc(strings.Fields(otherSyncVariables), isSet) || isBounded(c, options) {
+	if options.Has(otherSyncs) || slices.ContainsFunc(strings.Fields(string(otherSyncVariables)), isSet) || isBounded(c, options) {
 		return
 	}
 	// A script may have dependencies of its own, and an unknown word may be an option.

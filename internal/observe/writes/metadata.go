@@ -94,14 +94,14 @@ func flavorOf(input value.Text) flavor {
 	for _, field := range items(input) {
 		name, text, _ := field.Cut("=")
 		text = text.TrimSpace()
-		switch key := strings.ToLower(name.TrimSpace().String()); {
-		case key == "latest":
+		switch key := strings.ToLower(name.TrimSpace().String()); key {
+		case "latest":
 			f.latest = text.String()
-		case key == "prefix":
+		case "prefix":
 			f.prefix, last = text, key
-		case key == "suffix":
+		case "suffix":
 			f.suffix, last = text, key
-		case key == "onlatest":
+		case "onlatest":
 			onLatest[last] = text.String() != "false"
 		default:
 			f.unread = value.Concat(f.unread, field)
