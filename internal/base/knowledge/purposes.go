@@ -122,8 +122,10 @@ func ScriptRun(command []string) ([]string, bool) { return after(command, script
 
 func after(command, starts []string) (rest []string, found bool) {
 	for _, start := range starts {
-		length := strings.Count(start, " ") + 1
-		if len(command) > length && strings.Join(command[:length], " ") == start {
+		if !startsWith(command, start) {
+			continue
+		}
+		if length := strings.Count(start, " ") + 1; len(command) > length {
 			return command[length:], true
 		}
 	}

@@ -86,10 +86,7 @@ func EitherLines(base *Guard, alternatives []Alternative) Text {
 	first := alternatives[0].Text
 	shared, endsLine := first.Len(), true
 	for _, a := range alternatives {
-		same := 0
-		for same < min(shared, a.Text.Len()) && first.flat[same] == a.Text.flat[same] {
-			same++
-		}
+		same := commonPrefix(first.flat[:shared], a.Text.flat)
 		shared = same
 		if !first.Slice(0, shared).Equal(a.Text.Slice(0, shared)) {
 			shared = strings.Index(first.flat, Hole)
@@ -109,6 +106,19 @@ func EitherLines(base *Guard, alternatives []Alternative) Text {
 		rests[i].Text = a.Text.Slice(0, a.Text.Len()-1)
 	}
 	return Concat(first.Slice(0, shared), Either(base, rests), Plain("\n"))
+}
+
+// commonPrefix returns how many bytes two strings start with alike.
+func commonPrefix(a, b string) (n int) {
+	const stretch = 64
+	end := min(len(a), len(b))
+	for n+stretch <= end && a[n:n+stretch] == b[n:n+stretch] {
+		n += stretch
+	}
+	for n < end && a[n] == b[n] {
+		n++
+	}
+	return n
 }
 
 // decided returns the one alternative that can hold under a guard, if there is one.
