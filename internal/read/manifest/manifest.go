@@ -36,7 +36,11 @@ func Read(r *repo.Repo, dir string) (promises []Promise, unclear []source.Span) 
 				if err != nil {
 					continue
 				}
-				for _, text := range statements(file, m) {
+				texts, err := statements(file, m)
+				if err != nil && !slices.Contains(unclear, file.Line(1)) {
+					unclear = append(unclear, file.Line(1))
+				}
+				for _, text := range texts {
 					promise, understood := newPromise(language, m.Notation, text)
 					if !understood {
 						unclear = append(unclear, text.At())
@@ -59,10 +63,10 @@ func withoutRefused(promises []Promise) []Promise {
 	})
 }
 
-func statements(file *source.File, m knowledge.Manifest) []value.Text {
+func statements(file *source.File, m knowledge.Manifest) ([]value.Text, error) {
 	switch {
 	case m.Pattern != "":
-		return matches(file, m.Pattern)
+		return matches(file, m.Pattern), nil
 	case path.Ext(file.Path) == ".json":
 		return jsonString(file, m.Key)
 	}
@@ -80,18 +84,18 @@ func matches(file *source.File, pattern string) (texts []value.Text) {
 	return texts
 }
 
-func jsonString(file *source.File, key string) []value.Text {
+func jsonString(file *source.File, key string) ([]value.Text, error) {
 	v, err := value.FromJSON(value.OfFile(file))
 	for part := range strings.SplitSeq(key, ".") {
 		v = v.Get(part)
 	}
 	if err != nil || v.Kind != value.String || v.Text.Len() == 0 {
-		return nil
+		return nil, err
 	}
-	return []value.Text{v.Text}
+	return []value.Text{v.Text}, nil
 }
 
-func tomlString(file *source.File, key string) []value.Text {
+func tomlString(file *source.File, key string) ([]value.Text, error) {
 	var parser unstable.Parser
 	parser.Reset([]byte(file.Text))
 	table := ""
@@ -106,8 +110,8 @@ func tomlString(file *source.File, key string) []value.Text {
 			table = name + "."
 		} else if v := node.Value(); table+name == key && v.Kind == unstable.String {
 			at := source.Span{File: file, Start: int(v.Raw.Offset), End: int(v.Raw.Offset + v.Raw.Length)}
-			return []value.Text{value.Written(string(v.Data), at)}
+			return []value.Text{value.Written(string(v.Data), at)}, nil
 		}
 	}
-	return nil
+	return nil, parser.Error()
 }

@@ -57,7 +57,8 @@ func TestWhatIsNoPromise(t *testing.T) {
 	}{
 		{"package.json", `{"engines": {"node": "*"}}`, 0, 0},
 		{"package.json", `{"dependencies": {"node": ">=20"}}`, 0, 0},
-		{"package.json", `{"engines": `, 0, 0},
+		{"package.json", `{"engines": `, 0, 1},
+		{"pyproject.toml", "[project\nrequires-python = '>=3.10'", 0, 1},
 		{"package.json", `{"engines": {"node": ""}}`, 0, 0},
 		{"package.json", `{"engines": {"node": "` + strings.Repeat("20 || ", 1000) + `22"}}`, 0, 1},
 		{"package.json", `{"engines": {"node": "newest"}}`, 0, 1},
