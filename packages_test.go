@@ -86,7 +86,7 @@ func TestTox(t *testing.T) {
 		"factors that nothing has": python("error version-ignored: has the factors", "pip install tox\ntox -f py$(echo @V | tr -d .)",
 			ini("[tox]\nenvlist = py312-{a,b}\n"+tests)),
 
-		"a name that is not there": database("warning missing-target: sqlite-tests", "tox -e @V-tests",
+		"a name that is not there": database("error missing-target: sqlite-tests", "tox -e @V-tests",
 			[]string{"pyproject.toml", "[tool.tox]\nlegacy_tox_ini = '''\n[tox]\nenvlist = {pg,sqlite}-tests\n'''\n"}),
 		"a name from a condition":    database("", "tox -e py-@V", ini(tests+"deps =\n  pg: psycopg\n  !lite: other\n")),
 		"a plugin that adds names":   database("", "pip install tox-ansible\ntox -e @V", ini(both)),

@@ -46,7 +46,7 @@ func TestTheConfigSaysWhatFails(t *testing.T) {
 		"fail-on: never\nrules: {runner-label: error}": false, "fail-on: warning\nrules: {runner-label: off}": false,
 	} {
 		checker := new(check.Checker)
-		result := checker.Check(t.Context(), checktest.Plan(t, checker, "jobs: {old: {runs-on: ubuntu-20.04}}\n"+configFile+setting))
+		result := checker.Check(t.Context(), checktest.Plan(t, checker, "on: push\njobs: {old: {runs-on: ubuntu-20.04}}\n"+configFile+setting))
 		if result.Fails(checker.FailOn()) != fails || len(result.Findings)+len(result.Silenced) != 1 {
 			t.Errorf("%q: got %d findings, and fail-on %d", setting, len(result.Findings), checker.FailOn())
 		}
@@ -54,7 +54,8 @@ func TestTheConfigSaysWhatFails(t *testing.T) {
 }
 
 func TestAnEntryLeftBehindGetsOneFinding(t *testing.T) {
-	const base = `jobs:
+	const base = `on: push
+jobs:
   django:
     runs-on: ubuntu-24.04
     strategy:
@@ -80,7 +81,7 @@ func TestAnEntryLeftBehindGetsOneFinding(t *testing.T) {
 	for _, f := range result.Findings {
 		got = append(got, fmt.Sprint(f.Span.Line(), " ", f.Rule.ID))
 	}
-	if want := []string{"10 stray-include", "13 stray-include", "14 stray-include"}; !slices.Equal(got, want) || !result.Fails(rule.Warning) {
+	if want := []string{"11 stray-include", "14 stray-include", "15 stray-include"}; !slices.Equal(got, want) || !result.Fails(rule.Warning) {
 		t.Errorf("got %q", got)
 	}
 }

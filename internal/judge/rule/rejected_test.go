@@ -47,7 +47,7 @@ func TestWhatGitHubCannotRead(t *testing.T) {
 		{"jobs is misspelt", []string{"jobs:", "job:"}, "job"},
 		{"no jobs", []string{acceptedWorkflow, "on: push\njobs: {}"}, "jobs"},
 		{"a text", []string{acceptedWorkflow, "Please sign in"}, "Please sign in"},
-		{"only a comment", []string{acceptedWorkflow, "# switched off"}, ""},
+		{"only a comment", []string{acceptedWorkflow, "# switched off"}, "# switched off"},
 	})
 }
 

@@ -16,7 +16,7 @@ var syntax = &Rule{
 	Doc: "GitHub runs no job of a file that it cannot read. The rule reports these causes:\n\n" +
 		"- The file is not valid YAML. Where a comma is missing, the message says so and `--fix` inserts it.\n" +
 		"- A condition starts with `!` and has no quotes, as in `if: !matrix.x`. YAML reads that as a tag.\n" +
-		"- The file has no jobs, so it is no workflow. One that is empty or holds only comments is accepted.\n" +
+		"- The file has no jobs or no `on`, so it is no workflow. One that is empty or holds only comments gets a notice.\n" +
 		"- An expression that reads or makes a matrix cannot be parsed, or its `${{` is not closed.\n\n" +
 		"The rule does not check other expressions, nor the names of other keys.",
 	Wrong: `
@@ -36,7 +36,7 @@ test:
 	run: func(p *pass) {
 		switch {
 		case p.Def != nil:
-			p.reportNoJobs()
+			p.reportNoWorkflow()
 			p.reportUnparsed()
 		case p.Err != nil && p.Err.Limit == nil:
 			p.report(nil, unreadableFinding(p.Err))
@@ -53,9 +53,23 @@ func unreadableFinding(err *source.Error) Finding {
 	return f
 }
 
-func (p *pass) reportNoJobs() {
+func (p *pass) reportNoWorkflow() {
 	root := p.Def.Root
-	if root == nil || root.Kind == source.Null || len(p.Def.Jobs) > 0 {
+	switch {
+	case root == nil || root.Kind == source.Null:
+		// That is how people switch a workflow off.
+		p.report(nil, Finding{
+			Span: p.File.Line(1), Severity: Notice, Value: "empty",
+			Message: "the file is empty or holds only comments, so it starts no job",
+		})
+		return
+	case len(p.Def.Jobs) > 0 && root.Pair("on").Key == nil:
+		p.report(nil, Finding{
+			Span: root.Pair("jobs").Key.Span, Value: "on", Message: "the file has no `on`, so nothing starts these jobs",
+			Effect: "GitHub rejects it", Advice: "name its events, as in `on: pull_request`",
+		})
+		return
+	case len(p.Def.Jobs) > 0:
 		return
 	}
 	f := Finding{

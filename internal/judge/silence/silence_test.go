@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	job = `jobs:
+	job = `on: push
+jobs:
   test:
     ABOVE
     runs-on: ubuntu-20.04 BESIDE
