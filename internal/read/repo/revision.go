@@ -62,7 +62,7 @@ func (r *Repo) Blob(name string) ([]byte, error) {
 // In returns the same workflows as they are in another revision's files.
 func (r *Repo) In(fsys fs.FS) *Repo {
 	earlier := New(fsys, r.Dir)
-	earlier.below = r.below
+	earlier.below, earlier.Whole = r.below, r.Whole
 	earlier.Workflows = slices.DeleteFunc(slices.Clone(r.Workflows), func(name string) bool {
 		return !earlier.Exists(name)
 	})

@@ -207,6 +207,8 @@ func comparisonTotal(c *compare.Comparison) string {
 	case added+removed+changed > 0:
 		return fmt.Sprintf("%s added, %d removed and %d changed. The matrices had %s, and now have %d.",
 			rule.Count(added, "job"), removed, changed, rule.Count(c.JobsBefore, "job"), c.JobsNow)
+	case len(c.Dropped)+len(c.Gained)+len(c.Grids) > 0 && len(c.NotCompared) > 0:
+		return "What is known to be tested changes."
 	case len(c.Dropped)+len(c.Gained)+len(c.Grids) > 0:
 		return "The matrices have the same known jobs, but what is tested changes."
 	case len(c.NotCompared) > 0:
