@@ -227,12 +227,13 @@ func (u undefined) severity(slip bool) Severity {
 
 // letsAllFail reports whether the read makes continue-on-error true by being empty, as !matrix.required does.
 func (u undefined) letsAllFail() bool {
-	parent := u.read.Read.Parent
-	if u.read.Key != "continue-on-error" || parent == nil || u.read.Template.Whole() != parent {
+	whole, parent := u.read.Template.Whole(), u.read.Read.Parent
+	// Before ||, an empty value only hands the choice on.
+	if u.read.Key != "continue-on-error" || whole == nil || parent == nil || parent.Op == expr.Or {
 		return false
 	}
 	return !slices.ContainsFunc(u.job.Legs, func(leg *plan.Leg) bool {
-		return new(expr.Engine).Expr(parent, leg.Scope).Truth() != value.Yes
+		return new(expr.Engine).Expr(whole, leg.Scope).Truth() != value.Yes
 	})
 }
 

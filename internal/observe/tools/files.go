@@ -9,6 +9,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
+	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -134,6 +136,21 @@ func (o *Observer) noteInvalid(f file) {
 		gap.At = at.FirstLine()
 	}
 	o.invalidFiles = append(o.invalidFiles, gap)
+}
+
+// noteLargeFiles counts as not followed each file of a language that is set up, if it is too large to read.
+func (o *Observer) noteLargeFiles(a *world.ActionUsed) {
+	for _, language := range knowledge.Languages {
+		if _, installs := language.SetupBy(a.Name); !installs {
+			continue
+		}
+		for _, name := range slices.Concat(language.VersionFiles, language.ProjectFiles) {
+			if a.Stat(world.Resolve(world.Workspace, name)).IsTooLarge() {
+				gap := &world.NotFollowed{Site: a.Site, What: "the file " + name, Reason: world.CutShort, Limit: limit.FileSize}
+				o.invalidFiles = append(o.invalidFiles, gap)
+			}
+		}
+	}
 }
 
 // firstKey returns the text under the first of some dotted keys that a file has, or may have.

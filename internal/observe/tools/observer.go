@@ -125,6 +125,7 @@ func (o *Observer) Observe(event world.Event) {
 		o.start(e)
 	case *world.ActionUsed:
 		o.action(e)
+		o.noteLargeFiles(e)
 	case *world.Command:
 		o.command(e)
 	case *world.FileChanged:

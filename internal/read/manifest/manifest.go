@@ -11,6 +11,7 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
+	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
@@ -65,6 +66,8 @@ func withoutRefused(promises []Promise) []Promise {
 
 func statements(file *source.File, m knowledge.Manifest) ([]value.Text, error) {
 	switch {
+	case len(file.Saved) > limit.FileSize.Max:
+		return nil, limit.FileSize
 	case m.Pattern != "":
 		return matches(file, m.Pattern), nil
 	case path.Ext(file.Path) == ".json":

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
@@ -79,6 +80,12 @@ func (f File) Lacking() bool { return f.Kind == Absent || f.Kind == Unseen }
 func (f File) Content() value.Text {
 	text, _, _ := f.open()
 	return text
+}
+
+// IsTooLarge reports whether the file's text is unknown because it is past limit.FileSize.
+func (f File) IsTooLarge() bool {
+	_, _, err := f.open()
+	return errors.Is(err, limit.FileSize)
 }
 
 func (f File) open() (text value.Text, from *source.File, err error) {
