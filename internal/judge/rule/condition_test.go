@@ -34,6 +34,8 @@ test:
 		{"another spelling", condition("matrix.db != '15'"), "warning constant-condition 15 -> 15.x"},
 		{"a version that is gone", condition("matrix.db != '14.x'"), ""},
 		{"a slip in an alternative", condition(test + " || matrix.distro == 'debain12'"), "warning dead-condition debain12 -> debian12"},
+		{"two values that are gone", condition("matrix.distro == 'arch' && matrix.db == '14.x'"),
+			"warning dead-condition matrix.distro == 'arch'\nwarning dead-condition matrix.db == '14.x'"},
 		{"another real thing", condition(test + " || matrix.distro == 'mysql'"), ""},
 	})
 }

@@ -49,7 +49,7 @@ test:
 			for _, c := range conditionsOf(job) {
 				switch {
 				case c.isDead():
-					p.reportDeadStep(c)
+					p.reportDeadSteps(c)
 				case c.isDecidable():
 					p.reportDeadAlternatives(c)
 				}
@@ -78,12 +78,17 @@ type deadStep struct {
 	literals []*expr.Expr
 }
 
-func deadStepOf(c stepCondition) deadStep {
-	d := deadStep{stepCondition: c, culprit: c.whole}
-	i := slices.IndexFunc(c.whole.Args, func(e *expr.Expr) bool { return neverHolds(c.job, e) })
-	if c.whole.Op == expr.And && i >= 0 {
-		d.culprit = c.whole.Args[i]
+// culprits lists the parts of a dead condition that are each false by themselves, or else the whole.
+func (c stepCondition) culprits() []*expr.Expr {
+	dead := slices.DeleteFunc(slices.Clone(c.whole.Args), func(e *expr.Expr) bool { return !neverHolds(c.job, e) })
+	if c.whole.Op != expr.And || len(dead) == 0 {
+		return []*expr.Expr{c.whole}
 	}
+	return dead
+}
+
+func deadStepOf(c stepCondition, culprit *expr.Expr) deadStep {
+	d := deadStep{stepCondition: c, culprit: culprit}
 	d.culprit.Walk(func(e *expr.Expr) bool {
 		if key := matrixKey(e); key != "" {
 			d.key, d.values = key, append(d.values, valuesAt(c.job.Legs, key)...)
@@ -97,12 +102,26 @@ func deadStepOf(c stepCondition) deadStep {
 	return d
 }
 
-func (p *pass) reportDeadStep(c stepCondition) {
-	d := deadStepOf(c)
+// reportDeadSteps gives each culprit a finding, since the step stays dead until all are mended.
+func (p *pass) reportDeadSteps(c stepCondition) {
+	var steps []deadStep
+	for _, culprit := range c.culprits() {
+		steps = append(steps, deadStepOf(c, culprit))
+	}
+	if slices.ContainsFunc(steps, deadStep.isMeantNotToRun) {
+		return
+	}
+	for _, d := range steps {
+		p.reportDeadStep(d)
+	}
+}
+
+func (p *pass) reportDeadStep(d deadStep) {
+	c := d.stepCondition
 	alike := slices.DeleteFunc(conditionsOf(c.job), func(other stepCondition) bool {
 		return other.whole == nil || other.whole.Source() != c.whole.Source()
 	})
-	if alike[0].template != c.template || d.isMeantNotToRun() {
+	if alike[0].template != c.template {
 		return
 	}
 	f := d.finding()
