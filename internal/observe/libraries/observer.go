@@ -89,6 +89,8 @@ func (o *Observer) command(c *world.Command) {
 	switch {
 	case install.installer == pip || install.installer == uvPip:
 		o.install(install, c)
+	case install.installer == npm && install.Requirements != nil && install.options.Only(npmSaveOptions):
+		o.take(install, install.Requirements, environment{installer: npm, folder: c.Dir}, c)
 	case slices.ContainsFunc(install.Requirements, func(r Requirement) bool { return hasKey(r.Range) }):
 		// The value has another way to the tests.
 		o.wanted = nil
@@ -96,6 +98,9 @@ func (o *Observer) command(c *world.Command) {
 		o.ran(work.IsTest(c).Tests)
 	}
 }
+
+// npmSaveOptions change only what is recorded, and not where a package goes (npm-install(1)).
+const npmSaveOptions world.Names = "--no-save --save --save-dev --save-exact --dev -D -E --legacy-peer-deps --force --no-audit"
 
 func hasKey(text value.Text) bool { return text.Key() != "" }
 
@@ -147,7 +152,12 @@ func (o *Observer) install(install Install, c *world.Command) {
 	if install.options.Has("--system") || variable(c, "UV_SYSTEM_PYTHON") != "" {
 		here.installer = pip
 	}
-	for _, r := range append(install.Requirements, o.library.ownRequirements(c, install.options)...) {
+	o.take(install, append(install.Requirements, o.library.ownRequirements(c, install.options)...), here, c)
+}
+
+// take notes the versions from the matrix among some requirements, and those that replace an earlier one.
+func (o *Observer) take(install Install, requirements []Requirement, here environment, c *world.Command) {
+	for _, r := range requirements {
 		affordable := o.budget.Spend(1 + len(o.wanted))
 		switch {
 		case !affordable:
