@@ -82,6 +82,7 @@ func (o *Observer) begin(at *world.Site, names ...string) {
 const inputSample = 1024
 
 func (o *Observer) command(c *world.Command) {
+	o.noteDroppedArguments(c)
 	where := Stop{At: c.At, Receiver: c.Name(), Flow: Label}
 	switch {
 	case c.Knowledge == world.Followed:
