@@ -1,9 +1,10 @@
 package matrix
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 )
 
 // Entry is one scalar in an axis's list, as it stands in the file.
@@ -105,7 +106,7 @@ func (l list) likeTheOthers(e Entry, parts [][2]int) bool {
 		// "tls,metrics" beside tls and metrics is a combination.
 		return false
 	case form == "":
-		return oneLine && l.phrases == 1 && l.quoted == l.size-1 && l.size > 1 && plainThenQuoted.MatchString(e.Written)
+		return oneLine && l.phrases == 1 && l.quoted == l.size-1 && l.size > 1 && plainThenQuoted().MatchString(e.Written)
 	case l.phrases > l.alike, oneLine && l.alike > max(1, l.shapes[form]-1):
 		// Several entries are built this way, so it is the list's style.
 		return false
@@ -178,27 +179,27 @@ const (
 )
 
 var (
-	integerPattern  = regexp.MustCompile(`^\d+$`)
-	versionPattern  = regexp.MustCompile(`^(v\d+|v?\d+(\.(\d+|x|\*))+)t?([-+]?[a-z][\w.-]*)?(@sha256:\w+)?$`)
-	runnerPattern   = regexp.MustCompile(`(?i)^(ubuntu|windows|macos)-(latest|\d[\d.]*)(-[\w-]+)?$`)
-	targetPattern   = regexp.MustCompile(`^(x86_64|aarch64|i[56]86|arm|thumb|wasm|riscv|powerpc|s390x)\w*(-\w+){2,3}$`)
-	namedPattern    = regexp.MustCompile(`^([a-z][a-z0-9./_-]*:|[a-z]+-?)v?\d[\w.-]*(@sha256:\w+)?$`)
-	plainThenQuoted = regexp.MustCompile(`^\w[\w.-]* +('[\w.-]+'|"[\w.-]+")$`)
+	integerPattern  = memo.Regexp(`^\d+$`)
+	versionPattern  = memo.Regexp(`^(v\d+|v?\d+(\.(\d+|x|\*))+)t?([-+]?[a-z][\w.-]*)?(@sha256:\w+)?$`)
+	runnerPattern   = memo.Regexp(`(?i)^(ubuntu|windows|macos)-(latest|\d[\d.]*)(-[\w-]+)?$`)
+	targetPattern   = memo.Regexp(`^(x86_64|aarch64|i[56]86|arm|thumb|wasm|riscv|powerpc|s390x)\w*(-\w+){2,3}$`)
+	namedPattern    = memo.Regexp(`^([a-z][a-z0-9./_-]*:|[a-z]+-?)v?\d[\w.-]*(@sha256:\w+)?$`)
+	plainThenQuoted = memo.Regexp(`^\w[\w.-]* +('[\w.-]+'|"[\w.-]+")$`)
 )
 
 // shape names the kind of a word: "" for none, or a prefix such as "postgres:".
 func shape(word string) string {
 	switch {
-	case integerPattern.MatchString(word):
+	case integerPattern().MatchString(word):
 		return integer
-	case versionPattern.MatchString(word):
+	case versionPattern().MatchString(word):
 		return version
-	case runnerPattern.MatchString(word):
+	case runnerPattern().MatchString(word):
 		return runner
-	case targetPattern.MatchString(word):
+	case targetPattern().MatchString(word):
 		return "target"
 	}
-	if match := namedPattern.FindStringSubmatch(word); match != nil {
+	if match := namedPattern().FindStringSubmatch(word); match != nil {
 		return match[1]
 	}
 	return ""

@@ -2,8 +2,9 @@ package registry
 
 import (
 	"errors"
-	"regexp"
 	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 )
 
 // DockerHub is the Host of a reference that names none.
@@ -17,14 +18,14 @@ type Reference struct {
 // The grammar is Docker's. go-containerregistry's own accepts names that Docker
 // rejects, such as a/b:-x.
 var (
-	hostPattern   = regexp.MustCompile(`^([a-zA-Z0-9]([a-zA-Z0-9-]*[a-zA-Z0-9])?(\.[a-zA-Z0-9]([a-zA-Z0-9-]*[a-zA-Z0-9])?)*|\[[a-fA-F0-9:]+\])(:[0-9]+)?$`)
-	pathPattern   = regexp.MustCompile(`^[a-z0-9]+((\.|__?|-+|/)[a-z0-9]+)*$`)
-	tagPattern    = regexp.MustCompile(`^\w[\w.-]*$`)
-	digestPattern = regexp.MustCompile(`^sha(256|384|512):[a-f0-9]+$`)
+	hostPattern   = memo.Regexp(`^([a-zA-Z0-9]([a-zA-Z0-9-]*[a-zA-Z0-9])?(\.[a-zA-Z0-9]([a-zA-Z0-9-]*[a-zA-Z0-9])?)*|\[[a-fA-F0-9:]+\])(:[0-9]+)?$`)
+	pathPattern   = memo.Regexp(`^[a-z0-9]+((\.|__?|-+|/)[a-z0-9]+)*$`)
+	tagPattern    = memo.Regexp(`^\w[\w.-]*$`)
+	digestPattern = memo.Regexp(`^sha(256|384|512):[a-f0-9]+$`)
 	digestLengths = map[string]int{"sha256": 64, "sha384": 96, "sha512": 128}
 )
 
-func isTag(text string) bool { return len(text) <= 128 && tagPattern.MatchString(text) }
+func isTag(text string) bool { return len(text) <= 128 && tagPattern().MatchString(text) }
 
 // ParseReference reads a reference as Docker does, and fills in its defaults.
 // The error says what Docker would object to.
@@ -44,11 +45,11 @@ func ParseReference(text string) (Reference, error) {
 		problem = "it holds a space"
 	case ref.Repository == "":
 		problem = "it names no repository"
-	case !hostPattern.MatchString(ref.Host):
+	case !hostPattern().MatchString(ref.Host):
 		problem = "the registry's name is malformed"
 	case ref.Repository != strings.ToLower(ref.Repository):
 		problem = "a repository's name must be in lower case"
-	case len(ref.Repository) > 255 || !pathPattern.MatchString(ref.Repository):
+	case len(ref.Repository) > 255 || !pathPattern().MatchString(ref.Repository):
 		problem = "the repository's name is malformed"
 	case len(text) == 64 && strings.Trim(text, "0123456789abcdef") == "":
 		problem = "it is an image id, not a name"
@@ -56,7 +57,7 @@ func ParseReference(text string) (Reference, error) {
 		problem = "the tag is empty"
 	case tagged && !isTag(ref.Tag):
 		problem = "a tag is up to 128 letters, digits, dots, dashes and underscores, and starts with no dot or dash"
-	case pinned && (!digestPattern.MatchString(digest) || len(hash) != digestLengths[algorithm]):
+	case pinned && (!digestPattern().MatchString(digest) || len(hash) != digestLengths[algorithm]):
 		problem = "a digest is sha256: and 64 lower-case hex digits"
 	}
 	if problem != "" {

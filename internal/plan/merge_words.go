@@ -1,18 +1,18 @@
 package plan
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
 // Neither word is an option, an assignment or a bound of a range, since those do come in pairs.
 const plainWord = `([\w.*/@^~][\w.*/@^~:+-]*)`
 
-var twoWords = regexp.MustCompile(`^` + plainWord + `,?\s+` + plainWord + `$`)
+var twoWords = memo.Regexp(`^` + plainWord + `,?\s+` + plainWord + `$`)
 
 // The second words of the two-word generators in cmake-generators(7), and of xcodebuild's platforms.
 var endsOfNames = []string{"Makefiles", "Multi-Config", "WMake", "Simulator", "Catalyst"}
@@ -21,7 +21,7 @@ var endsOfNames = []string{"Makefiles", "Multi-Config", "WMake", "Simulator", "C
 // version, any is a merge. In brackets one is likely a merge, since people quote a phrase there.
 func (j *Job) mergesOfWords(axis *Axis, takesOneVersion bool) (merges []Merge) {
 	for _, n := range axis.Node.Items {
-		match := twoWords.FindStringSubmatchIndex(n.Span.Text())
+		match := twoWords().FindStringSubmatchIndex(n.Span.Text())
 		if match == nil || !n.Is(source.String) {
 			continue
 		}

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
 	"sync/atomic"
 
 	"github.com/matrixvet/matrixvet/internal/ask/web"
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 )
 
 // api reads one repository's Git objects, as "REST API endpoints for Git database"
@@ -24,15 +24,15 @@ type api struct {
 }
 
 var (
-	repositoryName = regexp.MustCompile(`^[\w-]+/[\w.-]*[\w-][\w.-]*$`)
-	objectID       = regexp.MustCompile(`^[0-9a-f]{40}$`)
+	repositoryName = memo.Regexp(`^[\w-]+/[\w.-]*[\w-][\w.-]*$`)
+	objectID       = memo.Regexp(`^[0-9a-f]{40}$`)
 
 	errMalformed = errors.New("the answer of " + web.API + " is not what its manual describes")
 )
 
 // get fetches an object of a kind such as "trees".
 func get[T any](ctx context.Context, a *api, kind, id, query string) (object T, err error) {
-	if !objectID.MatchString(id) {
+	if !objectID().MatchString(id) {
 		return object, errMalformed
 	}
 	if a.requests.Add(1) > int64(limit.BaseRequests.Max) {
@@ -77,7 +77,7 @@ func (r refusal) Error() string {
 // The event's base can be older than the one that GitHub merged into, and the
 // pull request would then be blamed for what others have changed since.
 func (a *api) baseOf(ctx context.Context, p PullRequest) (string, error) {
-	if !objectID.MatchString(p.Merge) || p.Head == "" || p.Merge == p.Head {
+	if !objectID().MatchString(p.Merge) || p.Head == "" || p.Merge == p.Head {
 		return p.Base, nil
 	}
 	merge, err := get[struct{ Parents []struct{ SHA string } }](ctx, a, "commits", p.Merge, "")

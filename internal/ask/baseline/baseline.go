@@ -40,7 +40,7 @@ type Commit struct {
 
 // Read lists a pull request's base. The workspace is a checkout of the same repository.
 func Read(ctx context.Context, client *web.Client, clock *web.Clock, p PullRequest, workspace fs.FS) (*Commit, error) {
-	if !repositoryName.MatchString(p.Repository) || !objectID.MatchString(p.Base) {
+	if !repositoryName().MatchString(p.Repository) || !objectID().MatchString(p.Base) {
 		return nil, errors.New("the event does not name its repository and commit")
 	}
 	c := &Commit{

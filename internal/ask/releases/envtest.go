@@ -2,10 +2,11 @@ package releases
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/goccy/go-yaml"
+
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 )
 
 var envtestReleases = list{
@@ -15,9 +16,9 @@ var envtestReleases = list{
 }
 
 var (
-	envtestSelector = regexp.MustCompile(`^(<=?|~)?\d+\.\d+(\.(\d+|x|\*))?!?$`)
+	envtestSelector = memo.Regexp(`^(<=?|~)?\d+\.\d+(\.(\d+|x|\*))?!?$`)
 	// A pre-release's archive does not fit, and setup-envtest passes over it too.
-	envtestArchive = regexp.MustCompile(`^envtest-v(\d+\.\d+\.\d+)-(\w+)-(\w+)\.tar\.gz$`)
+	envtestArchive = memo.Regexp(`^envtest-v(\d+\.\d+\.\d+)-(\w+)-(\w+)\.tar\.gz$`)
 )
 
 // searchEnvtest follows tools/setup-envtest of kubernetes-sigs/controller-runtime 86a0d40.
@@ -30,7 +31,7 @@ func searchEnvtest(q question) search {
 	wanted := versionRange{invalid: true}
 	if q.version == "latest" {
 		wanted = parseRange("*")
-	} else if envtestSelector.MatchString(q.version) {
+	} else if envtestSelector().MatchString(q.version) {
 		wanted = parseRange(strings.TrimSuffix(q.version, "!"))
 	}
 	system, arch := q.platform()
@@ -61,7 +62,7 @@ func parseEnvtest(body []byte) (entries []entry, err error) {
 			} else {
 				broken++
 			}
-			if parts := envtestArchive.FindStringSubmatch(name); parts != nil {
+			if parts := envtestArchive().FindStringSubmatch(name); parts != nil {
 				entries = append(entries, entry{version: parts[1], platforms: []string{platformName(parts[2], parts[3])}})
 			}
 		}

@@ -1,8 +1,9 @@
 package releases
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 )
 
 var goDownloads = list{
@@ -49,12 +50,12 @@ type goItem struct {
 	Files   []struct{ OS, Arch string }
 }
 
-var goVersion = regexp.MustCompile(`^go(\d+(?:\.\d+){0,2})(?:(beta|rc)(\d+))?$`)
+var goVersion = memo.Regexp(`^go(\d+(?:\.\d+){0,2})(?:(beta|rc)(\d+))?$`)
 
 // readGoItem turns go1.20 into 1.20.0, and go1.21rc2 into 1.21.0-rc.2.
 func readGoItem(item goItem) entry {
 	e := entry{version: item.Version}
-	if parts := goVersion.FindStringSubmatch(item.Version); parts != nil {
+	if parts := goVersion().FindStringSubmatch(item.Version); parts != nil {
 		e.version = threeNumbers(parts[1])
 		if parts[2] != "" {
 			e.version += "-" + parts[2] + "." + parts[3]

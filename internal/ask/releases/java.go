@@ -2,8 +2,9 @@ package releases
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 )
 
 // javaBuild is the kind of Java that a vendor's service is asked to list.
@@ -19,14 +20,14 @@ type javaBuild struct {
 var askedPlatform = []string{"as asked"}
 
 var (
-	javaPackage       = regexp.MustCompile(`^(jdk|jre)(?:\+(fx|crac))?$`)
+	javaPackage       = memo.Regexp(`^(jdk|jre)(?:\+(fx|crac))?$`)
 	javaArchitectures = map[string]string{
 		"x64": "x64", "amd64": "x64", "x86": "x86", "ia32": "x86", "arm64": "aarch64", "aarch64": "aarch64",
 	}
 	// fourNumbers matches 18.0.1.1 and the like, which version 6 of the action takes for a build of 18.0.1.
-	fourNumbers = regexp.MustCompile(`^(\d+\.\d+\.\d+)\.(\d[\d.]*)$`)
+	fourNumbers = memo.Regexp(`^(\d+\.\d+\.\d+)\.(\d[\d.]*)$`)
 	// oldJavaName matches 1.8 and the like, which version 1 of the action took for 8.
-	oldJavaName = regexp.MustCompile(`^1\.([1-9]\d*)`)
+	oldJavaName = memo.Regexp(`^1\.([1-9]\d*)`)
 )
 
 // searchJava follows src/distributions and src/util.ts of actions/setup-java, up to 6.0.0,
@@ -40,7 +41,7 @@ func searchJava(q question) search {
 		q.architecture = cmp.Or(q.architecture, "x64")
 	}
 	system, arch := q.platform()
-	kind := javaPackage.FindStringSubmatch(cmp.Or(q.javaPackage, "jdk"))
+	kind := javaPackage().FindStringSubmatch(cmp.Or(q.javaPackage, "jdk"))
 	if kind == nil || javaArchitectures[arch] == "" {
 		return search{}
 	}
@@ -50,7 +51,7 @@ func searchJava(q question) search {
 		build.stage = "ea"
 	}
 	if !q.release.before(6) {
-		text = fourNumbers.ReplaceAllString(text, "$1+$2")
+		text = fourNumbers().ReplaceAllString(text, "$1+$2")
 		if strings.EqualFold(q.version, "latest") {
 			text = "x"
 		}
@@ -80,8 +81,8 @@ func searchJava(q question) search {
 	}
 	s := q.searchFor(wanted, places...)
 	s.unsure = unsure
-	if oldJavaName.MatchString(text) {
-		s.meant = oldJavaName.FindStringSubmatch(text)[1]
+	if oldJavaName().MatchString(text) {
+		s.meant = oldJavaName().FindStringSubmatch(text)[1]
 	}
 	return s
 }

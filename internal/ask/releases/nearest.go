@@ -2,25 +2,25 @@ package releases
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/version"
 )
 
 var (
 	// writtenPattern parts "pypy-3.9" or "^1.22.x" into what leads, the numbers and what follows.
-	writtenPattern = regexp.MustCompile(`^([A-Za-z+-]*|[~^])(\d+(?:\.\d+)*)([\w.*+-]*)$`)
+	writtenPattern = memo.Regexp(`^([A-Za-z+-]*|[~^])(\d+(?:\.\d+)*)([\w.*+-]*)$`)
 	// keptEnding matches what may follow any version's numbers.
-	keptEnding = regexp.MustCompile(`^(\.[xX*])*t?(-dev|-ea)?$`)
+	keptEnding = memo.Regexp(`^(\.[xX*])*t?(-dev|-ea)?$`)
 	separators = strings.NewReplacer(".", "", "-", "")
 )
 
 // nearest returns offered versions written the way that the asked one is, the nearest
 // first: the newest patch of its own series, then those of the series around it.
 func nearest(asked, meant string, offered []entry) (texts []string) {
-	parts := writtenPattern.FindStringSubmatch(cmp.Or(meant, asked))
+	parts := writtenPattern().FindStringSubmatch(cmp.Or(meant, asked))
 	if parts == nil {
 		return nil
 	}
@@ -30,7 +30,7 @@ func nearest(asked, meant string, offered []entry) (texts []string) {
 		return nil
 	}
 	precision, stage := len(want.Numbers), ""
-	if !keptEnding.MatchString(ending) {
+	if !keptEnding().MatchString(ending) {
 		precision, stage, ending = max(precision, 3), separators.Replace(ending), ""
 	}
 	var candidates []version.Version

@@ -1,10 +1,11 @@
 package releases
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 )
 
 var nodeDownloads = list{
@@ -14,11 +15,11 @@ var nodeDownloads = list{
 }
 
 // otherNodeBuilds matches the versions that come from lists of their own.
-var otherNodeBuilds = regexp.MustCompile(`nightly|v8-canary|rc`)
+var otherNodeBuilds = memo.Regexp(`nightly|v8-canary|rc`)
 
 // searchNode follows src/main.ts and src/distributions of actions/setup-node, up to 7.0.0.
 func searchNode(q question) search {
-	if otherNodeBuilds.MatchString(q.version) {
+	if otherNodeBuilds().MatchString(q.version) {
 		return search{}
 	}
 	if q.release.before(2, 1, 3) {
@@ -65,7 +66,7 @@ func ltsMajor(alias string, entries []entry) string {
 		}
 		if alias == "*" || alias == e.lts || back < 0 && -back == len(lines) {
 			major, _, _ := strings.Cut(e.version, ".")
-			if plainVersion.MatchString(major) {
+			if plainVersion().MatchString(major) {
 				return major
 			}
 		}

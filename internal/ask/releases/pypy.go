@@ -19,7 +19,7 @@ func searchPyPy(q question) search {
 	}
 	words := strings.FieldsFunc(strings.TrimPrefix(q.version, "pypy"), func(r rune) bool { return r == '-' })
 	python, own := versionRange{invalid: true}, "x"
-	if len(words) > 0 && minorVersion.MatchString(words[0]) {
+	if len(words) > 0 && minorVersion().MatchString(words[0]) {
 		python = parseRange(words[0])
 	}
 	if len(words) > 1 {
@@ -49,7 +49,7 @@ func searchPyPy(q question) search {
 	return q.searchFor(python, places...)
 }
 
-func pypySemver(text string) string { return pythonPrerelease.ReplaceAllString(text, "$1-$2.$3") }
+func pypySemver(text string) string { return pythonPrerelease().ReplaceAllString(text, "$1-$2.$3") }
 
 type pypyItem struct {
 	PyPy   string `json:"pypy_version"`

@@ -1,17 +1,17 @@
 package releases
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 )
 
 var (
-	freeThreadedVersion = regexp.MustCompile(`^(\d+\.\d+(?:\.\d+)?)t$|^(\d+\.\d+)t(-dev)$`)
-	devVersion          = regexp.MustCompile(`^(\d+\.\d+)-dev$`)
-	minorVersion        = regexp.MustCompile(`^\d+\.\d+$`)
-	pythonPrerelease    = regexp.MustCompile(`(\d+\.\d+\.\d+)(a|b|rc)(\d*)`)
+	freeThreadedVersion = memo.Regexp(`^(\d+\.\d+(?:\.\d+)?)t$|^(\d+\.\d+)t(-dev)$`)
+	devVersion          = memo.Regexp(`^(\d+\.\d+)-dev$`)
+	minorVersion        = memo.Regexp(`^\d+\.\d+$`)
+	pythonPrerelease    = memo.Regexp(`(\d+\.\d+\.\d+)(a|b|rc)(\d*)`)
 )
 
 // searchPython follows src/find-python.ts and src/install-python.ts of actions/setup-python, up to 7.0.0,
@@ -27,7 +27,7 @@ func searchPython(q question) search {
 	system, arch := q.platform()
 	text := q.version
 	if !q.release.before(5, 5) {
-		text = freeThreadedVersion.ReplaceAllString(text, "$1$2$3")
+		text = freeThreadedVersion().ReplaceAllString(text, "$1$2$3")
 		if text != q.version || q.freeThreaded {
 			arch += "-freethreaded"
 		}
@@ -35,10 +35,10 @@ func searchPython(q question) search {
 	switch series, isDev := strings.CutSuffix(text, "-dev"); {
 	case isDev && q.release.before(4):
 		text = ">= " + series + ".0-a0"
-	case devVersion.MatchString(text), minorVersion.MatchString(text) && q.allowsPrereleases():
+	case devVersion().MatchString(text), minorVersion().MatchString(text) && q.allowsPrereleases():
 		text = "~" + series + ".0-0"
 	}
-	wanted := parseRange(pythonPrerelease.ReplaceAllString(text, "$1-$2$3"))
+	wanted := parseRange(pythonPrerelease().ReplaceAllString(text, "$1-$2$3"))
 	platforms := []string{platformName(system, arch)}
 	if system == linux {
 		ubuntu := runner.UbuntuRelease([]string{q.label})

@@ -2,11 +2,11 @@ package releases
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
@@ -85,7 +85,7 @@ func questionOf(r *tools.Request, mentions mentions) (q question, ok bool) {
 	})
 	// Each action tidies what it reads from a version file in its own way.
 	tidied := q.installer.input != "" && !strings.Contains(r.With.Get(q.installer.input).Text.String(), q.version) &&
-		(!plainVersion.MatchString(q.version) || r.Installer == "actions/setup-java")
+		(!plainVersion().MatchString(q.version) || r.Installer == "actions/setup-java")
 	// Where file names ignore case, the tool cache answers for "X64" too.
 	oddCase := q.architecture != strings.ToLower(q.architecture)
 	// A default that is no part of a matrix may be one that every caller replaces.
@@ -95,7 +95,7 @@ func questionOf(r *tools.Request, mentions mentions) (q question, ok bool) {
 	return q, known && !detour && q.version != "" && len(q.version) <= longestVersion
 }
 
-var plainVersion = regexp.MustCompile(`^\d+(\.\d+){0,2}$`)
+var plainVersion = memo.Regexp(`^\d+(\.\d+){0,2}$`)
 
 func (q question) search() search { return q.installer.search(q) }
 
@@ -126,11 +126,11 @@ func renamed(name string, names map[string]string) string { return cmp.Or(names[
 // release is an installer's own version, such as "v5" or "v5.5.0", or "".
 type release string
 
-var releasePattern = regexp.MustCompile(`^v\d{1,4}(\.\d{1,4}){0,2}$`)
+var releasePattern = memo.Regexp(`^v\d{1,4}(\.\d{1,4}){0,2}$`)
 
 func releaseOf(text string) release {
 	text = "v" + strings.TrimPrefix(text, "v")
-	if releasePattern.MatchString(text) {
+	if releasePattern().MatchString(text) {
 		return release(text)
 	}
 	return ""
@@ -148,10 +148,10 @@ func (r release) before(numbers ...int) bool {
 type mentions map[*source.File]bool
 
 var (
-	otherSources = regexp.MustCompile(`(?i)tool_?cache|AGENT_TOOLSDIRECTORY|GO_DOWNLOAD_BASE_URL|` +
+	otherSources = memo.Regexp(`(?i)tool_?cache|AGENT_TOOLSDIRECTORY|GO_DOWNLOAD_BASE_URL|` +
 		`ENVTEST_(USE_ENV|INSTALLED_ONLY)|\bsideload\b`)
 	// Many jobs empty the tool cache to free the disk.
-	harmless = regexp.MustCompile(`^\s*#|\brm\s+-`)
+	harmless = memo.Regexp(`^\s*#|\brm\s+-`)
 )
 
 // otherSource reports whether a file may fill the tool cache, or point an installer
@@ -160,7 +160,7 @@ func (m mentions) otherSource(file *source.File) bool {
 	found, read := m[file]
 	if !read && file != nil {
 		for line := range strings.Lines(file.Text) {
-			found = found || otherSources.MatchString(line) && !harmless.MatchString(line)
+			found = found || otherSources().MatchString(line) && !harmless().MatchString(line)
 		}
 		m[file] = found
 	}

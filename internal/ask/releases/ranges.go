@@ -1,10 +1,11 @@
 package releases
 
 import (
-	"regexp"
 	"strings"
 
 	"deps.dev/util/semver"
+
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 )
 
 // versionRange is a range as node-semver reads it, which is what the actions use.
@@ -16,17 +17,17 @@ type versionRange struct {
 }
 
 var (
-	oneWord = regexp.MustCompile(`^[\w/.+*-]+$`)
+	oneWord = memo.Regexp(`^[\w/.+*-]+$`)
 	// node-semver drops these before it reads a range.
-	dropped = regexp.MustCompile(`^vv|[^/]\*|^\*|\+|[.v][xX]`)
+	dropped = memo.Regexp(`^vv|[^/]\*|^\*|\+|[.v][xX]`)
 	// wildEnd matches a hyphen range's last wildcards, which change nothing.
-	wildEnd = regexp.MustCompile(`( - v?\d+(?:\.\d+)?)(?:\.[xX*])+$`)
+	wildEnd = memo.Regexp(`( - v?\d+(?:\.\d+)?)(?:\.[xX*])+$`)
 )
 
 func parseRange(text string) versionRange {
-	constraint, err := semver.NPM.ParseConstraint(wildEnd.ReplaceAllString(text, "$1"))
+	constraint, err := semver.NPM.ParseConstraint(wildEnd().ReplaceAllString(text, "$1"))
 	if err != nil {
-		return versionRange{invalid: strings.Contains(text, ",") || oneWord.MatchString(text) && !dropped.MatchString(text)}
+		return versionRange{invalid: strings.Contains(text, ",") || oneWord().MatchString(text) && !dropped().MatchString(text)}
 	}
 	return versionRange{constraint: constraint}
 }

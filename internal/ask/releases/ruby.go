@@ -3,10 +3,10 @@ package releases
 import (
 	"encoding/json"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/version"
 )
@@ -16,7 +16,7 @@ var (
 	rubyFiles = []string{"default", ".ruby-version", ".tool-versions", "mise.toml"}
 	// rubyHeads are the builds of unreleased code, which must be named in full.
 	rubyHeads  = []string{"head", "debug", "mingw", "mswin", "ucrt", "asan", "asan-release"}
-	stableRuby = regexp.MustCompile(`^\d+(\.\d+)*$`)
+	stableRuby = memo.Regexp(`^\d+(\.\d+)*$`)
 )
 
 // searchRuby reads the lists inside the action itself, so its release must be known.
@@ -90,7 +90,7 @@ func pickRuby(wanted string, offered []entry) string {
 		case e.version == wanted:
 			return wanted
 		case !strings.HasPrefix(e.version, wanted) || slices.Contains(rubyHeads, e.version):
-		case stableRuby.MatchString(e.version):
+		case stableRuby().MatchString(e.version):
 			stable = e.version
 		default:
 			other = e.version
@@ -145,7 +145,7 @@ func parseRubyWindows(body []byte) (entries []entry, err error) {
 	for _, text := range slices.Sorted(maps.Keys(addresses)) {
 		entries = append(entries, entry{version: text, platforms: slices.Collect(maps.Keys(addresses[text]))})
 	}
-	if len(entries) > 0 && !slices.ContainsFunc(entries, func(e entry) bool { return stableRuby.MatchString(e.version) }) {
+	if len(entries) > 0 && !slices.ContainsFunc(entries, func(e entry) bool { return stableRuby().MatchString(e.version) }) {
 		return nil, errMalformed
 	}
 	return entries, nil

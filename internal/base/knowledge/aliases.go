@@ -1,9 +1,10 @@
 package knowledge
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 )
 
 // Alias is what a version that names no series may stand for.
@@ -44,12 +45,12 @@ func (l *Language) AliasOf(text string) Alias {
 }
 
 // pythonTag is how tox and wheel builders write a version, such as py39 or cp310.
-var pythonTag = regexp.MustCompile(`^(?:py|cp)([23])\.?(\d\d?)$`)
+var pythonTag = memo.Regexp(`^(?:py|cp)([23])\.?(\d\d?)$`)
 
 // Dotted gives a version its usual spelling.
 func (l *Language) Dotted(text string) string {
 	if l != Python {
 		return text
 	}
-	return pythonTag.ReplaceAllString(text, "$1.$2")
+	return pythonTag().ReplaceAllString(text, "$1.$2")
 }

@@ -68,7 +68,7 @@ var movingUbuntu = map[string]string{"ubuntu-latest": "26.04", "ubuntu-slim": "2
 // MayHaveMoved reports whether a label names no release, as ubuntu-latest does, and the
 // tables are too old to say which one it means today.
 func MayHaveMoved(label string, today time.Time) bool {
-	match := hostedPattern.FindStringSubmatch(strings.ToLower(label))
+	match := hostedPattern().FindStringSubmatch(strings.ToLower(label))
 	moves := match != nil && (match[2] == "latest" || match[2] == "slim")
 	return moves && today.AddDate(0, -monthsTrusted, 0).Format(time.DateOnly) > AsOf
 }

@@ -2,10 +2,11 @@ package runner
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 )
 
 // The values of runner.os and runner.arch.
@@ -24,13 +25,13 @@ type Machine struct{ OS, Arch string }
 const firstARMMacOS = 14
 
 var (
-	hostedPattern = regexp.MustCompile(`^(ubuntu|windows|macos|xcode)-(latest|slim|\d[\d.]*)(-(vs\d+|arm|intel|large|xlarge|xl))*$`)
-	ubuntuPattern = regexp.MustCompile(`^ubuntu-(\d\d\.\d\d)(-arm)?$`)
+	hostedPattern = memo.Regexp(`^(ubuntu|windows|macos|xcode)-(latest|slim|\d[\d.]*)(-(vs\d+|arm|intel|large|xlarge|xl))*$`)
+	ubuntuPattern = memo.Regexp(`^ubuntu-(\d\d\.\d\d)(-arm)?$`)
 	systems       = map[string]string{"ubuntu": Linux, "linux": Linux, "windows": Windows, "macos": MacOS, "xcode": MacOS}
 )
 
 // IsHosted reports whether a label has the form of a hosted runner's.
-func IsHosted(label string) bool { return hostedPattern.MatchString(strings.ToLower(label)) }
+func IsHosted(label string) bool { return hostedPattern().MatchString(strings.ToLower(label)) }
 
 // Describe reads hosted labels, and those that every self-hosted runner gets.
 func Describe(labels []string) Machine {
@@ -79,7 +80,7 @@ func UbuntuRelease(labels []string) string {
 		return ""
 	}
 	label := strings.ToLower(labels[0])
-	if match := ubuntuPattern.FindStringSubmatch(label); match != nil {
+	if match := ubuntuPattern().FindStringSubmatch(label); match != nil {
 		return match[1]
 	}
 	return movingUbuntu[label]

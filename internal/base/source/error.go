@@ -2,12 +2,12 @@ package source
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/goccy/go-yaml/token"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 )
 
 // Error says why a file could not be read as YAML.
@@ -60,12 +60,12 @@ func (t *tokens) explain(complaint string, tk *token.Token) *Error {
 }
 
 // falseSpace matches a character that looks like a space, where YAML needs a real one.
-var falseSpace = regexp.MustCompile(`^[ -]*(?:[\w.-]+:)?([^\PZ ])`)
+var falseSpace = memo.Regexp(`^[ -]*(?:[\w.-]+:)?([^\PZ ])`)
 
 // falseSpaceNear looks at a line that failed and the lines around it, since the parser may stop at any of them.
 func (f *File) falseSpaceNear(line int) *Error {
 	for n := max(1, line-2); n <= min(line+1, len(f.lines())); n++ {
-		if match := falseSpace.FindStringSubmatchIndex(f.Line(n).Text()); match != nil {
+		if match := falseSpace().FindStringSubmatchIndex(f.Line(n).Text()); match != nil {
 			at := f.Line(n).Sub(match[2], match[3])
 			return &Error{
 				Span:    at,
@@ -111,7 +111,7 @@ func (t *tokens) bracketFault() *Error {
 }
 
 // lastWord splits a value whose last word may be the next key.
-var lastWord = regexp.MustCompile(`(?s)^(.*\S)\s+([\w.-]+)$`)
+var lastWord = memo.Regexp(`(?s)^(.*\S)\s+([\w.-]+)$`)
 
 // secondColon finds a value inside { } that a colon follows, as in {os: linux go: stable}.
 // YAML forbids it, but goccy often reads it as a mapping inside the mapping.
@@ -125,7 +125,7 @@ func (t *tokens) secondColon() *Error {
 			depth = max(0, depth-1)
 		case depth > 0 && t.is(i, ":") && t.isScalar(i-1) && t.is(i-2, ":") && strings.HasPrefix(t.file.Text[t.spanAt(i).End:], " "):
 			value := t.spanAt(i - 1)
-			parts := lastWord.FindStringSubmatch(value.Text())
+			parts := lastWord().FindStringSubmatch(value.Text())
 			// Only a word that is a key elsewhere shows that a comma was meant.
 			if parts == nil || !t.hasKey(parts[2]) {
 				return &Error{
@@ -153,13 +153,13 @@ func (t *tokens) hasKey(name string) bool {
 }
 
 // tagName matches what may be meant as a tag.
-var tagName = regexp.MustCompile(`^!!?[\w-]+$|^!<`)
+var tagName = memo.Regexp(`^!!?[\w-]+$|^!<`)
 
 // negationAsTag finds a condition such as `if: !matrix.x` or `if: ! cancelled()`, which GitHub
 // rejects (actions/runner issue 753). goccy would put the tag on whatever comes next.
 func (t *tokens) negationAsTag() *Error {
 	for _, tk := range t.list {
-		if tk.Type == token.TagType && !tagName.MatchString(t.span(tk).Text()) {
+		if tk.Type == token.TagType && !tagName().MatchString(t.span(tk).Text()) {
 			return &Error{Span: t.span(tk), Message: readAsTag(t.span(tk))}
 		}
 	}

@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"io"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/suggest"
 	"github.com/matrixvet/matrixvet/internal/judge/config"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
@@ -43,9 +43,9 @@ type options struct {
 }
 
 var (
-	repositoryName = regexp.MustCompile(`^[A-Za-z0-9][\w-]*/[\w.-]*[\w-][\w.-]*$`)
+	repositoryName = memo.Regexp(`^[A-Za-z0-9][\w-]*/[\w.-]*[\w-][\w.-]*$`)
 	// What git check-ref-format refuses in a branch's name.
-	notInBranch = regexp.MustCompile(`[\x00-\x20\x7f~^:?*[\\]|\.\.|//|@\{|(^|/)\.|\.lock(/|$)|^[-/]|[/.]$`)
+	notInBranch = memo.Regexp(`[\x00-\x20\x7f~^:?*[\\]|\.\.|//|@\{|(^|/)\.|\.lock(/|$)|^[-/]|[/.]$`)
 )
 
 func (o *options) flags() *pflag.FlagSet {
@@ -162,9 +162,9 @@ func (o *options) validate() error {
 	if o.command.validate != nil {
 		errs = append(errs, o.command.validate(o))
 	}
-	refuse(o.repository != "" && !repositoryName.MatchString(o.repository),
+	refuse(o.repository != "" && !repositoryName().MatchString(o.repository),
 		"--repository takes OWNER/NAME, such as octo-org/octo-repo")
-	refuse(notInBranch.MatchString(o.branch),
+	refuse(notInBranch().MatchString(o.branch),
 		fmt.Sprintf("--branch is %q, which git does not allow as a branch's name", o.branch))
 	o.branch = strings.TrimPrefix(o.branch, "refs/heads/")
 	o.registry.AllowHosts, o.registry.Mirrors = o.allowHosts, map[string]*url.URL{}

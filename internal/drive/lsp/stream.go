@@ -5,12 +5,13 @@ import (
 	"encoding/json"
 	"io"
 	"reflect"
-	"regexp"
 	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/sourcegraph/jsonrpc2"
+
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 )
 
 // stream carries the messages. The library's own would end the connection at the first that it cannot read.
@@ -24,7 +25,7 @@ type stream struct {
 const maxMessage = 64 << 20
 
 // The header is looked for anywhere in a line, since stray bytes may stand before it.
-var lengthHeader = regexp.MustCompile(`(?i)content-length: *(\d{1,18})\s*$`)
+var lengthHeader = memo.Regexp(`(?i)content-length: *(\d{1,18})\s*$`)
 
 // ReadObject implements jsonrpc2.ObjectStream. It answers a bad message with an error, and reads the next.
 func (s *stream) ReadObject(message any) error {
@@ -52,7 +53,7 @@ func (s *stream) next() ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if match := lengthHeader.FindStringSubmatch(line); match != nil {
+		if match := lengthHeader().FindStringSubmatch(line); match != nil {
 			length, _ = strconv.ParseInt(match[1], 10, 64)
 		}
 		if strings.TrimSpace(line) == "" && length >= 0 {

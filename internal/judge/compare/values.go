@@ -3,11 +3,11 @@ package compare
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/judge/coverage"
@@ -18,14 +18,14 @@ import (
 // This file compares the matrix values that are no language's version, such as a library or a database.
 
 var (
-	versionSuffix = regexp.MustCompile(`(.)[-_.]?(?:versions?|ver)$`)
+	versionSuffix = memo.Regexp(`(.)[-_.]?(?:versions?|ver)$`)
 	// Values such as 3.9, v1.33.1, 20.x, postgres:16 and pypy3.10.
-	versionLike = regexp.MustCompile(`(^v?|:)\d+([.-]|$)|\d\.\d`)
+	versionLike = memo.Regexp(`(^v?|:)\d+([.-]|$)|\d\.\d`)
 	// Up to the minor version, or a major version that has none.
-	seriesInText = regexp.MustCompile(`^.*?\d+\.\d+|^\d+\b`)
-	dated        = regexp.MustCompile(`-\d{4}-\d\d-\d\d`)
-	fileName     = regexp.MustCompile(`\.[a-zA-Z]{2,}$`)
-	checksum     = regexp.MustCompile(`^(sha256:)?[0-9a-f]{32,}$`)
+	seriesInText = memo.Regexp(`^.*?\d+\.\d+|^\d+\b`)
+	dated        = memo.Regexp(`-\d{4}-\d\d-\d\d`)
+	fileName     = memo.Regexp(`\.[a-zA-Z]{2,}$`)
+	checksum     = memo.Regexp(`^(sha256:)?[0-9a-f]{32,}$`)
 )
 
 // identity is what stays the same when a value moves to another patch or spelling.
@@ -34,10 +34,10 @@ type identity struct{ image, series string }
 func identityOf(text string) identity {
 	text = withoutDigest(text)
 	colon := strings.LastIndexByte(text, ':')
-	tag := dated.ReplaceAllString(text[colon+1:], "")
+	tag := dated().ReplaceAllString(text[colon+1:], "")
 	// A value that takes in another word may have merged with its neighbour.
 	bare := strings.TrimLeft(tag, "v~^=> ")
-	if series := seriesInText.FindString(bare); series != "" && !strings.Contains(bare, " ") {
+	if series := seriesInText().FindString(bare); series != "" && !strings.Contains(bare, " ") {
 		tag = strings.ReplaceAll(series, "-", "")
 	}
 	return identity{path.Base("/" + text[:colon+1]), tag}
@@ -59,7 +59,7 @@ func (now identity) covers(old identity) bool {
 
 // subjectOf names a key so that redis, redis-version and setup.redis are one subject.
 func subjectOf(key string) string {
-	key = versionSuffix.ReplaceAllString(strings.ToLower(key), "$1")
+	key = versionSuffix().ReplaceAllString(strings.ToLower(key), "$1")
 	return key[strings.LastIndexByte(key, '.')+1:]
 }
 
@@ -157,7 +157,7 @@ func (d *difference) findValuesOf(job *coverage.Job, runs []coverage.Run, held v
 			continue
 		}
 		loss, remaining := Dropped{Subject: subject, Value: text}, held.platformsOf(subject, text)
-		switch isVersion := versionLike.MatchString(text); {
+		switch isVersion := versionLike().MatchString(text); {
 		case remaining != nil:
 			if system := d.lostSystem(job, remaining); isVersion && system != "" {
 				said = true
@@ -208,7 +208,7 @@ func isTestable(job *coverage.Job, v value.Text) bool {
 	case knowledge.HasWord(v.Key(), "shard", "index", "partition") || slices.Contains([]string{"", "true", "false"}, text):
 		return false
 	}
-	return !fileName.MatchString(text) && !checksum.MatchString(text)
+	return !fileName().MatchString(text) && !checksum().MatchString(text)
 }
 
 func (r *run) has(key string) bool {

@@ -4,10 +4,10 @@ package explain
 import (
 	"cmp"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/plan"
@@ -40,11 +40,11 @@ type Step struct {
 }
 
 // eventSuffix ends a name in a pull request's list of checks, as in "CI / test (3.12) (push)".
-var eventSuffix = regexp.MustCompile(` \([a-z_]+\)$`)
+var eventSuffix = memo.Regexp(` \([a-z_]+\)$`)
 
 // Named explains each job that GitHub shows under a name, in a run or on a pull request.
 func Named(workflows []*plan.Workflow, wanted string) (jobs []Job) {
-	spellings := []string{wanted, eventSuffix.ReplaceAllString(wanted, "")}
+	spellings := []string{wanted, eventSuffix().ReplaceAllString(wanted, "")}
 	for _, w := range workflows {
 		for name, leg := range shown(w.Jobs, "") {
 			title := cmp.Or(w.Def.Root.Get("name").String(), w.File.Path)

@@ -5,10 +5,10 @@ package impact
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/judge/compare"
 	"github.com/matrixvet/matrixvet/internal/plan"
@@ -133,14 +133,14 @@ func (t *trial) reaches(leg, edited *plan.Leg) bool {
 			inMatrix := slices.ContainsFunc(job.Workflow.Jobs, func(j *workflow.Job) bool {
 				return j.Matrix.Value != nil && j.Matrix.Value.Span.Contains(e.Span)
 			})
-			return !inMatrix || anchor.MatchString(e.Span.File.Text)
+			return !inMatrix || anchor().MatchString(e.Span.File.Text)
 		}
 		isEdited := func(action *source.Node) bool { return action.Span.File == e.Span.File }
 		return slices.Contains(leg.Opened, e.Span.File) || slices.ContainsFunc(leg.Composites, isEdited)
 	})
 }
 
-var anchor = regexp.MustCompile(`(?:[:\-,]\s+|\[\s*)&\w`)
+var anchor = memo.Regexp(`(?:[:\-,]\s+|\[\s*)&\w`)
 
 func (t *trial) repair(leg, edited *plan.Leg) string {
 	newValues := compare.Values(edited.Matrix)

@@ -1,12 +1,12 @@
 package rule
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
@@ -62,7 +62,7 @@ func (d deadStep) awaitsSecondValue() bool {
 		expr.Equal(d.values[0], d.literals[0].Value) == value.Yes
 }
 
-var preRelease = regexp.MustCompile(`(?i)(^|[-.\d])(dev|nightly|alpha|beta|rc|preview|snapshot)$`)
+var preRelease = memo.Regexp(`(?i)(^|[-.\d])(dev|nightly|alpha|beta|rc|preview|snapshot)$`)
 
 // awaitsNextRelease reports whether a step is the arm of a choice that is kept for the next
 // release, while the other arm does the work in every job.
@@ -79,7 +79,7 @@ func (d deadStep) awaitsNextRelease() bool {
 // isAheadOf reports whether a text is a pre-release, or a version newer than all the values.
 func isAheadOf(text string, values []value.Value) bool {
 	// A value that has the word in another place or case is the one that was meant.
-	if match := preRelease.FindStringSubmatch(text); match != nil {
+	if match := preRelease().FindStringSubmatch(text); match != nil {
 		hasWord := func(v value.Value) bool {
 			return strings.Contains(strings.ToLower(v.Text.String()), strings.ToLower(match[2]))
 		}
@@ -142,12 +142,12 @@ func onlyPrepares(step *source.Node) bool {
 	return true
 }
 
-var stringLiteral = regexp.MustCompile(`'[^']*'`)
+var stringLiteral = memo.Regexp(`'[^']*'`)
 
 // isRowOfTable reports whether other steps test the same keys for other values. They
 // are then a table of all combinations, and one that is not in the matrix does no harm.
 func (d deadStep) isRowOfTable() bool {
-	form := func(e *expr.Expr) string { return stringLiteral.ReplaceAllString(e.Source(), "") }
+	form := func(e *expr.Expr) string { return stringLiteral().ReplaceAllString(e.Source(), "") }
 	rows := map[string]bool{}
 	for _, other := range conditionsOf(d.job) {
 		if other.whole != nil && form(other.whole) == form(d.whole) {
@@ -158,14 +158,14 @@ func (d deadStep) isRowOfTable() bool {
 }
 
 var (
-	printsOnly = regexp.MustCompile(`^\s*(#.*|(echo|printf|Write-Host|Write-Error)\s([^>|;&` + "`" + `]|>&2)*)?$`)
-	fails      = regexp.MustCompile(`(^|[\n;]|&&)\s*(exit [1-9]\d*|false)\s*$`)
+	printsOnly = memo.Regexp(`^\s*(#.*|(echo|printf|Write-Host|Write-Error)\s([^>|;&` + "`" + `]|>&2)*)?$`)
+	fails      = memo.Regexp(`(^|[\n;]|&&)\s*(exit [1-9]\d*|false)\s*$`)
 )
 
 // refuses reports whether a step only says something and fails. Such a step is meant never
 // to run, like the one for manual builds in GitHub's template for CodeQL.
 func refuses(step *source.Node) bool {
 	script := strings.ReplaceAll(step.Get("run").String(), "\\\n", " ")
-	end := fails.FindStringIndex(script)
-	return end != nil && !slices.ContainsFunc(strings.Split(script[:end[0]], "\n"), func(line string) bool { return !printsOnly.MatchString(line) })
+	end := fails().FindStringIndex(script)
+	return end != nil && !slices.ContainsFunc(strings.Split(script[:end[0]], "\n"), func(line string) bool { return !printsOnly().MatchString(line) })
 }

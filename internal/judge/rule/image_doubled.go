@@ -2,9 +2,9 @@ package rule
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/plan"
 	"github.com/matrixvet/matrixvet/registry"
 )
@@ -58,7 +58,7 @@ func repeatedPrefix(before, value string) string {
 	return ""
 }
 
-var fullVersion = regexp.MustCompile(`\d\.\d+\.\d+$`)
+var fullVersion = memo.Regexp(`\d\.\d+\.\d+$`)
 
 // repeatedSuffix returns the longest run of whole words that both ends the value and starts after.
 func repeatedSuffix(value, after string) string {
@@ -66,7 +66,7 @@ func repeatedSuffix(value, after string) string {
 		suffix := after[:n]
 		endsWord := n == len(after) || !isLetter(after[n])
 		// 1.0 with .0 added is a version like any other.
-		telling := strings.Trim(suffix, imageSeparators+"0123456789") != "" || fullVersion.MatchString(value)
+		telling := strings.Trim(suffix, imageSeparators+"0123456789") != "" || fullVersion().MatchString(value)
 		if strings.HasSuffix(value, suffix) && strings.IndexByte(imageSeparators, suffix[0]) >= 0 && endsWord && telling {
 			return suffix
 		}

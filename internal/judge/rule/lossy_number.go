@@ -2,11 +2,11 @@ package rule
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/plan"
@@ -60,7 +60,7 @@ func (p *pass) reportLossyValues(job *plan.Job) {
 			effect := fmt.Sprintf("the job asks for %s %s, so %s may never be tested", v.Text.Key(), printed, at.Text())
 			switch {
 			case levels[at] == Error:
-			case trailingZero.MatchString(at.Text()):
+			case trailingZero().MatchString(at.Text()):
 				levels[at] = max(levels[at], lossLevel(leg, v))
 			case isIdentifier(leg, v):
 				levels[at], effect = Warning, fmt.Sprintf("the job gets %s in place of %s", printed, at.Text())
@@ -112,18 +112,18 @@ func numberFinding(root *source.Node, at source.Span, printed string, level Seve
 	return f
 }
 
-var trailingZero = regexp.MustCompile(`^[1-9]\d*\.\d*0$|^0\.[1-9]\d*0$`)
+var trailingZero = memo.Regexp(`^[1-9]\d*\.\d*0$|^0\.[1-9]\d*0$`)
 
 // lostZeros reports whether a part of a text is a number such as 3.10, which prints as 3.1.
 func lostZeros(part value.Part, text value.Text) bool {
-	return part.Number && trailingZero.MatchString(part.At.Text()) && part.At.Text() != text.String()[part.Start:part.End]
+	return part.Number && trailingZero().MatchString(part.At.Text()) && part.At.Text() != text.String()[part.Start:part.End]
 }
 
 var (
-	digitsOrExponent = regexp.MustCompile(`^\d+([eE]\d+)?$`)
+	digitsOrExponent = memo.Regexp(`^\d+([eE]\d+)?$`)
 	// A round quantity, such as 1e6 or 250e3.
-	roundQuantity = regexp.MustCompile(`^[1-9]\d{0,2}[eE]\d{1,2}$|^[1-9]0+[eE]\d$`)
-	hexadecimal   = regexp.MustCompile(`^[\da-fA-F]+$`)
+	roundQuantity = memo.Regexp(`^[1-9]\d{0,2}[eE]\d{1,2}$|^[1-9]0+[eE]\d$`)
+	hexadecimal   = memo.Regexp(`^[\da-fA-F]+$`)
 )
 
 var identifierWords = strings.Fields("sha shas hash hashes commit commits ref refs rev revision digest build id tag tags version versions")
@@ -132,16 +132,16 @@ var identifierWords = strings.Fields("sha shas hash hashes commit commits ref re
 // as a commit's hash, that the job uses. A quantity means the same either way.
 func isIdentifier(leg *plan.Leg, v value.Value) bool {
 	key, written := v.Text.Key(), v.Where().Text()
-	if !digitsOrExponent.MatchString(written) || len(numberUses(leg, v)) == 0 {
+	if !digitsOrExponent().MatchString(written) || len(numberUses(leg, v)) == 0 {
 		return false
 	}
 	amongHashes := slices.ContainsFunc(valuesAt(leg.Job.Legs, key), func(other value.Value) bool {
 		text := other.Text.String()
-		return other.Kind == value.String && len(text) == len(written) && hexadecimal.MatchString(text) && strings.ContainsAny(text, "abcdfABCDF")
+		return other.Kind == value.String && len(text) == len(written) && hexadecimal().MatchString(text) && strings.ContainsAny(text, "abcdfABCDF")
 	})
 	if !strings.ContainsAny(written, "eE") {
 		const shortHash = 7
 		return len(written) >= shortHash && (amongHashes || knowledge.HasWord(key, identifierWords...))
 	}
-	return amongHashes || knowledge.HasWord(key, identifierWords...) || !roundQuantity.MatchString(written)
+	return amongHashes || knowledge.HasWord(key, identifierWords...) || !roundQuantity().MatchString(written)
 }

@@ -96,7 +96,7 @@ func missingFinding(leg *plan.Leg, missing *writes.Missing) Finding {
 	}
 	if nearest != "" {
 		f.Advice = fmt.Sprintf("did you mean %s?", quote(nearest))
-		if f.Span.Text() == missing.Entry && plainName.MatchString(nearest) {
+		if f.Span.Text() == missing.Entry && plainName().MatchString(nearest) {
 			f.Suggestion = nearest
 		}
 	} else if len(unlisted) > 0 {

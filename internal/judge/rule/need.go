@@ -1,11 +1,11 @@
 package rule
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/plan"
 	"github.com/matrixvet/matrixvet/internal/simulate/expr"
@@ -67,24 +67,24 @@ func mayBeSkipped(leg *plan.Leg, read plan.Read) bool {
 }
 
 var (
-	namesVersion = regexp.MustCompile(`(?i)(^|[-_])version$|^toolchain$`)
+	namesVersion = memo.Regexp(`(?i)(^|[-_])version$|^toolchain$`)
 	// What stands before an operand: an option that is waiting for it, or a part of a path or a pin.
-	beforeOperand = regexp.MustCompile(`(\s--[a-z][\w-]*[ =]|\s-[a-zA-Z] |\s(install|add|cd|pull|checkout) |\w(==|@|:)|/)["']?$`)
-	onlyPrinted   = regexp.MustCompile(`^\s*(#|(echo|printf|Write-Host)\s[^>|]*$)`)
-	shellTest     = regexp.MustCompile(`(^|[\s;(])(if|elif|case|test|for|\[\[?)[\s(]`)
+	beforeOperand = memo.Regexp(`(\s--[a-z][\w-]*[ =]|\s-[a-zA-Z] |\s(install|add|cd|pull|checkout) |\w(==|@|:)|/)["']?$`)
+	onlyPrinted   = memo.Regexp(`^\s*(#|(echo|printf|Write-Host)\s[^>|]*$)`)
+	shellTest     = memo.Regexp(`(^|[\s;(])(if|elif|case|test|for|\[\[?)[\s(]`)
 )
 
 func needAt(read plan.Read) need {
 	switch before, after := around(read); {
-	case read.Section == "runs-on", read.Parent == "with" && namesVersion.MatchString(read.Key) && before+after == "":
+	case read.Section == "runs-on", read.Parent == "with" && namesVersion().MatchString(read.Key) && before+after == "":
 		return required
 	case read.OnlyNames() || read.Key == "continue-on-error" || read.Section == "strategy":
 		return unread
 	case read.Key != "run":
 		return taken
-	case onlyPrinted.MatchString(before+after) || shellTest.MatchString(before):
+	case onlyPrinted().MatchString(before+after) || shellTest().MatchString(before):
 		return unread
-	case beforeOperand.MatchString(before) && (after == "" || strings.ContainsAny(after[:1], ` "'/`)),
+	case beforeOperand().MatchString(before) && (after == "" || strings.ContainsAny(after[:1], ` "'/`)),
 		strings.HasSuffix(before, ` "`) && strings.HasPrefix(after, `"`):
 		return required
 	}
@@ -120,16 +120,16 @@ func around(read plan.Read) (before, after string) {
 // name or values are those of an addition, or it is tested for being empty.
 func mayBeEmpty(job *plan.Job, key string, values []value.Value) bool {
 	isSwitch := func(v value.Value) bool { return v.Text.Len() == 0 || v.Kind == value.Bool }
-	standsAlone := func(v value.Value) bool { return !addonValue.MatchString(v.Text.String()) }
+	standsAlone := func(v value.Value) bool { return !addonValue().MatchString(v.Text.String()) }
 	return knowledge.NamesAddition(key) || slices.ContainsFunc(values, isSwitch) || !slices.ContainsFunc(values, standsAlone) ||
 		slices.ContainsFunc(job.Reads(), func(r plan.Read) bool { return len(r.Keys) > 0 && r.Touches(key) && testsForEmpty(job, r) })
 }
 
 var (
-	addonValue = regexp.MustCompile(`^([-.,\[+ ]|[A-Z_]+=|(true|false)$)`)
+	addonValue = memo.Regexp(`^([-.,\[+ ]|[A-Z_]+=|(true|false)$)`)
 	// What stands before and after a word that the shell tests for being empty.
-	beforeEmptyTest = regexp.MustCompile(`(\s-[nz]|\[|(^|[\s;(&|])test|\bfor \w+ in)\s+["']?$`)
-	afterComparison = regexp.MustCompile(`^["']?\s+(!=|==?)\s+(""|'')?`)
+	beforeEmptyTest = memo.Regexp(`(\s-[nz]|\[|(^|[\s;(&|])test|\bfor \w+ in)\s+["']?$`)
+	afterComparison = memo.Regexp(`^["']?\s+(!=|==?)\s+(""|'')?`)
 )
 
 func testsForEmpty(job *plan.Job, read plan.Read) bool {
@@ -144,10 +144,10 @@ func testsForEmpty(job *plan.Job, read plan.Read) bool {
 		return testsVariable(job, read.Key)
 	}
 	before, after := around(read)
-	if compared := afterComparison.FindStringSubmatch(after); read.Key == "run" && compared != nil {
+	if compared := afterComparison().FindStringSubmatch(after); read.Key == "run" && compared != nil {
 		return compared[2] != ""
 	}
-	return read.Key == "if" || read.Key == "run" && beforeEmptyTest.MatchString(before)
+	return read.Key == "if" || read.Key == "run" && beforeEmptyTest().MatchString(before)
 }
 
 // testsVariable reports whether a step tests an environment variable, or gives it a default.
@@ -159,7 +159,7 @@ func testsVariable(job *plan.Job, name string) bool {
 		for line := range strings.Lines(step.Run.String()) {
 			before, after, found := strings.Cut(line, name)
 			hasDefault := strings.HasSuffix(before, "${") && strings.IndexAny(after, ":-+") == 0
-			if found && (hasDefault || shellTest.MatchString(before)) {
+			if found && (hasDefault || shellTest().MatchString(before)) {
 				return true
 			}
 		}
@@ -174,7 +174,7 @@ func isOnlyPrinted(read plan.Read) bool {
 	}
 	before, after := around(read)
 	runsMore := strings.ContainsAny(before+after, "`;&") || strings.Contains(before, "$(")
-	return onlyPrinted.MatchString(before+after) && !runsMore && !strings.Contains(before, "::set-")
+	return onlyPrinted().MatchString(before+after) && !runsMore && !strings.Contains(before, "::set-")
 }
 
 func comparesWithEmpty(comparison *expr.Expr) bool {
@@ -183,15 +183,15 @@ func comparesWithEmpty(comparison *expr.Expr) bool {
 }
 
 var (
-	beforeAssigned = regexp.MustCompile(`(^|\s)[A-Z][A-Z0-9_]*=["']?$`)
-	beforeOutput   = regexp.MustCompile(`>\s*["']?[\w./-]*[\w.-]$`)
+	beforeAssigned = memo.Regexp(`(^|\s)[A-Z][A-Z0-9_]*=["']?$`)
+	beforeOutput   = memo.Regexp(`>\s*["']?[\w./-]*[\w.-]$`)
 )
 
 // isWholeVariable reports whether a read is all of a variable's value.
 func isWholeVariable(read plan.Read) bool {
 	before, after := around(read)
 	if read.Key == "run" {
-		return beforeAssigned.MatchString(before) && (after == "" || strings.ContainsAny(after[:1], ` "'`))
+		return beforeAssigned().MatchString(before) && (after == "" || strings.ContainsAny(after[:1], ` "'`))
 	}
 	return read.Parent == "env" && before+after == ""
 }
@@ -199,5 +199,5 @@ func isWholeVariable(read plan.Read) bool {
 // namesOutput reports whether a read is a part of the name of a file to which a script sends a command's output.
 func namesOutput(read plan.Read) bool {
 	before, _ := around(read)
-	return read.Key == "run" && beforeOutput.MatchString(before)
+	return read.Key == "run" && beforeOutput().MatchString(before)
 }

@@ -2,12 +2,12 @@ package rule
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/suggest"
 	"github.com/matrixvet/matrixvet/internal/base/value"
@@ -182,15 +182,15 @@ func extendsName(name, old string) bool {
 	return strings.HasPrefix(name, old+" ") || hasValues && strings.HasPrefix(name, start+", ")
 }
 
-var nameWord = regexp.MustCompile(`[^\s(),/]+`)
+var nameWord = memo.Regexp(`[^\s(),/]+`)
 
 // nearestName picks the name that shares most words with the old one, and of those the fewest edits away.
 func nearestName(old string, names []string) string {
-	words := nameWord.FindAllString(strings.ToLower(old), -1)
+	words := nameWord().FindAllString(strings.ToLower(old), -1)
 	var best []string
 	most := -1
 	for _, name := range names {
-		own := nameWord.FindAllString(strings.ToLower(name), -1)
+		own := nameWord().FindAllString(strings.ToLower(name), -1)
 		shared := len(slices.DeleteFunc(own, func(word string) bool { return !slices.Contains(words, word) }))
 		if shared > most {
 			best, most = nil, shared
@@ -202,12 +202,12 @@ func nearestName(old string, names []string) string {
 	return slices.MinFunc(best, func(a, b string) int { return suggest.Distance(old, a) - suggest.Distance(old, b) })
 }
 
-var plainName = regexp.MustCompile(`^\pL[\pL\pN _./()+=,-]*$`)
+var plainName = memo.Regexp(`^\pL[\pL\pN _./()+=,-]*$`)
 
 // asYAML writes a name to stand in place of a node. A comma is safe bare only in a block list.
 func asYAML(name string, old *source.Node) string {
 	inBlockList := strings.TrimSpace(old.Span.Before()) == "-"
-	if old.Style == source.Plain && plainName.MatchString(name) && (inBlockList || !strings.Contains(name, ",")) {
+	if old.Style == source.Plain && plainName().MatchString(name) && (inBlockList || !strings.Contains(name, ",")) {
 		return name
 	}
 	return strconv.Quote(name)

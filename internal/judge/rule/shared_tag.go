@@ -1,9 +1,9 @@
 package rule
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/observe/writes"
 	"github.com/matrixvet/matrixvet/internal/plan"
@@ -106,15 +106,15 @@ func replaces(leg *plan.Leg, own, earlier writes.Publication) bool {
 	return otherPlatform || own.Recipe != earlier.Recipe && !inOrder
 }
 
-var joinsImages = regexp.MustCompile(`imagetools create|manifest (create|push)`)
+var joinsImages = memo.Regexp(`imagetools create|manifest (create|push)`)
 
 // mergesDigests reports whether a later job may put all the legs' images under the tag.
 func mergesDigests(leg *plan.Leg) bool {
 	text, callers := leg.Job.Workflow.File.Text, leg.Root().Job.Workflow.File.Text
-	return digestOfStep.MatchString(text) && (joinsImages.MatchString(text) || joinsImages.MatchString(callers))
+	return digestOfStep().MatchString(text) && (joinsImages().MatchString(text) || joinsImages().MatchString(callers))
 }
 
-var digestOfStep = regexp.MustCompile(`steps\.[\w-]+\.outputs\.digest`)
+var digestOfStep = memo.Regexp(`steps\.[\w-]+\.outputs\.digest`)
 
 func sharedTagFinding(own, earlier writes.Publication) Finding {
 	f := Finding{

@@ -2,10 +2,10 @@ package rule
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/version"
@@ -85,14 +85,14 @@ func punctuationName(extra string) string {
 	return "comma"
 }
 
-var strayPattern = regexp.MustCompile(`^([“‘]?)(\w[\w./:@+*-]*?)(['"”’]?[,\]]?,?)$`)
+var strayPattern = memo.Regexp(`^([“‘]?)(\w[\w./:@+*-]*?)(['"”’]?[,\]]?,?)$`)
 
 // stray judges one value. usual means that other values of its key have no comma.
 func stray(n *source.Node, usual bool) (Finding, bool) {
 	if n.Kind != source.String || n.Style == source.Block || !strings.ContainsAny(n.Text, `,]'"”’`) {
 		return Finding{}, false
 	}
-	match := strayPattern.FindStringSubmatch(n.Text)
+	match := strayPattern().FindStringSubmatch(n.Text)
 	if match == nil || match[3] == "" || n.Inner().Text() != n.Text {
 		return Finding{}, false
 	}

@@ -1,10 +1,10 @@
 package rule
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/plan"
 )
@@ -47,18 +47,18 @@ func switchedOff(job *plan.Job, holding string) (scalars []string) {
 
 var (
 	// A remark may follow an entry, as in `- windows-2025 (flaky)`.
-	remark     = regexp.MustCompile(`\s(#|\(|//|<-|--?\s|TODO|FIXME).*`)
-	leadingKey = regexp.MustCompile(`^["']?([\w.-]+)["']?:(\s+|$)`)
-	flowScalar = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|[^\s,\[\]{}])(?:"[^"]*"|'[^']*'|[^,\[\]{}])*`)
+	remark     = memo.Regexp(`\s(#|\(|//|<-|--?\s|TODO|FIXME).*`)
+	leadingKey = memo.Regexp(`^["']?([\w.-]+)["']?:(\s+|$)`)
+	flowScalar = memo.Regexp(`(?:"[^"]*"|'[^']*'|[^\s,\[\]{}])(?:"[^"]*"|'[^']*'|[^,\[\]{}])*`)
 )
 
 // entryIn returns the keys and values of a comment that reads as a piece of a matrix,
 // and nothing for prose. Such a piece is seldom whole YAML, as `# "3.9", "3.10"]` shows.
 func entryIn(comment string, isKey func(string) bool) (scalars []string) {
 	text, dashed := strings.CutPrefix(strings.TrimLeft(comment, "# \t"), "-")
-	text = strings.TrimSpace(remark.ReplaceAllString(strings.TrimSpace(text), ""))
+	text = strings.TrimSpace(remark().ReplaceAllString(strings.TrimSpace(text), ""))
 	inFlow := func() bool { return strings.IndexAny(text, "[{") == 0 }
-	if key := leadingKey.FindStringSubmatch(text); key != nil {
+	if key := leadingKey().FindStringSubmatch(text); key != nil {
 		text = text[len(key[0]):]
 		sentence := strings.HasSuffix(text, ".") && strings.Count(text, " ") > 1
 		if sentence || !dashed && !inFlow() && text != "" && !isKey(key[1]) {
@@ -66,9 +66,9 @@ func entryIn(comment string, isKey func(string) bool) (scalars []string) {
 		}
 		scalars, dashed = []string{key[1]}, true
 	}
-	pieces := flowScalar.FindAllString(text, -1)
+	pieces := flowScalar().FindAllString(text, -1)
 	for _, piece := range pieces {
-		key := leadingKey.FindStringSubmatch(piece)
+		key := leadingKey().FindStringSubmatch(piece)
 		if key != nil {
 			scalars, piece = append(scalars, key[1]), piece[len(key[0]):]
 		}

@@ -2,11 +2,11 @@ package rule
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/matrixvet/matrixvet/internal/ask/releases"
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/judge/retag"
@@ -39,7 +39,7 @@ func offerVersion(f *Finding, group []install, others otherInstalls) {
 	first, cure := group[0], otherCure(group)
 	text, nearest := first.version(), nearestForAll(group)
 	written, isNumber := f.Span.Text(), text.Has(func(o *value.Origin) bool { return o.Number })
-	if isNumber && trailingZero.MatchString(written) && written != text.String() {
+	if isNumber && trailingZero().MatchString(written) && written != text.String() {
 		f.Suggestion = plan.Scalar(written)
 		f.Advice = fmt.Sprintf("write %s, since a number loses its last zeros", f.Suggestion)
 		return
@@ -101,10 +101,10 @@ func nearestForAll(group []install) string {
 }
 
 // patchPattern matches a released version that is written in full, and holds its minor series.
-var patchPattern = regexp.MustCompile(`^[a-z+-]*(\d+\.\d+)(\.\d+)+t?$`)
+var patchPattern = memo.Regexp(`^[a-z+-]*(\d+\.\d+)(\.\d+)+t?$`)
 
 func isSameSeries(from, to string) bool {
-	old, next := patchPattern.FindStringSubmatch(from), patchPattern.FindStringSubmatch(to)
+	old, next := patchPattern().FindStringSubmatch(from), patchPattern().FindStringSubmatch(to)
 	return old != nil && next != nil && old[1] == next[1]
 }
 

@@ -2,10 +2,10 @@ package rule
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/plan"
@@ -52,10 +52,10 @@ test:
 	},
 }
 
-var bareBraces = regexp.MustCompile(`(?:\$ +)?(\{\{\s*matrix\.([\w.-]+)\s*\}\})`)
+var bareBraces = memo.Regexp(`(?:\$ +)?(\{\{\s*matrix\.([\w.-]+)\s*\}\})`)
 
 func (p *pass) reportBareBraces(job *plan.Job, key string, n *source.Node) {
-	if !n.Is(source.String) || !strings.Contains(n.Text, "{{") || !bareBraces.MatchString(n.Text) {
+	if !n.Is(source.String) || !strings.Contains(n.Text, "{{") || !bareBraces().MatchString(n.Text) {
 		return
 	}
 	for _, segment := range expr.ParseTemplate(value.OfScalar(n)).Segments {
@@ -63,7 +63,7 @@ func (p *pass) reportBareBraces(job *plan.Job, key string, n *source.Node) {
 			continue
 		}
 		text := segment.Text.String()
-		for _, match := range bareBraces.FindAllStringSubmatchIndex(text, -1) {
+		for _, match := range bareBraces().FindAllStringSubmatchIndex(text, -1) {
 			at, name := segment.Text.SpanAt(match[0], match[1]), text[match[4]:match[5]]
 			values := definedAt(job, name)
 			if len(values) == 0 || at.File == nil || isInComment(at) {

@@ -2,19 +2,19 @@ package rule
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/plan"
 )
 
 var (
-	variableName    = regexp.MustCompile(`^[A-Z][A-Z0-9_]+$`)
-	variableSetting = regexp.MustCompile(`^([A-Z][A-Z0-9_]+)=`)
+	variableName    = memo.Regexp(`^[A-Z][A-Z0-9_]+$`)
+	variableSetting = memo.Regexp(`^([A-Z][A-Z0-9_]+)=`)
 )
 
 // unreadSetting reports, for unused-key, a key that nothing reads and that is named as a variable or an input.
@@ -30,9 +30,9 @@ func (p *pass) unreadSetting(s *survey, key *surveyedKey) {
 	}
 	inEnv := knowledge.HasWord(key.root(), "env", "environment")
 	fixed := fixedVariable(s.job, key.name)
-	isVariable := variableName.MatchString(key.name) && !knowledge.NamesNote(key.name)
+	isVariable := variableName().MatchString(key.name) && !knowledge.NamesNote(key.name)
 	input := unsetInput(key, leg)
-	switch setting := variableSetting.FindStringSubmatch(own); {
+	switch setting := variableSetting().FindStringSubmatch(own); {
 	case inEnv && setting != nil && key.path == key.root():
 		f.Effect = fmt.Sprintf("a matrix key sets no variable, so the job runs without %s", setting[1])
 		f.Advice = fmt.Sprintf("put `env ${{ matrix.%s }}` before the command that needs it", key.path)

@@ -2,11 +2,11 @@ package silence
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/suggest"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
@@ -40,12 +40,12 @@ func (c *Comments) Problems(w *plan.Workflow, others []*source.File, answered fu
 }
 
 // addressed matches a comment that is meant for matrixvet, even if it is not well formed.
-var addressed = regexp.MustCompile(`(?i)#[ \t]*(matrixvet(?:[ \t]*:|[ \t_-]+(?:ignore|disable)(?:[^ \t\w]|[ \t]+\w+-\w|$)))`)
+var addressed = memo.Regexp(`(?i)#[ \t]*(matrixvet(?:[ \t]*:|[ \t_-]+(?:ignore|disable)(?:[^ \t\w]|[ \t]+\w+-\w|$)))`)
 
 func (r *review) file(file *source.File) {
 	r.of(file)
 	lastLine := 0
-	for _, match := range addressed.FindAllStringSubmatchIndex(file.Text, limit.Findings.Max) {
+	for _, match := range addressed().FindAllStringSubmatchIndex(file.Text, limit.Findings.Max) {
 		comment := source.Span{File: file, Start: match[0], End: len(file.Text)}.FirstLine()
 		comment = comment.Sub(0, len(strings.TrimRight(comment.Text(), " \t")))
 		inYAML := r.isYAMLComment(comment)

@@ -8,25 +8,26 @@ import (
 	"unicode"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/judge/coverage"
 	"github.com/matrixvet/matrixvet/internal/plan"
 )
 
 var (
-	numbersInText = regexp.MustCompile(`\d+(\.\d+)*`)
-	prerelease    = regexp.MustCompile(`[-.]?(dev|ea|alpha|beta|rc)[-.]?\d*$`)
+	numbersInText = memo.Regexp(`\d+(\.\d+)*`)
+	prerelease    = memo.Regexp(`[-.]?(dev|ea|alpha|beta|rc)[-.]?\d*$`)
 )
 
 // rewritten returns an item as it is for another version. at is where it names the run's.
 func rewritten(model item, run coverage.Run, at source.Span, v Version, pin Pinner) (string, error) {
 	old := run.Version.String()
-	bounds := numbersInText.FindStringIndex(old)
+	bounds := numbersInText().FindStringIndex(old)
 	pinned, err := numbersLike(run, old[bounds[0]:bounds[1]], v, pin)
 	if err != nil {
 		return "", err
 	}
-	wanted := old[:bounds[0]] + pinned.Numbers + prerelease.ReplaceAllString(old[bounds[1]:], "")
+	wanted := old[:bounds[0]] + pinned.Numbers + prerelease().ReplaceAllString(old[bounds[1]:], "")
 	edit, _, ok := plan.Replacement(run.Version, 0, len(old), wanted)
 	if !ok || at.Text() != edit.Span.Text() {
 		return "", errors.New(run.Language.Title + " " + old + " is not written in one place")

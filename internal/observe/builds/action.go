@@ -1,9 +1,9 @@
 package builds
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -29,7 +29,7 @@ func (r *reading) input(a *world.ActionUsed, name string) value.Text {
 	return a.Input(name).Under(r.Guard).TrimSpace()
 }
 
-var gitContext = regexp.MustCompile(`^(\{\{\s*defaultContext\s*\}\}(:|$)|$)`)
+var gitContext = memo.Regexp(`^(\{\{\s*defaultContext\s*\}\}(:|$)|$)`)
 
 func (r *reading) buildPush(a *world.ActionUsed) {
 	if a.Before(2) || a.Input("repository").Len() > 0 {
@@ -49,7 +49,7 @@ func (r *reading) buildPush(a *world.ActionUsed) {
 	}
 	disk, dir, fileDir := r.Disk, world.Resolve(world.Workspace, context.String()), world.Workspace
 	// By default the builder fetches the commit itself, and sees nothing that a step has changed.
-	if git := gitContext.FindStringIndex(context.String()); git != nil && !strings.HasPrefix(file.String(), "/") {
+	if git := gitContext().FindStringIndex(context.String()); git != nil && !strings.HasPrefix(file.String(), "/") {
 		dir = world.Resolve(world.Workspace, "./"+context.String()[git[1]:])
 		disk, fileDir = disk.Pristine(), dir
 	}
@@ -76,7 +76,7 @@ func addOption(options *world.Options, name string, values ...value.Text) {
 func records(list value.Text) (all []value.Text) {
 	for list.Len() > 0 {
 		item, rest, _ := list.Cut("\n")
-		if quoted := quotedRecord.FindStringSubmatchIndex(list.String()); quoted != nil {
+		if quoted := quotedRecord().FindStringSubmatchIndex(list.String()); quoted != nil {
 			item = list.Slice(quoted[2], quoted[3]).Replace(`""`, value.Plain(`"`), -1)
 			rest = list.From(quoted[1])
 		}
@@ -88,7 +88,7 @@ func records(list value.Text) (all []value.Text) {
 	return all
 }
 
-var quotedRecord = regexp.MustCompile(`^"((?:[^"]|"")*)"(?:\n|$)`)
+var quotedRecord = memo.Regexp(`^"((?:[^"]|"")*)"(?:\n|$)`)
 
 func (r *reading) buildahBuild(a *world.ActionUsed) {
 	either := func(name, older, separator string) []value.Text {

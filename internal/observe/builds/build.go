@@ -1,11 +1,11 @@
 package builds
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -53,7 +53,7 @@ func (r *reading) build(b *build) {
 		return
 	}
 	frontend := r.option(b.arguments, "BUILDKIT_SYNTAX")
-	if frontend.Len() > 0 && !usualFrontend.MatchString(frontend.String()) {
+	if frontend.Len() > 0 && !usualFrontend().MatchString(frontend.String()) {
 		r.skip(b.file.name, world.Unsupported)
 		return
 	}
@@ -225,12 +225,12 @@ func (w *walk) fetch(ref value.Text, u use) {
 
 // isAsWritten reports whether an engine looks for an image where Docker would.
 func isAsWritten(ref value.Text, podman bool) bool {
-	return !podman || !podmanDecides.MatchString(ref.String())
+	return !podman || !podmanDecides().MatchString(ref.String())
 }
 
 // podmanDecides matches what Podman does not ask Docker Hub for: its own store, a
 // file, and the short names that its shortnames.conf sends to their makers' registries.
-var podmanDecides = regexp.MustCompile(`^(localhost/|docker://|` +
+var podmanDecides = memo.Regexp(`^(localhost/|docker://|` +
 	`(containers-storage|dir|docker-archive|docker-daemon|oci|oci-archive):|` +
 	`(ubi|rhel|fedora|centos|opensuse|suse|sle1|sles|bci|leap|kali-|tw-|tumbleweed|` +
 	`oraclelinux|amazonlinux|podman|buildah|skopeo|hello)[\w-]*([/:@]|$))`)

@@ -1,10 +1,10 @@
 package builds
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -38,9 +38,9 @@ type stage struct {
 }
 
 var (
-	directive     = regexp.MustCompile(`^\s*#\s*(?i:(syntax|escape|check))\s*=\s*(.+?)\s*$`)
-	usualFrontend = regexp.MustCompile(`(^|/)docker/dockerfile(-upstream)?([:@\s]|$)`)
-	heredocStart  = regexp.MustCompile(`^\d*<<(-?)([^<]*)$`)
+	directive     = memo.Regexp(`^\s*#\s*(?i:(syntax|escape|check))\s*=\s*(.+?)\s*$`)
+	usualFrontend = memo.Regexp(`(^|/)docker/dockerfile(-upstream)?([:@\s]|$)`)
+	heredocStart  = memo.Regexp(`^\d*<<(-?)([^<]*)$`)
 	keywords      = strings.Fields(`ADD ARG CMD COPY ENTRYPOINT ENV EXPOSE FROM HEALTHCHECK LABEL MAINTAINER
 		ONBUILD RUN SHELL STOPSIGNAL USER VOLUME WORKDIR`)
 )
@@ -48,14 +48,14 @@ var (
 func parseDockerfile(text value.Text) *dockerfile {
 	d, lines := &dockerfile{escape: '\\'}, text.Lines()
 	for _, line := range lines {
-		match := directive.FindStringSubmatch(line.String())
+		match := directive().FindStringSubmatch(line.String())
 		if match == nil {
 			break
 		}
 		switch name := strings.ToLower(match[1]); {
 		case name == "escape" && match[2] == "`":
 			d.escape = '`'
-		case name == "syntax" && !usualFrontend.MatchString(match[2]):
+		case name == "syntax" && !usualFrontend().MatchString(match[2]):
 			return d.refuse(world.Unsupported)
 		}
 	}
@@ -181,7 +181,7 @@ func sources(all []value.Text) (named []value.Text) {
 // heredocs passes over the here-documents that an instruction's words start.
 func (d *dockerfile) heredocs(s *stage, all, rest []value.Text) []value.Text {
 	for i, word := range all {
-		match := heredocStart.FindStringSubmatch(word.String())
+		match := heredocStart().FindStringSubmatch(word.String())
 		if match == nil {
 			continue
 		}

@@ -1,16 +1,16 @@
 package builds
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 var (
-	envStart  = regexp.MustCompile(`^(?:export[ \t]+)?([\pL\d_.\[\]-]+)[ \t]*(?:([=:])[ \t]*|\n|$)`)
-	envQuoted = regexp.MustCompile(`(?s)^(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')`)
+	envStart  = memo.Regexp(`^(?:export[ \t]+)?([\pL\d_.\[\]-]+)[ \t]*(?:([=:])[ \t]*|\n|$)`)
+	envQuoted = memo.Regexp(`(?s)^(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')`)
 )
 
 // withEnvFiles adds the variables of Compose's env files to an environment. The
@@ -39,7 +39,7 @@ func (r *reading) withEnvFiles(outer world.Env, paths []string) world.Env {
 
 // envLine takes in the entry that a text starts with, and returns the text after it.
 func (r *reading) envLine(outer, env world.Env, text value.Text) (_ world.Env, rest value.Text, understood bool) {
-	match := envStart.FindStringSubmatchIndex(text.String())
+	match := envStart().FindStringSubmatchIndex(text.String())
 	if match == nil || match[4] < 0 {
 		_, rest, _ = text.Cut("\n")
 		return env, rest, match != nil || text.String()[0] == '#'
@@ -48,7 +48,7 @@ func (r *reading) envLine(outer, env world.Env, text value.Text) (_ world.Env, r
 	given, rest, _ := text.Cut("\n")
 	given, _, _ = given.Cut(" #")
 	given = given.TrimSpace()
-	quoted := envQuoted.FindString(text.String())
+	quoted := envQuoted().FindString(text.String())
 	if quoted != "" {
 		given, rest = text.Slice(1, len(quoted)-1), text.From(len(quoted))
 	}

@@ -4,18 +4,18 @@ import (
 	"fmt"
 	"hash/fnv"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/suggest"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 // The builder reads these itself, with no ARG.
-var buildersOwn = regexp.MustCompile(`^((?i:(http|https|ftp|no|all)_proxy)|BUILDKIT_.*|BUILDX_.*|SOURCE_DATE_EPOCH)$`)
+var buildersOwn = memo.Regexp(`^((?i:(http|https|ftp|no|all)_proxy)|BUILDKIT_.*|BUILDX_.*|SOURCE_DATE_EPOCH)$`)
 
 // findLost records the build arguments that hold a matrix value and have no effect.
 func (r *reading) findLost(b *build, d *dockerfile, needed []bool) {
@@ -77,7 +77,7 @@ func (d *dockerfile) mayInheritArguments() bool {
 
 // loses reports whether, and how, an argument has no effect.
 func (d *dockerfile) loses(name string, needed []bool, b *build) (LostArgument, bool) {
-	if buildersOwn.MatchString(name) || slices.Contains(automaticArguments, name) {
+	if buildersOwn().MatchString(name) || slices.Contains(automaticArguments, name) {
 		return LostArgument{}, false
 	}
 	named := func(arg declaration) bool { return arg.name.String() == name }
@@ -153,11 +153,11 @@ func (d *dockerfile) undeclared(name string, b *build) LostArgument {
 	return LostArgument{Dockerfile: d.stages[shown].from.At()}
 }
 
-var versionWord = regexp.MustCompile(`[-_]?(version|ver|tag|release)$`)
+var versionWord = memo.Regexp(`[-_]?(version|ver|tag|release)$`)
 
 // sameSubject reports whether two names are of one thing's version, as GO_VERSION and GOLANG_TAG are.
 func sameSubject(a, b string) bool {
-	a, b = versionWord.ReplaceAllString(strings.ToLower(a), ""), versionWord.ReplaceAllString(strings.ToLower(b), "")
+	a, b = versionWord().ReplaceAllString(strings.ToLower(a), ""), versionWord().ReplaceAllString(strings.ToLower(b), "")
 	if len(a) > len(b) {
 		a, b = b, a
 	}
@@ -168,7 +168,7 @@ func sameSubject(a, b string) bool {
 func reads(line, name string) bool {
 	for {
 		_, after, found := strings.Cut(line, "$")
-		if !found || variableName.FindString(strings.TrimPrefix(after, "{")) == name {
+		if !found || variableName().FindString(strings.TrimPrefix(after, "{")) == name {
 			return found
 		}
 		line = after

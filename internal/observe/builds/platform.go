@@ -3,9 +3,9 @@ package builds
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -20,7 +20,7 @@ type platform struct {
 }
 
 var (
-	platformPattern = regexp.MustCompile(`^(?:(linux|windows|darwin|freebsd|wasip?\d?)/)?(\w+)(?:/([\w.]+))?$`)
+	platformPattern = memo.Regexp(`^(?:(linux|windows|darwin|freebsd|wasip?\d?)/)?(\w+)(?:/([\w.]+))?$`)
 	// Other names of an architecture, after containerd's platforms package.
 	usualNames = map[string]string{
 		"x86_64": "amd64", "amd64/v1": "amd64", "i386": "386", "aarch64": "arm64", "arm64/v8": "arm64", "arm64/8": "arm64",
@@ -39,7 +39,7 @@ func platformOf(text value.Text) platform {
 	if flat == "" || flat == "local" || flat == "linux" || text.Has(isRunnersPlatform) {
 		return platform{written: text}
 	}
-	match := platformPattern.FindStringSubmatch(flat)
+	match := platformPattern().FindStringSubmatch(flat)
 	if match == nil || match[1] == "" && match[3] != "" || flat == "windows" {
 		return platform{unknown: true, written: text}
 	}

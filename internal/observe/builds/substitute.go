@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -87,8 +88,8 @@ func (s *substitution) take(prefix string) bool {
 }
 
 var (
-	variableName = regexp.MustCompile(`^[\pL_][\pL\d_]*`)
-	operator     = regexp.MustCompile(`^(:?[-+?]|##?|%%?|//?)`)
+	variableName = memo.Regexp(`^[\pL_][\pL\d_]*`)
+	operator     = memo.Regexp(`^(:?[-+?]|##?|%%?|//?)`)
 )
 
 func (s *substitution) match(pattern *regexp.Regexp) string {
@@ -104,7 +105,7 @@ func (s *substitution) variable() value.Text {
 		return dollar
 	}
 	braced := s.take("{")
-	name := s.match(variableName)
+	name := s.match(variableName())
 	s.depth++
 	defer func() { s.depth-- }()
 	if s.depth > limit.ScriptNesting.Max {
@@ -120,7 +121,7 @@ func (s *substitution) variable() value.Text {
 	case !braced || s.take("}"):
 		return s.valueOf(v)
 	}
-	switch op := s.match(operator); {
+	switch op := s.match(operator()); {
 	case strings.ContainsAny(op, "-+?"):
 		return s.choose(v, op, s.until('}', false))
 	case op == "" || s.escape == 0:

@@ -1,10 +1,10 @@
 package compilers
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -31,13 +31,13 @@ type cmakeCommand struct {
 }
 
 // A token is a comment, a quoted or bracketed argument, a parenthesis or a word.
-var cmakeToken = regexp.MustCompile(`(?s)#\[=*\[.*?\]=*\]|#[^\n]*|\[=*\[.*?\]=*\]|` +
+var cmakeToken = memo.Regexp(`(?s)#\[=*\[.*?\]=*\]|#[^\n]*|\[=*\[.*?\]=*\]|` +
 	`"(?:[^"\\]|\\.)*"|[()]|(?:[^\s()#"\\]|\\.)+`)
 
 func cmakeCommands(file *source.File) (commands []cmakeCommand) {
 	var current cmakeCommand
 	depth := 0
-	for _, place := range cmakeToken.FindAllStringIndex(file.Text, -1) {
+	for _, place := range cmakeToken().FindAllStringIndex(file.Text, -1) {
 		switch token := file.Text[place[0]:place[1]]; {
 		case token[0] == '#':
 		case token == "(":
@@ -63,7 +63,7 @@ const (
 	lastChances world.Names = "add_executable add_library add_subdirectory return"
 )
 
-var cmakeVariable = regexp.MustCompile(`\bCMAKE_\w+`)
+var cmakeVariable = memo.Regexp(`\bCMAKE_\w+`)
 
 func parseCMakeLists(file *source.File) *cmakeLists {
 	lists := &cmakeLists{file: file, fixed: map[string]assignment{}}
@@ -88,7 +88,7 @@ func parseCMakeLists(file *source.File) *cmakeLists {
 			}
 		}
 		// What reads a variable before it is set may choose by it.
-		for _, name := range cmakeVariable.FindAllString(strings.Join(command.args, " "), -1) {
+		for _, name := range cmakeVariable().FindAllString(strings.Join(command.args, " "), -1) {
 			mentioned[name] = true
 		}
 	}

@@ -3,11 +3,11 @@ package compilers
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/observe/work"
@@ -144,7 +144,7 @@ func mayConfigureTarget(c *world.Command) bool {
 		for _, name := range []string{"config", "config.toml"} {
 			file := c.Stat(path.Join(folder, ".cargo", name))
 			isThere := file.Kind == world.Regular || file.Kind == world.Unknown && folder != folders[0]
-			if isThere && (!file.Content().Known() || targetSetting.MatchString(file.Content().String())) {
+			if isThere && (!file.Content().Known() || targetSetting().MatchString(file.Content().String())) {
 				return true
 			}
 		}
@@ -152,7 +152,7 @@ func mayConfigureTarget(c *world.Command) bool {
 	return strings.Contains(c.Dir, value.Hole)
 }
 
-var targetSetting = regexp.MustCompile(`(?m)^\s*(build\.)?target\s*=`)
+var targetSetting = memo.Regexp(`(?m)^\s*(build\.)?target\s*=`)
 
 // unnamed returns the installed targets that are not the host, and that no command names.
 func (o *rustObserver) unnamed() []installedTarget {

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
@@ -16,11 +17,11 @@ type template struct {
 
 var (
 	// The prefix, then a concatenation, a format's argument or an interpolation.
-	templatePattern = regexp.MustCompile(`["'\x60]((?:docker\.io/)?` + NodeRepository + `:v?)` +
+	templatePattern = memo.Regexp(`["'\x60]((?:docker\.io/)?` + NodeRepository + `:v?)` +
 		`(?:["'\x60]\s*\+\s*([^,;\n+]+)[,;\n]|` +
 		`(?:%[sv]|\{\})["'\x60]\s*(?:,|%|\.format\()\s*([^,\n]+)|[$#]?\{([^}\n]+)\}["'\x60])`)
-	variablePattern = regexp.MustCompile(`(?:["']|\benv\.)([A-Z][A-Z0-9_]*)\b`)
-	namePattern     = regexp.MustCompile(`^\*?(?:\w+\.)*(\w+)[\s)}]*$`)
+	variablePattern = memo.Regexp(`(?:["']|\benv\.)([A-Z][A-Z0-9_]*)\b`)
+	namePattern     = memo.Regexp(`^\*?(?:\w+\.)*(\w+)[\s)}]*$`)
 )
 
 // templatesIn finds a file's templates, and the variables that may fill each.
@@ -29,7 +30,7 @@ func templatesIn(file *source.File, neighbours []*source.File) []template {
 		return nil
 	}
 	var templates []template
-	for _, match := range templatePattern.FindAllStringSubmatchIndex(file.Text, 8) {
+	for _, match := range templatePattern().FindAllStringSubmatchIndex(file.Text, 8) {
 		prefix := value.OfFile(file).Slice(match[2], match[3])
 		before := strings.TrimSpace(prefix.At().Before())
 		if strings.HasPrefix(before, "//") || strings.HasPrefix(before, "#") {
@@ -37,7 +38,7 @@ func templatesIn(file *source.File, neighbours []*source.File) []template {
 		}
 		filler := file.Text[max(match[4], match[6], match[8]):max(match[5], match[7], match[9])]
 		variables := variablesIn(filler)
-		if name := namePattern.FindStringSubmatch(filler); name != nil {
+		if name := namePattern().FindStringSubmatch(filler); name != nil {
 			for _, f := range append([]*source.File{file}, neighbours...) {
 				if variables == nil {
 					variables = variablesAssignedTo(name[1], f.Text)
@@ -50,7 +51,7 @@ func templatesIn(file *source.File, neighbours []*source.File) []template {
 }
 
 func variablesIn(code string) (names []string) {
-	for _, match := range variablePattern.FindAllStringSubmatch(code, -1) {
+	for _, match := range variablePattern().FindAllStringSubmatch(code, -1) {
 		names = append(names, match[1])
 	}
 	return names

@@ -1,15 +1,15 @@
 package images
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-var nodeImage = regexp.MustCompile(`(?:[\w.:\x1a-]+/)*\x1a?` + NodeRepository + `[:@][^\s"',;)\]]*`)
+var nodeImage = memo.Regexp(`(?:[\w.:\x1a-]+/)*\x1a?` + NodeRepository + `[:@][^\s"',;)\]]*`)
 
 // nodeImagesIn finds the node images in any text.
 func nodeImagesIn(text value.Text) []value.Text {
@@ -17,7 +17,7 @@ func nodeImagesIn(text value.Text) []value.Text {
 		return nil
 	}
 	var images []value.Text
-	for _, match := range nodeImage.FindAllStringIndex(text.String(), 100) {
+	for _, match := range nodeImage().FindAllStringIndex(text.String(), 100) {
 		image := text.Slice(match[0], match[1])
 		// Without a matrix value, a bare "kindest/node:" is a prefix to build on.
 		if last := text.String()[match[1]-1]; image.Key() != "" || !strings.ContainsRune(":@v.", rune(last)) {

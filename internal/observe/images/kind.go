@@ -1,10 +1,10 @@
 package images
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -123,7 +123,7 @@ func (o *Observer) startCluster(cluster Cluster, image, config value.Text, at *w
 }
 
 // A config is searched line by line, not parsed, since parts of it may be unknown.
-var imageKey = regexp.MustCompile(`(?:^|[\s{,])["']?image["']?:[ \t]*(?:&\S+[ \t]+)?(?:"([^"]*)"|'([^']*)'|([^#,]*))`)
+var imageKey = memo.Regexp(`(?:^|[\s{,])["']?image["']?:[ \t]*(?:&\S+[ \t]+)?(?:"([^"]*)"|'([^']*)'|([^#,]*))`)
 
 // configImages returns the images in a kind or k3d config, with an unknown for
 // lines that may name others.
@@ -136,7 +136,7 @@ func (o *Observer) configImages(config value.Text, at *world.Site) []value.Text 
 	for _, line := range config.Lines() {
 		line, _, _ = line.TrimSpace().Cut("#")
 		open = open || strings.HasPrefix(line.String(), value.Hole)
-		if match := imageKey.FindStringSubmatchIndex(line.String()); match != nil {
+		if match := imageKey().FindStringSubmatchIndex(line.String()); match != nil {
 			image := line.Slice(max(match[2], match[4], match[6]), max(match[3], match[5], match[7]))
 			if strings.HasPrefix(line.String(), "{") || strings.HasPrefix(line.String(), "- {") {
 				image = image.Trim("}] ")
@@ -152,7 +152,7 @@ func (o *Observer) configImages(config value.Text, at *world.Site) []value.Text 
 	return images
 }
 
-var kindRelease = regexp.MustCompile(`(?:kind\.sigs\.k8s\.io/dl/|kubernetes-sigs/kind/releases/download/|` +
+var kindRelease = memo.Regexp(`(?:kind\.sigs\.k8s\.io/dl/|kubernetes-sigs/kind/releases/download/|` +
 	`sigs\.k8s\.io/kind(?:/cmd/kind)?@)([^/]+)`)
 
 // noteKindDownload picks kind's version out of a URL or a module path.
@@ -160,7 +160,7 @@ func (o *Observer) noteKindDownload(arg value.Text, at *world.Site) {
 	if !strings.Contains(arg.String(), "sigs") {
 		return
 	}
-	if match := kindRelease.FindStringSubmatchIndex(arg.String()); match != nil {
+	if match := kindRelease().FindStringSubmatchIndex(arg.String()); match != nil {
 		o.installKind(arg.Slice(match[2], match[3]), at)
 	}
 }

@@ -2,10 +2,10 @@ package images
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -17,7 +17,7 @@ var (
 		"npm": {"package.json"}, "yarn": {"package.json"}, "pnpm": {"package.json"},
 		"just": {"justfile", "Justfile", ".justfile"}, "task": {"Taskfile.yml", "Taskfile.yaml"},
 	}
-	templatedImage = regexp.MustCompile(`(?m)^[^#\n]*?((?:[\w.-]+/)*` + NodeRepository + `:v?)` +
+	templatedImage = memo.Regexp(`(?m)^[^#\n]*?((?:[\w.-]+/)*` + NodeRepository + `:v?)` +
 		`(?:\{\{-?\s*\.?(?:[Ee]nv\.)?(\w+)\s*-?\}\}|\$\{(\w+)\}|\$(\w+))(?:["'\s\\]|$)`)
 )
 
@@ -39,7 +39,7 @@ func (o *Observer) inferFromTemplates(c *world.Command) {
 		if !o.mayNameNode(text, &c.Site) {
 			continue
 		}
-		for _, match := range templatedImage.FindAllStringSubmatchIndex(text.String(), 8) {
+		for _, match := range templatedImage().FindAllStringSubmatchIndex(text.String(), 8) {
 			prefix := text.Slice(match[2], match[3])
 			name := text.String()[max(match[4], match[6], match[8]):max(match[5], match[7], match[9])]
 			tag, set := c.Getenv(name)

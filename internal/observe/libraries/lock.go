@@ -2,7 +2,6 @@ package libraries
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -90,12 +89,12 @@ func (l *Library) syncOf(c *world.Command, options world.Options) (synced, bool)
 	return s, true
 }
 
-var ownProject = regexp.MustCompile(`^\./?(?:\[([\w, -]*)\])?$`)
+var ownProject = memo.Regexp(`^\./?(?:\[([\w, -]*)\])?$`)
 
 // ownRequirements returns those of the project in the folder, for a command such as `pip install -e .[test]`.
 func (l *Library) ownRequirements(c *world.Command, options world.Options) (requirements []Requirement) {
 	for _, operand := range slices.Concat(options.Operands, options.All("-e")) {
-		extras := ownProject.FindStringSubmatch(operand.String())
+		extras := ownProject().FindStringSubmatch(operand.String())
 		if extras == nil || options.Has("--no-deps --override") {
 			continue
 		}

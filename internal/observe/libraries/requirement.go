@@ -1,11 +1,11 @@
 package libraries
 
 import (
-	"regexp"
 	"strings"
 
 	"deps.dev/util/semver"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
 
@@ -26,17 +26,17 @@ type Requirement struct {
 
 // After PEP 508, without the forms that give an address.
 var (
-	pythonRequirement = regexp.MustCompile(`^([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*([<>=!~][^;]*|)(;.*)?$`)
-	nameSeparators    = regexp.MustCompile(`[-_.]+`)
+	pythonRequirement = memo.Regexp(`^([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*([<>=!~][^;]*|)(;.*)?$`)
+	nameSeparators    = memo.Regexp(`[-_.]+`)
 )
 
 func normalName(name string) string {
-	return nameSeparators.ReplaceAllString(strings.ToLower(name), "-")
+	return nameSeparators().ReplaceAllString(strings.ToLower(name), "-")
 }
 
 func parsePython(written value.Text) (Requirement, bool) {
 	written = written.TrimSpace()
-	at := pythonRequirement.FindStringSubmatchIndex(written.String())
+	at := pythonRequirement().FindStringSubmatchIndex(written.String())
 	if at == nil {
 		return Requirement{}, false
 	}
@@ -106,11 +106,11 @@ func (r Requirement) Excludes(other string) bool {
 	return err == nil && own.Empty()
 }
 
-var lowerBound = regexp.MustCompile(`^(~=|>=|\^|~)\s*(\d+(?:\.\d+)*)($|[\s,])`)
+var lowerBound = memo.Regexp(`^(~=|>=|\^|~)\s*(\d+(?:\.\d+)*)($|[\s,])`)
 
 // Floor returns the operator and the version of a range that starts at a version and goes on from there.
 func (r Requirement) Floor() (operator, version string, ok bool) {
-	parts := lowerBound.FindStringSubmatch(r.Range.String())
+	parts := lowerBound().FindStringSubmatch(r.Range.String())
 	if parts == nil {
 		return "", "", false
 	}

@@ -1,9 +1,9 @@
 package texts
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/shell"
@@ -26,7 +26,7 @@ func (o *Observer) noteScriptsIn(commands value.Text, at *world.Site) {
 	}
 }
 
-var matrixReference = regexp.MustCompile(`\$\{\{\s*matrix\.[\w.-]+\s*\}\}`)
+var matrixReference = memo.Regexp(`\$\{\{\s*matrix\.[\w.-]+\s*\}\}`)
 
 // noteUnexpanded notes the first reference to the matrix that a shell stumbles over. One in
 // a comment or in single quotes does no harm, as in a script that writes workflows.
@@ -35,7 +35,7 @@ func (o *Observer) noteUnexpanded(script value.Text) {
 		return
 	}
 	offset, fails := shell.FirstSyntaxError(script.String())
-	for _, match := range matrixReference.FindAllStringIndex(script.String(), maxFacts) {
+	for _, match := range matrixReference().FindAllStringIndex(script.String(), maxFacts) {
 		at := script.SpanAt(match[0], match[1])
 		if fails && match[0] <= offset && offset < match[1] && at.File != nil && !source.IsYAMLName(at.File.Path) {
 			add(&o.facts.Unexpanded, at)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -11,10 +12,10 @@ import (
 const setupEnvtest = "setup-envtest"
 
 // envtestProgram matches the program or its package, with the release that a Makefile puts in its name.
-var envtestProgram = pattern(`(?:^|/)setup-envtest(?:\.exe|[-_@](.*))?$`)
+var envtestProgram = memo.Regexp(`(?:^|/)setup-envtest(?:\.exe|[-_@](.*))?$`)
 
 var (
-	envtestRelease = pattern(`^(?:release-|v)(0\.[1-9]\d*)`)
+	envtestRelease = memo.Regexp(`^(?:release-|v)(0\.[1-9]\d*)`)
 	envtestValued  = world.Names("--os --arch --bin-dir --index -p --print --remote-bucket --remote-server -v --v")
 )
 

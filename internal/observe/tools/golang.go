@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -101,9 +102,9 @@ func cutGo(name value.Text) (value.Text, bool) {
 	return name.From(len("go")), true
 }
 
-var setsGoLine = pattern(`^mod edit -go[= ]1\.\d+(\.\d+)?$`)
+var setsGoLine = memo.Regexp(`^mod edit -go[= ]1\.\d+(\.\d+)?$`)
 
-var changesGoLines = pattern(`^(mod (edit|tidy) (.* )?--?(go|toolchain)\b|mod init|work (init|use|edit)|` +
+var changesGoLines = memo.Regexp(`^(mod (edit|tidy) (.* )?--?(go|toolchain)\b|mod init|work (init|use|edit)|` +
 	`get (.* )?(go|toolchain)@|env -[wu] .*GO(TOOLCHAIN|WORK|FLAGS|111MODULE))`)
 
 func (o *Observer) goCommand(args arguments, p place) {
@@ -132,7 +133,7 @@ func (o *Observer) goCommand(args arguments, p place) {
 	}
 }
 
-var majorSuffix = pattern(`(/v\d+)?(@.*)?$`)
+var majorSuffix = memo.Regexp(`(/v\d+)?(@.*)?$`)
 
 func programOfPackage(name string) string { return path.Base(majorSuffix().ReplaceAllString(name, "")) }
 
@@ -203,7 +204,7 @@ func (o *Observer) switchGo(local outcome, p place) outcome {
 	return local
 }
 
-var goRelease = pattern(`^(~?)v?(1\.\d+)(?:(\.\d+)|\.[x*])?$|^v?(1\.\d+)(?:\.0-)?(rc|beta)\.?(\d+)$`)
+var goRelease = memo.Regexp(`^(~?)v?(1\.\d+)(?:(\.\d+)|\.[x*])?$|^v?(1\.\d+)(?:\.0-)?(rc|beta)\.?(\d+)$`)
 
 // newestGo returns the newest toolchain that a version may stand for, or "" for an alias or an open range.
 func newestGo(text string) string {

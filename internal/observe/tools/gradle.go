@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
 
@@ -42,14 +43,14 @@ func (o *Observer) gradle(args arguments, p place) {
 }
 
 var (
-	gradleComment = pattern(`(?m)(^|\s)(//.*|/\*(?s:.*?)\*/)`)
+	gradleComment = memo.Regexp(`(?m)(^|\s)(//.*|/\*(?s:.*?)\*/)`)
 	// gradleUnreadable matches what may give the tests another Java, or hides a part of the build.
-	gradleUnreadable = pattern(`(?i)launcher(For|\s*[=.(])|\bexecutable\b|includeBuild|apply\W+from|projectDir\s*=|` +
+	gradleUnreadable = memo.Regexp(`(?i)launcher(For|\s*[=.(])|\bexecutable\b|includeBuild|apply\W+from|projectDir\s*=|` +
 		`buildFileName|toolchain-switch|multi-?(jvm|release|jdk)|mrjar|io\.micronaut\.build`)
-	gradleInclude = pattern(`(?m)\binclude\b((?:[\s(,]*["'][\w:.-]+["'])*)[ \t)]*(.?)`)
-	gradleProject = pattern(`[\w:.-]+`)
-	gradleChoice  = pattern(`JavaLanguageVersion\.of\(\s*"?(\d*)"?\s*(.)|jvmToolchain[( ]\s*(\d*)\s*(\S?)`)
-	gradleBlock   = pattern(`([^\s{};]*)\s*\{|\}`)
+	gradleInclude = memo.Regexp(`(?m)\binclude\b((?:[\s(,]*["'][\w:.-]+["'])*)[ \t)]*(.?)`)
+	gradleProject = memo.Regexp(`[\w:.-]+`)
+	gradleChoice  = memo.Regexp(`JavaLanguageVersion\.of\(\s*"?(\d*)"?\s*(.)|jvmToolchain[( ]\s*(\d*)\s*(\S?)`)
+	gradleBlock   = memo.Regexp(`([^\s{};]*)\s*\{|\}`)
 )
 
 // gradleScript returns a script without its comments, and reports whether it is plain enough to judge.
@@ -125,7 +126,7 @@ func toolchainIn(f file, code string) (toolchain value.Text, shared, plain bool)
 	return toolchain, shared, toolchain.Len() > 0 || !strings.Contains(code, "languageVersion")
 }
 
-var gradleAssignment = pattern(`^\s*((java\.)?(toolchain\.)?languageVersion(\s*=\s*|\.set\()|kotlin\.)?$`)
+var gradleAssignment = memo.Regexp(`^\s*((java\.)?(toolchain\.)?languageVersion(\s*=\s*|\.set\()|kotlin\.)?$`)
 
 // blocksAround names the blocks that are open at the end of some code.
 func blocksAround(code string) (blocks []string) {

@@ -235,7 +235,7 @@ func mayBeAnyVersion(l *knowledge.Language, name string, c *world.Command) bool 
 	return !inProject || !c.Args[0].Known() || slices.Contains(l.Words, name) || l.ID == python || l.ID == rust
 }
 
-var versionedPython = pattern(`^(python|pypy|pip)[\d.]+$`)
+var versionedPython = memo.Regexp(`^(python|pypy|pip)[\d.]+$`)
 
 // toolCommand reads a command of a tool or of a version manager, and reports whether it is one.
 func (o *Observer) toolCommand(name string, args arguments, p place) bool {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/read/workflow"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -20,8 +21,8 @@ func titleOf(job *workflow.Job) string {
 }
 
 var (
-	expression  = pattern(`\$\{\{.*?\}\}`)
-	digitGroups = pattern(`\d+([._-]\d+)*`)
+	expression  = memo.Regexp(`\$\{\{.*?\}\}`)
+	digitGroups = memo.Regexp(`\d+([._-]\d+)*`)
 	digitMarks  = strings.NewReplacer(".", "", "_", "", "-", "")
 )
 

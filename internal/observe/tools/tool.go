@@ -1,12 +1,11 @@
 package tools
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
 
@@ -27,11 +26,6 @@ const Envtest = "envtest"
 var languages = slices.DeleteFunc(slices.Clone(knowledge.Languages), func(l *knowledge.Language) bool {
 	return len(l.Programs) == 0
 })
-
-// pattern returns a regular expression that is compiled when it is first needed. Most runs need few.
-func pattern(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
-}
 
 // Title returns a tool's name as a sentence has it.
 func Title(tool string) string {
@@ -58,8 +52,8 @@ func toolOfKey(key string) string {
 }
 
 var (
-	rustChannel = pattern(`^(stable|beta|nightly)(-\d{4}-\d\d-\d\d)?(-[a-z][\w-]*)?$`)
-	movingAlias = pattern(`^(lts\b.*|latest|current|(old)?stable\b.*)$`)
+	rustChannel = memo.Regexp(`^(stable|beta|nightly)(-\d{4}-\d\d-\d\d)?(-[a-z][\w-]*)?$`)
+	movingAlias = memo.Regexp(`^(lts\b.*|latest|current|(old)?stable\b.*)$`)
 )
 
 // seriesOf returns the numbers that every version which a text allows starts with.

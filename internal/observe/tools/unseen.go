@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
@@ -87,7 +88,7 @@ func (o *Observer) lose(tool string, at *world.Site) {
 	o.set(slot{tool, pinned, world.Workspace}, at, unseen...)
 }
 
-var managerWords = pattern(`\b(mise|asdf)\b|MISE_|ASDF_|\.tool-versions|GITHUB_PATH`)
+var managerWords = memo.Regexp(`\b(mise|asdf)\b|MISE_|ASDF_|\.tool-versions|GITHUB_PATH`)
 
 func (o *Observer) notFollowed(gap *world.NotFollowed) {
 	switch gap.Reason {

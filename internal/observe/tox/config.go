@@ -3,11 +3,11 @@ package tox
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
@@ -118,13 +118,13 @@ func (c *config) index() {
 	c.size += c.expanded
 }
 
-var conditionEnd = regexp.MustCompile(`:(\s|$)`)
+var conditionEnd = memo.Regexp(`:(\s|$)`)
 
 func (c *config) readConditions(s section) {
 	for _, name := range slices.Sorted(maps.Keys(s)) {
 		for i, l := range s[name].lines {
 			c.size++
-			end := conditionEnd.FindStringIndex(l.text)
+			end := conditionEnd().FindStringIndex(l.text)
 			if end == nil || c.native {
 				continue
 			}

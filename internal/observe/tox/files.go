@@ -3,13 +3,13 @@ package tox
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -72,7 +72,7 @@ func parse(file *source.File) *config {
 	return c
 }
 
-var trailingComment = regexp.MustCompile(`(^|[^\\])#.*`)
+var trailingComment = memo.Regexp(`(^|[^\\])#.*`)
 
 // readINI reads text as Python's configparser does. The text starts at an offset in the file.
 func (c *config) readINI(text string, offset int) {
@@ -105,7 +105,7 @@ func (c *config) readINI(text string, offset int) {
 			c.sections[sectionName][settingName(sectionName, strings.TrimSpace(content[:end]))] = current
 			content = content[end+1:]
 		}
-		content = strings.TrimSpace(trailingComment.ReplaceAllString(content, "$1"))
+		content = strings.TrimSpace(trailingComment().ReplaceAllString(content, "$1"))
 		if content != "" {
 			current.lines = append(current.lines, line{text: content})
 		}

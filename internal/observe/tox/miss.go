@@ -61,7 +61,7 @@ func (c *call) refusal(chosen selection) (Miss, bool) {
 		}
 	}
 	isNew := func(factor string) bool {
-		return !factors[factor] && !versionFactor.MatchString(factor) && !previewFactor.MatchString(factor)
+		return !factors[factor] && !versionFactor().MatchString(factor) && !previewFactor().MatchString(factor)
 	}
 	miss := Miss{Values: []value.Text{chosen.chooser}, At: work.LineOf(&c.Site), Setting: c.wholeList().chooser.At()}
 	for _, name := range chosen.environments {

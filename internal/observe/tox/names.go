@@ -1,19 +1,19 @@
 package tox
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 )
 
 // An environment's name is factors joined by hyphens. This file follows tox/config/loader/ini/factor.py.
 
 var (
-	validName   = regexp.MustCompile(`^!?[\w.]+(-!?[\w.]+)*$`)
-	numberRange = regexp.MustCompile(`^(\d{1,4})-(\d{1,4})$`)
+	validName   = memo.Regexp(`^!?[\w.]+(-!?[\w.]+)*$`)
+	numberRange = memo.Regexp(`^(\d{1,4})-(\d{1,4})$`)
 )
 
 // expand returns the names that a list such as "py{311,312}-dj52, lint" stands for. It fails for
@@ -41,7 +41,7 @@ func expand(list string) (names []string, ok bool, past *limit.Limit) {
 		}
 		for _, name := range expanded {
 			// An empty choice, as in {,cov}, may leave a hyphen over.
-			if !validName.MatchString(strings.Trim(name, "-")) {
+			if !validName().MatchString(strings.Trim(name, "-")) {
 				return nil, false, nil
 			}
 		}
@@ -74,7 +74,7 @@ func splitOutsideBraces(list string) (items []string) {
 func choicesIn(braces string) (choices []string) {
 	for choice := range strings.SplitSeq(braces, ",") {
 		choice = strings.TrimSpace(choice)
-		bounds := numberRange.FindStringSubmatch(choice)
+		bounds := numberRange().FindStringSubmatch(choice)
 		if bounds == nil {
 			// An open range, such as {10-}, depends on the release of tox.
 			if strings.Trim(choice, "-0123456789") == "" && strings.Contains(choice, "-") {
@@ -112,13 +112,13 @@ func meetsAny(environment string, conditions []string) bool {
 
 // These follow tox/tox_env/python/api.py.
 var (
-	cpythonFactor = regexp.MustCompile(`^(?:(?:py|cpython)([23])\.?(\d{1,2})|([23])\.(\d+))(t?)$`)
-	otherPython   = regexp.MustCompile(`^(?:(?:pypy|jython|graalpy|rustpython|ironpython)[\d.]*|py2)$`)
+	cpythonFactor = memo.Regexp(`^(?:(?:py|cpython)([23])\.?(\d{1,2})|([23])\.(\d+))(t?)$`)
+	otherPython   = memo.Regexp(`^(?:(?:pypy|jython|graalpy|rustpython|ironpython)[\d.]*|py2)$`)
 )
 
 // pythonOfFactor returns the version that a factor such as py312 asks for, or "".
 func pythonOfFactor(factor string) string {
-	parts := cpythonFactor.FindStringSubmatch(factor)
+	parts := cpythonFactor().FindStringSubmatch(factor)
 	if parts == nil {
 		return ""
 	}
@@ -127,15 +127,15 @@ func pythonOfFactor(factor string) string {
 
 // These follow tox/session/env_select.py.
 var (
-	versionFactor = regexp.MustCompile(`^(pypy|py|cython|)((\d(\.\d+(\.\d+)?)?|\d+)t?)?$`)
-	previewFactor = regexp.MustCompile(`^(alpha|beta|rc\.\d+)$`)
+	versionFactor = memo.Regexp(`^(pypy|py|cython|)((\d(\.\d+(\.\d+)?)?|\d+)t?)?$`)
+	previewFactor = memo.Regexp(`^(alpha|beta|rc\.\d+)$`)
 )
 
 // withoutDots spells py3.11-dj52 as py311-dj52.
 func withoutDots(name string) string {
 	factors := factorsOf(name)
 	for i, factor := range factors {
-		if versionFactor.MatchString(factor) {
+		if versionFactor().MatchString(factor) {
 			factors[i] = strings.ReplaceAll(factor, ".", "")
 		}
 	}

@@ -2,10 +2,10 @@ package tox
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -38,7 +38,7 @@ func (c *call) environment(name string, chooser value.Text) Environment {
 // pythonVariables may choose another interpreter, for tox, virtualenv or tox-uv.
 var pythonVariables = strings.Fields("TOX_DISCOVER VIRTUALENV_PYTHON VIRTUALENV_DISCOVERY UV_PYTHON")
 
-var basePython = regexp.MustCompile(`^(?:python|py|cpython)?([23])(?:\.?(\d+)(t?))?$`)
+var basePython = memo.Regexp(`^(?:python|py|cpython)?([23])(?:\.?(\d+)(t?))?$`)
 
 // pythonOf follows tox/tox_env/python/api.py. A factor of the name decides; base_python, which may
 // not contradict it, comes next; and the Python that runs tox comes last.
@@ -46,7 +46,7 @@ func (c *call) pythonOf(environment string, chooser value.Text) value.Text {
 	factors := factorsOf(environment)
 	written, at := c.lookUp(environment, "basepython")
 	switch {
-	case slices.ContainsFunc(factors, otherPython.MatchString), c.own[environment]["base"] != nil:
+	case slices.ContainsFunc(factors, otherPython().MatchString), c.own[environment]["base"] != nil:
 		return value.UnknownText()
 	// tox 3 only warns of a contradiction, and obeys base_python.
 	case written != nil && c.isBefore4():
@@ -67,7 +67,7 @@ func (c *call) pythonOf(environment string, chooser value.Text) value.Text {
 	case written == nil:
 		return value.Text{}
 	}
-	parts := basePython.FindStringSubmatch(written[0])
+	parts := basePython().FindStringSubmatch(written[0])
 	switch {
 	case parts == nil:
 		return value.UnknownText()

@@ -3,11 +3,11 @@ package tox
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/version"
 	"github.com/matrixvet/matrixvet/internal/observe/work"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -80,11 +80,11 @@ func (c *call) lossOf(name string, chosen selection) (world.Loss, bool) {
 
 // readsByName reports whether a job's text has a variable's name anywhere but where it is set.
 func readsByName(job, name string) bool {
-	return slices.Contains(variableName.FindAllString(job, -1), name)
+	return slices.Contains(variableName().FindAllString(job, -1), name)
 }
 
 // variableName matches a word, with the sign after it if that sets it.
-var variableName = regexp.MustCompile(`\w+[:=]?`)
+var variableName = memo.Regexp(`\w+[:=]?`)
 
 // isPassed reports whether any environment passes a variable on. Case does not count.
 func (c *call) isPassed(name string) bool {

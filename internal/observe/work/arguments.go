@@ -1,15 +1,15 @@
 package work
 
 import (
-	"regexp"
 	"slices"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 // readsArguments matches each way in which a shell script can get at its arguments, or hand them to other code.
-var readsArguments = regexp.MustCompile(
+var readsArguments = memo.Regexp(
 	`(?m)\$\{?[!#]?[1-9@*#]|\$\{!|BASH_ARG|\b(getopts|shift|source|eval)\b|(^|[\s;&|(])\.\s|\b(for|select) +\w+ *(;|$|do\b)`)
 
 // noteDroppedArguments marks as traced the matrix values that a script is given and cannot read.
@@ -24,7 +24,7 @@ func (o *Observer) noteDroppedArguments(c *world.Command) {
 		return
 	}
 	text := c.Stat(c.Path(c.Arg(script))).Content()
-	if !text.Known() || readsArguments.MatchString(text.String()) {
+	if !text.Known() || readsArguments().MatchString(text.String()) {
 		return
 	}
 	for _, arg := range given {

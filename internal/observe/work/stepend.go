@@ -2,10 +2,10 @@ package work
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -32,25 +32,25 @@ func leftoverOf(b *world.Builtin) (left leftover, is bool) {
 	rest := source.Span{File: b.At.File, Start: b.At.Start, End: script.Inner().End}
 	left = leftover{value: b.Operands[len(b.Operands)-1], at: rest.FirstLine()}
 	if b.Name != world.Assignment {
-		return left, lastStatement.MatchString(rest.Text())
+		return left, lastStatement().MatchString(rest.Text())
 	}
 	left.variable, left.exported = b.Operands[0].String(), strings.HasPrefix(rest.Text(), "export ")
 	return left, !isMentioned(left.variable, script.Text)
 }
 
 var (
-	lastStatement = regexp.MustCompile(`^(?:\$\{\{.*?\}\}|[^\n;&|])*(?:\s+(?:#.*|pwd|fi))*\s*$`)
-	printingLine  = regexp.MustCompile(`^\s*(?:#|echo\s[^>|]*$)`)
-	nameOrSetting = regexp.MustCompile(`\$\{\{.*?\}\}|\w+=?`)
+	lastStatement = memo.Regexp(`^(?:\$\{\{.*?\}\}|[^\n;&|])*(?:\s+(?:#.*|pwd|fi))*\s*$`)
+	printingLine  = memo.Regexp(`^\s*(?:#|echo\s[^>|]*$)`)
+	nameOrSetting = memo.Regexp(`\$\{\{.*?\}\}|\w+=?`)
 )
 
 // isMentioned reports whether a script names a variable, other than to set or print it.
 func isMentioned(variable, script string) bool {
 	for line := range strings.Lines(script) {
-		if !strings.Contains(line, variable) || printingLine.MatchString(line) {
+		if !strings.Contains(line, variable) || printingLine().MatchString(line) {
 			continue
 		}
-		if strings.Contains(line, "$"+variable) || slices.Contains(nameOrSetting.FindAllString(line, -1), variable) {
+		if strings.Contains(line, "$"+variable) || slices.Contains(nameOrSetting().FindAllString(line, -1), variable) {
 			return true
 		}
 	}

@@ -2,11 +2,11 @@ package writes
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -63,12 +63,12 @@ func (o *Observer) save(a *world.ActionUsed) {
 	}
 }
 
-var hashOfFixedFiles = regexp.MustCompile(`^\$\{\{\s*(?i:hashFiles)\((\s*'[^']*'\s*,?)+\)\s*\}\}$`)
+var hashOfFixedFiles = memo.Regexp(`^\$\{\{\s*(?i:hashFiles)\((\s*'[^']*'\s*,?)+\)\s*\}\}$`)
 
 // withHashes takes the hash of some files to be the same in every job, unless the job may have changed them.
 func (o *Observer) withHashes(key value.Text) value.Text {
 	return key.Marked(func(origin *value.Origin) {
-		if !o.relocked && hashOfFixedFiles.MatchString(origin.Label) {
+		if !o.relocked && hashOfFixedFiles().MatchString(origin.Label) {
 			origin.Identity = origin.Label
 		}
 	})

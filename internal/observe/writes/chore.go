@@ -1,17 +1,17 @@
 package writes
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 var (
-	packageInstall = regexp.MustCompile(`^(npm (ci|install|i)|(yarn|pnpm) install|yarn)( -\S+)*$`)
-	installHook    = regexp.MustCompile(`"((pre|post)?(install|prepare)|prepublish|workspaces)"\s*:`)
+	packageInstall = memo.Regexp(`^(npm (ci|install|i)|(yarn|pnpm) install|yarn)( -\S+)*$`)
+	installHook    = memo.Regexp(`"((pre|post)?(install|prepare)|prepublish|workspaces)"\s*:`)
 )
 
 // choreActions install dependencies too, or restore what was compiled.
@@ -44,10 +44,10 @@ func isChoreProgram(c *world.Command) bool {
 	// What these start has events of its own.
 	case c.Knowledge != world.Opaque && world.Names("sudo make").Has(c.Name()):
 		return true
-	case world.Names("npm yarn pnpm").Has(program) && packageInstall.MatchString(value.Join(c.Args, " ").String()):
+	case world.Names("npm yarn pnpm").Has(program) && packageInstall().MatchString(value.Join(c.Args, " ").String()):
 		// A project's own hook may generate anything.
 		manifest := c.Stat(c.Path("package.json"))
-		return c.Stat(c.Path("pnpm-workspace.yaml")).Lacking() && (manifest.Lacking() || manifest.Content().Known() && !installHook.MatchString(manifest.Content().String()))
+		return c.Stat(c.Path("pnpm-workspace.yaml")).Lacking() && (manifest.Lacking() || manifest.Content().Known() && !installHook().MatchString(manifest.Content().String()))
 	case program == "uv" && verb == "pip":
 		return c.Arg(2) == "install"
 	case strings.TrimRight(program, "0123456789.") == "python" && verb == "-m":

@@ -2,11 +2,11 @@ package writes
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -67,11 +67,11 @@ func (o *Observer) expectFile(at *world.Site, kind, dir string, name value.Text)
 }
 
 // gitContext matches a context that the builder fetches itself, as it does by default.
-var gitContext = regexp.MustCompile(`^(\{\{\s*defaultContext\s*\}\}:?|$)`)
+var gitContext = memo.Regexp(`^(\{\{\s*defaultContext\s*\}\}:?|$)`)
 
 func (o *Observer) expectDockerfileOf(a *world.ActionUsed) {
 	context, file := a.Input("context").TrimSpace(), a.Input("file").TrimSpace()
-	git := gitContext.FindStringIndex(context.String())
+	git := gitContext().FindStringIndex(context.String())
 	switch {
 	// Version 1 had other inputs.
 	case a.Input("repository").Len() > 0 || a.Before(2):

@@ -2,10 +2,10 @@ package writes
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -47,7 +47,7 @@ func (o *Observer) imageAction(a *world.ActionUsed) {
 		switch outputs := a.Input("outputs"); {
 		case !outputs.Known() || strings.Contains(outputs.String(), "push-by-digest=true"):
 			return
-		case pushingOutput.MatchString(outputs.String()):
+		case pushingOutput().MatchString(outputs.String()):
 			pushes = value.Plain("true")
 		case pushes.Known() && !strings.EqualFold(pushes.String(), "true"):
 			return
@@ -60,11 +60,11 @@ func (o *Observer) imageAction(a *world.ActionUsed) {
 	}
 }
 
-var pushingOutput = regexp.MustCompile(`\b(type=registry|push=true)\b`)
+var pushingOutput = memo.Regexp(`\b(type=registry|push=true)\b`)
 
 func (o *Observer) tagsOf(a *world.ActionUsed) (tags []tag) {
 	for _, name := range items(a.Input("tags")) {
-		if step := tagsOfStep.FindStringSubmatch(name.Display()); step != nil {
+		if step := tagsOfStep().FindStringSubmatch(name.Display()); step != nil {
 			tags = append(tags, o.tagsPushed(step[1], a)...)
 		} else {
 			tags = append(tags, tag{name: name, at: placeIn(a, "tags", name)})
@@ -100,7 +100,7 @@ func (o *Observer) imageCommand(c *world.Command) {
 }
 
 // otherTransport matches a destination of Podman's or Buildah's that is no registry.
-var otherTransport = regexp.MustCompile(`^(dir|oci|sif|containers-storage|docker-daemon|\w+-archive):`)
+var otherTransport = memo.Regexp(`^(dir|oci|sif|containers-storage|docker-daemon|\w+-archive):`)
 
 // pushCommand follows the manuals of `docker image push` and `podman push`.
 func (o *Observer) pushCommand(c *world.Command, given world.Options) {
@@ -118,7 +118,7 @@ func (o *Observer) pushCommand(c *world.Command, given world.Options) {
 	case len(given.Operands) == 1:
 		push(first, first)
 	// After any other option, the second word may be its value.
-	case len(given.Operands) == 2 && given.Only("-q --quiet --tls-verify") && !otherTransport.MatchString(last.String()):
+	case len(given.Operands) == 2 && given.Only("-q --quiet --tls-verify") && !otherTransport().MatchString(last.String()):
 		push(first, last.Replace("docker://", value.Text{}, 1))
 	}
 }
@@ -162,7 +162,7 @@ func (o *Observer) build(c *world.Command, given world.Options) {
 	built := o.imageOf(value.Join(platforms, ","), recipe...)
 	output, _ := given.Get("-o --output")
 	flag, pushes := given.Get("--push")
-	pushes = pushes && (flag.Len() == 0 || flag.String() == "true") || pushingOutput.MatchString(output.String())
+	pushes = pushes && (flag.Len() == 0 || flag.String() == "true") || pushingOutput().MatchString(output.String())
 	for _, name := range names {
 		o.name(name, built, &c.Site)
 		if pushes && output.Known() && !strings.Contains(output.String(), "push-by-digest=true") {
@@ -172,14 +172,14 @@ func (o *Observer) build(c *world.Command, given world.Options) {
 }
 
 // ownRegistry matches a registry that each job may start for itself.
-var ownRegistry = regexp.MustCompile(`^(localhost|[\d.]+|[^/]*(:[\d\x1a]+|` +
+var ownRegistry = memo.Regexp(`^(localhost|[\d.]+|[^/]*(:[\d\x1a]+|` +
 	`\.(local|localhost|localdomain|test|svc|internal|nip\.io|sslip\.io|localtest\.me)))/`)
 
 // push notes a push that happens if a text is true.
 func (o *Observer) push(t tag, built image, happens value.Text, at *world.Site) {
 	occasion, sure := o.occasion(at)
 	slot, shared := identityOf(t.name, happens)
-	if sure && shared && !ownRegistry.MatchString(t.name.String()) {
+	if sure && shared && !ownRegistry().MatchString(t.name.String()) {
 		o.facts.Published = append(o.facts.Published, Publication{
 			Name: cmp.Or(t.shown, t.name.Display()), Slot: slot + occasion + t.occasion,
 			Platform: built.platform, Recipe: built.recipe, At: t.at, By: at.At.FirstLine(),

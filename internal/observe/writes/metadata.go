@@ -2,11 +2,11 @@ package writes
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -16,9 +16,9 @@ import (
 // not spell the tags out. It gives two jobs equal names where the action gives them the same tag.
 
 var (
-	tagsOfStep = regexp.MustCompile(`^\$\{\{\s*steps\.([\w-]+)\.outputs\.tags\s*\}\}$`)
+	tagsOfStep = memo.Regexp(`^\$\{\{\s*steps\.([\w-]+)\.outputs\.tags\s*\}\}$`)
 	// isTimed matches a tag that holds the time of the step.
-	isTimed = regexp.MustCompile(`\{\{\s*date\b`)
+	isTimed = memo.Regexp(`\{\{\s*date\b`)
 
 	defaultRules = value.Plain("type=schedule\ntype=ref,event=branch\ntype=ref,event=tag\ntype=ref,event=pr")
 	priorities   = map[string]int{
@@ -186,7 +186,7 @@ func (m *metadata) tags(t trigger) (tags []tag) {
 		}
 		repository := image.attributes["name"]
 		add := func(name value.Text, shown string, at source.Span) {
-			if !isTimed.MatchString(name.String()) {
+			if !isTimed().MatchString(name.String()) {
 				name = value.Join([]value.Text{repository, name, image.attributes["enable"]}, ":")
 				tags = append(tags, tag{name: name, shown: repository.Display() + ":" + shown, at: at})
 			}

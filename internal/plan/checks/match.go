@@ -1,11 +1,11 @@
 package checks
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -40,7 +40,7 @@ func NewIndex(names []*Name) *Index {
 	for i, name := range names {
 		if text := fold(name.pattern); strings.Contains(text, value.Hole) {
 			// An unknown value may be empty, and then its comma or brackets go too.
-			index.open = append(index.open, pattern{aroundHole.ReplaceAllString(text, value.Hole), name})
+			index.open = append(index.open, pattern{aroundHole().ReplaceAllString(text, value.Hole), name})
 		} else {
 			index.exact[text] = append(index.exact[text], name)
 		}
@@ -53,8 +53,8 @@ func NewIndex(names []*Name) *Index {
 }
 
 var (
-	aroundHole = regexp.MustCompile(`(?: \(|, )?\x1a(?:, |\)$)?`)
-	numbers    = regexp.MustCompile(`[0-9]+(\.[0-9x]+)*`)
+	aroundHole = memo.Regexp(`(?: \(|, )?\x1a(?:, |\)$)?`)
+	numbers    = memo.Regexp(`[0-9]+(\.[0-9x]+)*`)
 )
 
 func fold(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
@@ -70,7 +70,7 @@ func newKin(name *Name) kin {
 func (k *kin) add(name *Name) {
 	k.names = append(k.names, name)
 	if name.Known() && !name.Unexpanded {
-		k.shapes[numbers.ReplaceAllString(fold(name.Text), "0")] = true
+		k.shapes[numbers().ReplaceAllString(fold(name.Text), "0")] = true
 		k.lengths[len(strings.Fields(name.Text))] = true
 	}
 }
@@ -103,7 +103,7 @@ func (p pattern) admits(name string) bool {
 // those with the same stem. It returns none for a name that looks like another app's.
 func (x *Index) Akin(required string) (names []*Name) {
 	required = fold(required)
-	shape, words := numbers.ReplaceAllString(required, "0"), len(strings.Fields(required))
+	shape, words := numbers().ReplaceAllString(required, "0"), len(strings.Fields(required))
 	best := unrelated
 	for _, k := range x.byJob {
 		switch likeness := k.likeness(required, shape, words); {

@@ -1,11 +1,11 @@
 package requirement
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/plan"
@@ -27,16 +27,16 @@ type Gate struct {
 }
 
 var (
-	readsNeeds   = regexp.MustCompile(`(?i)needs(\.[\w*-]+|\[[^\]]*\])\.result|toJSON\(\s*needs\s*\)`)
-	readsResults = regexp.MustCompile(readsNeeds.String() + `|\b(failure|success|cancelled)\(\)`)
+	readsNeeds   = memo.Regexp(`(?i)needs(\.[\w*-]+|\[[^\]]*\])\.result|toJSON\(\s*needs\s*\)`)
+	readsResults = memo.Regexp(readsNeeds().String() + `|\b(failure|success|cancelled)\(\)`)
 	// failsAtWill leaves out a test after `if`, which may only choose what to print.
-	failsAtWill = regexp.MustCompile(`(?m)\bexit [^0]|^\s*(false$|test |\[\[? )|(&&|\|\||then) '?false\b|` +
+	failsAtWill = memo.Regexp(`(?m)\bexit [^0]|^\s*(false$|test |\[\[? )|(&&|\|\||then) '?false\b|` +
 		`\bjq\b.*( -e |--exit-status|\ball\b)|` + allsGreen)
 	// showsSomething matches what a job does to tell people of a run, and not to stand for it.
 	// One fixed line in the summary tells them nothing.
-	showsSomething = regexp.MustCompile(`(?s)(\$\{\{|GITHUB_STEP_SUMMARY).*GITHUB_STEP_SUMMARY|\.outputs\b`)
+	showsSomething = memo.Regexp(`(?s)(\$\{\{|GITHUB_STEP_SUMMARY).*GITHUB_STEP_SUMMARY|\.outputs\b`)
 	// picksRuns matches a condition that keeps a job for some branches, events or inputs.
-	picksRuns = regexp.MustCompile(`(?i)\b(github\.(ref|ref_name|ref_type|head_ref|event)|inputs|outputs|vars)\b`)
+	picksRuns = memo.Regexp(`(?i)\b(github\.(ref|ref_name|ref_type|head_ref|event)|inputs|outputs|vars)\b`)
 )
 
 func newGate(job *plan.Job) *Gate {
@@ -45,12 +45,12 @@ func newGate(job *plan.Job) *Gate {
 		job.Node.Get(key).Scalars(func(n *source.Node) { text.WriteString(n.Text + "\n") })
 	}
 	g := &Gate{Job: job, text: text.String()}
-	g.Looks, g.CanFail = readsResults.MatchString(g.text), failsAtWill.MatchString(g.text)
+	g.Looks, g.CanFail = readsResults().MatchString(g.text), failsAtWill().MatchString(g.text)
 	return g
 }
 
 // ReadsNeeds reports whether its steps read the results of other jobs. In a step, failure() does not.
-func (g *Gate) ReadsNeeds() bool { return readsNeeds.MatchString(g.text) }
+func (g *Gate) ReadsNeeds() bool { return readsNeeds().MatchString(g.text) }
 
 // Names reports whether its steps read the result of a job by name.
 func (g *Gate) Names(job *plan.Job) bool {
@@ -128,8 +128,8 @@ var laterStages = []string{"deploy", "deployment", "release", "publish", "notify
 func (g *Gate) hasAnotherUse() bool {
 	node := g.Job.Node
 	condition := node.Get("if").String()
-	return len(g.Job.Steps) == 0 || node.Get("outputs") != nil || showsSomething.MatchString(g.text) ||
-		picksRuns.MatchString(condition) || knowledge.HasWord(g.Job.ID+" "+node.Get("name").String(), laterStages...)
+	return len(g.Job.Steps) == 0 || node.Get("outputs") != nil || showsSomething().MatchString(g.text) ||
+		picksRuns().MatchString(condition) || knowledge.HasWord(g.Job.ID+" "+node.Get("name").String(), laterStages...)
 }
 
 // standsAlone reports whether the job runs for pull requests, and has no twin of the same

@@ -1,10 +1,10 @@
 package requirement
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/plan"
 	"github.com/matrixvet/matrixvet/internal/plan/checks"
@@ -53,7 +53,7 @@ func (r *repository) missed(check protection.Check, matching []*checks.Name) (Mi
 }
 
 var (
-	outputOfJob = regexp.MustCompile(`needs\.([\w-]+)\.outputs`)
+	outputOfJob = memo.Regexp(`needs\.([\w-]+)\.outputs`)
 	pathFilters = []string{
 		"dorny/paths-filter", "tj-actions/changed-files", "step-security/changed-files", "step-security/paths-filter",
 	}
@@ -68,7 +68,7 @@ func skipsByPaths(job *plan.Job) bool {
 		action, _ := step.Action()
 		return slices.Contains(pathFilters, action)
 	}
-	read := outputOfJob.FindStringSubmatch(job.Node.Get("if").String())
+	read := outputOfJob().FindStringSubmatch(job.Node.Get("if").String())
 	return read != nil && slices.ContainsFunc(job.Workflow.Jobs, func(other *workflow.Job) bool {
 		return strings.EqualFold(other.ID, read[1]) && slices.ContainsFunc(other.Steps, filters)
 	})
@@ -76,8 +76,8 @@ func skipsByPaths(job *plan.Job) bool {
 
 var (
 	// namesACheck matches the inputs under which actions take the name of a check that they create.
-	namesACheck = regexp.MustCompile(`(?i)^(name|title|(status[-_]?)?context|(check|status|tool|report)[-_]?(run[-_]?)?name)$`)
-	postsACheck = regexp.MustCompile(`createCommitStatus|checks\.create|/statuses/|/check-runs`)
+	namesACheck = memo.Regexp(`(?i)^(name|title|(status[-_]?)?context|(check|status|tool|report)[-_]?(run[-_]?)?name)$`)
+	postsACheck = memo.Regexp(`createCommitStatus|checks\.create|/statuses/|/check-runs`)
 	// artifactActions have an input `name` that names no check.
 	artifactActions = []string{"actions/upload-artifact", "actions/download-artifact", "actions/upload-artifact/merge"}
 )
@@ -88,14 +88,14 @@ func postedBySteps(workflows []*plan.Workflow) func(name string) bool {
 	given := map[string]bool{"CodeQL": true}
 	var posting []string
 	for _, w := range workflows {
-		if postsACheck.MatchString(w.File.Text) {
+		if postsACheck().MatchString(w.File.Text) {
 			posting = append(posting, w.File.Text)
 		}
 		for _, job := range w.Jobs {
 			for _, step := range job.Steps {
 				action, _ := step.Action()
 				for _, input := range step.With.Entries() {
-					if namesACheck.MatchString(input.Key.Text) && !slices.Contains(artifactActions, action) {
+					if namesACheck().MatchString(input.Key.Text) && !slices.Contains(artifactActions, action) {
 						given[input.Value.String()] = true
 					}
 				}

@@ -1,13 +1,13 @@
 package manifest
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"deps.dev/util/semver"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
@@ -27,11 +27,11 @@ type Promise struct {
 }
 
 var (
-	boundPattern  = regexp.MustCompile(`\d+(\.\d+)*`)
-	rubyString    = regexp.MustCompile(`["']([^"']+)["']`)
-	composerTilde = regexp.MustCompile(`~\s*(\d+\.\d+)([^.\d]|$)`)
+	boundPattern  = memo.Regexp(`\d+(\.\d+)*`)
+	rubyString    = memo.Regexp(`["']([^"']+)["']`)
+	composerTilde = memo.Regexp(`~\s*(\d+\.\d+)([^.\d]|$)`)
 	// A stability flag of Composer, or the prerelease of a bound, says nothing of series.
-	stability = regexp.MustCompile(`(\d)[-@][a-z][\w.]*`)
+	stability = memo.Regexp(`(\d)[-@][a-z][\w.]*`)
 )
 
 func newPromise(language *knowledge.Language, notation knowledge.Notation, text value.Text) (Promise, bool) {
@@ -39,14 +39,14 @@ func newPromise(language *knowledge.Language, notation knowledge.Notation, text 
 	if text.Len() > longestPromise {
 		return p, false
 	}
-	system, ranges := rangesOf(notation, stability.ReplaceAllString(strings.TrimSpace(text.String()), "$1"))
+	system, ranges := rangesOf(notation, stability().ReplaceAllString(strings.TrimSpace(text.String()), "$1"))
 	for _, written := range ranges {
 		constraint, err := system.ParseConstraint(written)
 		if err != nil || strings.TrimSpace(written) == "" {
 			return p, false
 		}
 		p.alternatives = append(p.alternatives, constraint)
-		p.bounds = append(p.bounds, boundPattern.FindAllString(written, -1)...)
+		p.bounds = append(p.bounds, boundPattern().FindAllString(written, -1)...)
 	}
 	for _, bound := range p.bounds {
 		series, _ := language.Series(padded(bound, "0"))
@@ -73,10 +73,10 @@ func rangesOf(notation knowledge.Notation, text string) (semver.System, []string
 		}
 		return semver.NPM, []string{spaced}
 	case knowledge.ComposerRange:
-		return semver.NPM, strings.Split(strings.ReplaceAll(composerTilde.ReplaceAllString(spaced, "^$1$2"), "||", "|"), "|")
+		return semver.NPM, strings.Split(strings.ReplaceAll(composerTilde().ReplaceAllString(spaced, "^$1$2"), "||", "|"), "|")
 	case knowledge.GemRequirement:
 		var bounds []string
-		for _, match := range rubyString.FindAllStringSubmatch(text, -1) {
+		for _, match := range rubyString().FindAllStringSubmatch(text, -1) {
 			bounds = append(bounds, match[1])
 		}
 		return semver.RubyGems, []string{strings.Join(bounds, ",")}

@@ -6,10 +6,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
@@ -108,7 +108,7 @@ func (r *Repo) addWorkflow(name string) {
 	}
 }
 
-var jobsKey = regexp.MustCompile(`(?m)^["']?jobs["']? *:`)
+var jobsKey = memo.Regexp(`(?m)^["']?jobs["']? *:`)
 
 // WorkflowsIn lists a folder's workflows. Outside a folder named workflows, only
 // YAML files that have jobs count.
@@ -120,7 +120,7 @@ func (r *Repo) WorkflowsIn(dir string) []string {
 			continue
 		}
 		if dir != WorkflowDir && path.Base(r.Dir) != "workflows" {
-			if file, err := r.File(name); err != nil || !jobsKey.MatchString(file.Text) {
+			if file, err := r.File(name); err != nil || !jobsKey().MatchString(file.Text) {
 				continue
 			}
 		}

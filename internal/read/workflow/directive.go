@@ -1,9 +1,9 @@
 package workflow
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
@@ -12,7 +12,7 @@ type Directive struct {
 	Comment, Verb, Argument source.Span
 }
 
-var marker = regexp.MustCompile(`#[ \t]*matrixvet:[ \t]*`)
+var marker = memo.Regexp(`#[ \t]*matrixvet:[ \t]*`)
 
 // Directives picks the comments that speak to us. One may follow another remark,
 // as in `# v1.2 # matrixvet: ignore x`.
@@ -20,7 +20,7 @@ func Directives(comments []source.Span) []Directive {
 	var directives []Directive
 	for _, comment := range comments {
 		text := strings.TrimRight(comment.Text(), " \t")
-		found := marker.FindStringIndex(text)
+		found := marker().FindStringIndex(text)
 		if found == nil {
 			continue
 		}

@@ -1,8 +1,7 @@
 package filter
 
 import (
-	"regexp"
-
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -10,7 +9,7 @@ import (
 // awkModel runs no program. It only tells one that prints from one that may act.
 var awkModel = model{syntax: world.Syntax{Valued: "-F -v -f -i,--include"}, acts: true, run: awk, refused: awkRefused}
 
-var awkAction = regexp.MustCompile(`[>|` + value.Hole + `]|\b(exit|system)\b`)
+var awkAction = memo.Regexp(`[>|` + value.Hole + `]|\b(exit|system)\b`)
 
 func (c *call) awkProgram() (program value.Text, files []value.Text) {
 	if c.Has("-f") || len(c.Operands) == 0 {
@@ -21,7 +20,7 @@ func (c *call) awkProgram() (program value.Text, files []value.Text) {
 
 func awk(c *call) world.Status {
 	program, files := c.awkProgram()
-	if c.Has("-i") || awkAction.MatchString(program.String()) {
+	if c.Has("-i") || awkAction().MatchString(program.String()) {
 		return c.refuse()
 	}
 	if c.Stdout.Read() {

@@ -1,9 +1,9 @@
 package filter
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -50,7 +50,7 @@ func tee(c *call) world.Status {
 
 func spoilOperands(c *call) { c.spoil(c.Operands...) }
 
-var variableUse = regexp.MustCompile(`\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\})`)
+var variableUse = memo.Regexp(`\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\})`)
 
 func envsubst(c *call) world.Status {
 	text := c.text(nil)
@@ -59,15 +59,15 @@ func envsubst(c *call) world.Status {
 	}
 	wanted := map[string]bool{}
 	for _, format := range c.Operands {
-		for _, use := range variableUse.FindAllStringSubmatch(format.String(), -1) {
+		for _, use := range variableUse().FindAllStringSubmatch(format.String(), -1) {
 			wanted[use[1]+use[2]] = true
 		}
 	}
-	if unknownName.MatchString(text.String()) {
+	if unknownName().MatchString(text.String()) {
 		return c.printUnknown()
 	}
 	done := 0
-	for _, use := range variableUse.FindAllStringIndex(text.String(), -1) {
+	for _, use := range variableUse().FindAllStringIndex(text.String(), -1) {
 		if name := strings.Trim(text.String()[use[0]:use[1]], "${}"); c.Operands == nil || wanted[name] {
 			content, _ := c.Env.Get(name, c.machine.Guard)
 			c.out.Add(text.Slice(done, use[0]), content)
@@ -78,4 +78,4 @@ func envsubst(c *call) world.Status {
 	return c.status()
 }
 
-var unknownName = regexp.MustCompile(`\$\{?\w*` + value.Hole)
+var unknownName = memo.Regexp(`\$\{?\w*` + value.Hole)

@@ -2,11 +2,11 @@ package filter
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -22,11 +22,11 @@ var cutModel = model{
 // span is a range of fields or bytes, counted from 1.
 type span struct{ first, last int }
 
-var spanForm = regexp.MustCompile(`^([1-9]\d{0,8})?(-?)([1-9]\d{0,8})?$`)
+var spanForm = memo.Regexp(`^([1-9]\d{0,8})?(-?)([1-9]\d{0,8})?$`)
 
 func parseSpans(list string) (spans []span, ok bool) {
 	for item := range strings.SplitSeq(list, ",") {
-		m := spanForm.FindStringSubmatch(item)
+		m := spanForm().FindStringSubmatch(item)
 		if m == nil || m[1]+m[3] == "" || m[2] == "" && m[3] != "" {
 			return nil, false
 		}

@@ -1,9 +1,9 @@
 package filter
 
 import (
-	"regexp"
 	"unicode/utf8"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/filter/query"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -71,10 +71,10 @@ func jq(c *call) world.Status {
 
 // mayFailOnPurpose reports whether a filter may call error or halt_error.
 func mayFailOnPurpose(operands []value.Text) bool {
-	return len(operands) > 0 && errorCall.MatchString(operands[0].String())
+	return len(operands) > 0 && errorCall().MatchString(operands[0].String())
 }
 
-var errorCall = regexp.MustCompile(`(^|[\s|(])(halt_)?error\b`)
+var errorCall = memo.Regexp(`(^|[\s|(])(halt_)?error\b`)
 
 // endQuery returns the status of jq or yq. found is the truth of the results, which -e asks for.
 func (c *call) endQuery(s *query.Session, found value.Truth) world.Status {

@@ -2,8 +2,9 @@ package filter
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 )
 
 const digits = "0123456789"
@@ -39,7 +40,7 @@ func compareNumbers(a, b string) int {
 	return cmp.Or(cmp.Compare(aSign, bSign), aSign*cmp.Or(compareDigits(aWhole, bWhole), strings.Compare(aFraction, bFraction)))
 }
 
-var fileSuffix = regexp.MustCompile(`(\.[A-Za-z~][A-Za-z0-9~]*)+$`)
+var fileSuffix = memo.Regexp(`(\.[A-Za-z~][A-Za-z0-9~]*)+$`)
 
 // compareVersions is the order of sort -V, after "Version sort ordering" in the
 // manual of GNU coreutils.
@@ -55,7 +56,7 @@ func compareVersions(a, b string) int {
 	if order := cmp.Compare(rank(a), rank(b)); order != 0 {
 		return order
 	}
-	return cmp.Or(compareRuns(fileSuffix.ReplaceAllString(a, ""), fileSuffix.ReplaceAllString(b, "")), compareRuns(a, b))
+	return cmp.Or(compareRuns(fileSuffix().ReplaceAllString(a, ""), fileSuffix().ReplaceAllString(b, "")), compareRuns(a, b))
 }
 
 // compareRuns compares runs of digits as numbers, and what lies between by weight.

@@ -3,11 +3,11 @@ package filter
 import (
 	"cmp"
 	"math/bits"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -27,7 +27,7 @@ type sortKey struct {
 	order       string
 }
 
-var keyForm = regexp.MustCompile(`^([1-9]\d?)([nrV]*)(?:,([1-9]\d?)([nrV]*))?$`)
+var keyForm = memo.Regexp(`^([1-9]\d?)([nrV]*)(?:,([1-9]\d?)([nrV]*))?$`)
 
 func (c *call) sortKeys() (keys []sortKey) {
 	order := ""
@@ -37,7 +37,7 @@ func (c *call) sortKeys() (keys []sortKey) {
 		}
 	}
 	for _, given := range c.All("-k") {
-		m := keyForm.FindStringSubmatch(given.String())
+		m := keyForm().FindStringSubmatch(given.String())
 		if m == nil {
 			c.refuse()
 			return nil
@@ -56,7 +56,7 @@ func (c *call) sortKeys() (keys []sortKey) {
 	return keys
 }
 
-var blankField = regexp.MustCompile(`[ \t]*[^ \t]+|[ \t]+`)
+var blankField = memo.Regexp(`[ \t]*[^ \t]+|[ \t]+`)
 
 func (k sortKey) of(line, separator string) string {
 	if k.first == 1 && k.last == 0 {
@@ -64,7 +64,7 @@ func (k sortKey) of(line, separator string) string {
 	}
 	fields := strings.Split(line, separator)
 	if separator == "" {
-		fields = blankField.FindAllString(line, -1)
+		fields = blankField().FindAllString(line, -1)
 	}
 	last := min(cmp.Or(k.last, len(fields)), len(fields))
 	return strings.Join(fields[min(k.first-1, last):last], separator)

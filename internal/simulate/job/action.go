@@ -4,16 +4,16 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"regexp"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 // Tools that pin an action to a commit note its version as "# v5.5.0", "# tag=v5" or "# name@v5".
-var versionComment = regexp.MustCompile(`^["']?\s+#(?:.*?[\s=@])??(v?\d+(?:\.\d+){0,2})(?:$|[\s,;)])`)
+var versionComment = memo.Regexp(`^["']?\s+#(?:.*?[\s=@])??(v?\d+(?:\.\d+){0,2})(?:$|[\s,;)])`)
 
 // namesOwnRepository reports whether a `uses` is $/PATH. That is a path in the repository of the
 // file that holds it, whatever is checked out (ResolveSelfRepositoryReferences in actions/runner).
@@ -37,7 +37,7 @@ func usesOf(n *source.Node) world.Uses {
 	uses.Owner, name, _ = strings.Cut(strings.TrimSuffix(name, "/"), "/")
 	uses.Repository, uses.Path, _ = strings.Cut(name, "/")
 	if rest, _, _ := strings.Cut(n.Span.File.Text[n.Span.End:], "\n"); strings.Contains(rest, "#") {
-		if match := versionComment.FindStringSubmatch(rest); match != nil {
+		if match := versionComment().FindStringSubmatch(rest); match != nil {
 			uses.Comment = match[1]
 		}
 	}

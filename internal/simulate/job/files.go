@@ -4,10 +4,10 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"sync"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -19,13 +19,13 @@ type Files struct {
 	submodules func() []string
 }
 
-var submodulePath = regexp.MustCompile(`(?m)^\s*path\s*=\s*"?([^"\n]*[^"\s])`)
+var submodulePath = memo.Regexp(`(?m)^\s*path\s*=\s*"?([^"\n]*[^"\s])`)
 
 // FilesOf returns a repository's files.
 func FilesOf(r *repo.Repo) *Files {
 	return &Files{r, sync.OnceValue(func() (dirs []string) {
 		if file, err := r.File(".gitmodules"); err == nil {
-			for _, match := range submodulePath.FindAllStringSubmatch(file.Text, -1) {
+			for _, match := range submodulePath().FindAllStringSubmatch(file.Text, -1) {
 				dirs = append(dirs, path.Clean(match[1]))
 			}
 		}

@@ -3,10 +3,10 @@ package job
 import (
 	"io/fs"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -53,12 +53,12 @@ const (
 	ownActionsFolder = actionsFolder + "_own"
 )
 
-var plainName = regexp.MustCompile(`^[\w-][\w.-]*$|^\.[\w-][\w.-]*$`)
+var plainName = memo.Regexp(`^[\w-][\w.-]*$|^\.[\w-][\w.-]*$`)
 
 // remote returns the repository that a `uses` names. It fails for a name that could
 // lead elsewhere on the host.
 func (s *Simulator) remote(uses world.Uses) (remoteFiles, bool) {
-	plainRepository := plainName.MatchString(uses.Owner) && plainName.MatchString(uses.Repository)
+	plainRepository := plainName().MatchString(uses.Owner) && plainName().MatchString(uses.Repository)
 	plainRef := fs.ValidPath(uses.Ref) && uses.Ref != "." && !strings.Contains(uses.Ref, "${{")
 	plainPath := uses.Path == "" || fs.ValidPath(uses.Path)
 	return remoteFiles{s, uses.Owner, uses.Repository, uses.Ref}, plainRepository && plainRef && plainPath

@@ -2,10 +2,10 @@ package models
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -65,12 +65,12 @@ func withVariables(m *world.Machine, c *world.Command, code string) string {
 	return strings.Join(texts, "\n")
 }
 
-var requiredFile = regexp.MustCompile(`(?:require|import)\(\s*["'\x60][^"'\x60]*?([\w.][\w./-]*\.[cm]?js)["'\x60]`)
+var requiredFile = memo.Regexp(`(?:require|import)\(\s*["'\x60][^"'\x60]*?([\w.][\w./-]*\.[cm]?js)["'\x60]`)
 
 // withRequired adds to a script the files of the workspace that it loads.
 func withRequired(m *world.Machine, script string, at *world.Site) string {
 	texts := []string{script}
-	for _, match := range requiredFile.FindAllStringSubmatch(script, -1) {
+	for _, match := range requiredFile().FindAllStringSubmatch(script, -1) {
 		code, _ := m.Read(world.Resolve(world.Workspace, strings.TrimPrefix(match[1], world.Workspace[1:]+"/")), at)
 		texts = append(texts, code.String())
 	}

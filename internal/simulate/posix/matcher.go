@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
 
@@ -48,10 +49,10 @@ func newMatcher(translated string, longest bool) *Matcher {
 	if longest {
 		re.Longest()
 	}
-	return &Matcher{re: re, size: len(program.Inst), prefix: prefixOf(tree), asciiOnly: localeDecides.MatchString(translated)}
+	return &Matcher{re: re, size: len(program.Inst), prefix: prefixOf(tree), asciiOnly: localeDecides().MatchString(translated)}
 }
 
-var localeDecides = regexp.MustCompile(`^\(\?i|\[:|\\[wWbBdDsS]`)
+var localeDecides = memo.Regexp(`^\(\?i|\[:|\\[wWbBdDsS]`)
 
 // repeatsNothing finds a repeated group that may be empty. Libraries differ in what it holds.
 func repeatsNothing(tree *syntax.Regexp) bool {

@@ -3,13 +3,15 @@ package posix
 import (
 	"regexp"
 	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 )
 
 var (
 	// unlikePerl finds what Go reads, but not as Perl does.
-	unlikePerl = regexp.MustCompile(`\\[0-9vCQxpP]|\{,|\(\?[a-zA-Z-]`)
-	lookBehind = regexp.MustCompile(`^\(\?<=((?:[^\\()|*+?{]|\\.)*)\)`)
-	lookAhead  = regexp.MustCompile(`\(\?=((?:[^\\()]|\\.)*)\)$`)
+	unlikePerl = memo.Regexp(`\\[0-9vCQxpP]|\{,|\(\?[a-zA-Z-]`)
+	lookBehind = memo.Regexp(`^\(\?<=((?:[^\\()|*+?{]|\\.)*)\)`)
+	lookAhead  = memo.Regexp(`\(\?=((?:[^\\()]|\\.)*)\)$`)
 )
 
 // CompilePerl compiles an expression as grep -P reads it, or returns nil. Of
@@ -19,16 +21,16 @@ func CompilePerl(expr string, ignoreCase bool) *Matcher {
 }
 
 func compilePerl(flags, expr string) *Matcher {
-	if !IsASCII(expr) || unlikePerl.MatchString(expr) {
+	if !IsASCII(expr) || unlikePerl().MatchString(expr) {
 		return nil
 	}
 	before, kept, after := "", expr, ""
-	if m := lookBehind.FindStringSubmatch(kept); m != nil {
+	if m := lookBehind().FindStringSubmatch(kept); m != nil {
 		before, kept = m[1], kept[len(m[0]):]
 	} else if start, rest, found := strings.Cut(kept, `\K`); found {
 		before, kept = start, rest
 	}
-	if m := lookAhead.FindStringSubmatch(kept); m != nil {
+	if m := lookAhead().FindStringSubmatch(kept); m != nil {
 		kept, after = kept[:len(kept)-len(m[0])], m[1]
 	}
 	if kept == expr {
@@ -36,7 +38,7 @@ func compilePerl(flags, expr string) *Matcher {
 	}
 	for _, part := range []string{before, kept} {
 		// Each part must stand alone, and a bar outside a group would span the parts.
-		if _, err := regexp.Compile(part); err != nil || strings.Contains(innerGroup.ReplaceAllString(part, ""), "|") {
+		if _, err := regexp.Compile(part); err != nil || strings.Contains(innerGroup().ReplaceAllString(part, ""), "|") {
 			return nil
 		}
 	}
@@ -48,7 +50,7 @@ func compilePerl(flags, expr string) *Matcher {
 	return m
 }
 
-var innerGroup = regexp.MustCompile(`\\.|\((?:[^\\()]|\\.)*\)`)
+var innerGroup = memo.Regexp(`\\.|\((?:[^\\()]|\\.)*\)`)
 
 // narrow cuts each match down to the part that Perl reports. It fails where a look
 // around, which Go takes as part of a match, may hide the next one.

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
 
@@ -156,7 +157,7 @@ func (t *translator) anchor(first bool) string {
 		return `\b`
 	case t.take(`\B`):
 		return `\B`
-	case len(t.rest) > 2 && isWord(t.rest[2]) && !optional.MatchString(t.rest[3:]) && t.take(`\<`):
+	case len(t.rest) > 2 && isWord(t.rest[2]) && !optional().MatchString(t.rest[3:]) && t.take(`\<`):
 		return `\b` // before a letter, every edge of a word is its start
 	case strings.HasPrefix(t.rest, "$"):
 		after := translator{rest: t.rest[1:], extended: t.extended}
@@ -168,7 +169,7 @@ func (t *translator) anchor(first bool) string {
 	return ""
 }
 
-var optional = regexp.MustCompile(`^\\?[*?{+]`)
+var optional = memo.Regexp(`^\\?[*?{+]`)
 
 func isWord(c byte) bool {
 	return c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
@@ -216,7 +217,7 @@ func (t *translator) escape() string {
 	return regexp.QuoteMeta(string(c))
 }
 
-var interval = regexp.MustCompile(`^(\d{0,3})(,?)(\d{0,3})$`)
+var interval = memo.Regexp(`^(\d{0,3})(,?)(\d{0,3})$`)
 
 func (t *translator) repetition() string {
 	switch {
@@ -230,7 +231,7 @@ func (t *translator) repetition() string {
 		return ""
 	}
 	inside, rest, closed := strings.Cut(t.rest, t.operator("}"))
-	m := interval.FindStringSubmatch(inside)
+	m := interval().FindStringSubmatch(inside)
 	if !closed || m == nil || m[2] == "" && (m[1] == "" || m[3] != "") || inside == "," {
 		return t.refuse()
 	}

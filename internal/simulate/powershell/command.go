@@ -2,10 +2,10 @@ package powershell
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -117,13 +117,13 @@ func (sh *shell) write(target expression, content value.Text, appends bool) {
 	sh.reportMisreads()
 }
 
-var drive = regexp.MustCompile(`^[A-Za-z]:`)
+var drive = memo.Regexp(`^[A-Za-z]:`)
 
 func withSlashes(name string) string { return strings.ReplaceAll(name, `\`, "/") }
 
 func (sh *shell) path(name value.Text) string {
 	flat := withSlashes(name.String())
-	if drive.MatchString(flat) || strings.HasPrefix(flat, "~") {
+	if drive().MatchString(flat) || strings.HasPrefix(flat, "~") {
 		// It may lead into the workspace, whose real place is not known.
 		flat = value.Hole + "/" + path.Base(flat)
 	}
@@ -138,7 +138,7 @@ func (sh *shell) call(s stage, input value.Text) {
 	name := textOf(sh.evaluate(s.words[0]))
 	lower := strings.ToLower(name.String())
 	switch cmdlet := sh.cmdletNamed(lower); {
-	case s.sourced || sh.functions.Get(lower) != nil || setsAny.MatchString(lower):
+	case s.sourced || sh.functions.Get(lower) != nil || setsAny().MatchString(lower):
 		sh.skip("a statement for PowerShell", value.Concat(s.text, value.Plain("\n"), input))
 		sh.lastStage = world.Presumed
 	case lower == "exit" || lower == "throw":
@@ -153,7 +153,7 @@ func (sh *shell) call(s stage, input value.Text) {
 }
 
 // windowsPath is an argument that can only be a path with backslashes.
-var windowsPath = regexp.MustCompile(`^[\w./` + value.Hole + `-]+(\\+[\w .*/` + value.Hole + `-]+)+\\?$`)
+var windowsPath = memo.Regexp(`^[\w./` + value.Hole + `-]+(\\+[\w .*/` + value.Hole + `-]+)+\\?$`)
 
 // arguments returns what a program gets for some words.
 func (sh *shell) arguments(words []expression) (args []value.Text) {
@@ -161,7 +161,7 @@ func (sh *shell) arguments(words []expression) (args []value.Text) {
 		earlier := len(sh.misreads)
 		for _, arg := range textsOf(sh.evaluate(word)) {
 			sh.reportUnexpanded(word, arg)
-			if sh.Runner.OS == runner.Windows && windowsPath.MatchString(arg.String()) {
+			if sh.Runner.OS == runner.Windows && windowsPath().MatchString(arg.String()) {
 				arg = arg.Mapped(withSlashes)
 			}
 			// Windows PowerShell leaves out an empty argument.
@@ -182,7 +182,7 @@ func (sh *shell) program(name value.Text, s stage, input value.Text) {
 	if bare, cut := strings.CutSuffix(name.String(), ".exe"); cut && !strings.Contains(bare, "/") {
 		name = name.Slice(0, len(bare))
 	}
-	if drive.MatchString(name.String()) {
+	if drive().MatchString(name.String()) {
 		name = value.Concat(value.Plain("/"), name)
 	}
 	c := sh.command(append([]value.Text{name}, sh.arguments(s.words[1:])...))

@@ -2,11 +2,11 @@ package powershell
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -79,7 +79,7 @@ func (sh *shell) reportLostWrite(target expression, content value.Text) {
 	})
 }
 
-var unexpanded = regexp.MustCompile(`^-[^:$"']*\$(?i:env):(\w+)$`)
+var unexpanded = memo.Regexp(`^-[^:$"']*\$(?i:env):(\w+)$`)
 
 // reportUnexpanded reports a word such as -DMODE=$env:MODE, which a program gets just as it is written.
 func (sh *shell) reportUnexpanded(word expression, got value.Text) {
@@ -88,7 +88,7 @@ func (sh *shell) reportUnexpanded(word expression, got value.Text) {
 		return
 	}
 	_, isParameter := parts[0].(parameter)
-	groups := unexpanded.FindStringSubmatch(got.String())
+	groups := unexpanded().FindStringSubmatch(got.String())
 	if !isParameter || groups == nil {
 		return
 	}
@@ -116,11 +116,11 @@ func (sh *shell) reportLastSettings(script []statement) {
 	}
 }
 
-var bashSetting = regexp.MustCompile(`^(?:export +)?(\w+)=\S*`)
+var bashSetting = memo.Regexp(`^(?:export +)?(\w+)=\S*`)
 
 // reportBashSetting reports `export X=1` and `X=1 program`, for which PowerShell finds no command.
 func (sh *shell) reportBashSetting(command value.Text) {
-	groups := bashSetting.FindStringSubmatch(command.String())
+	groups := bashSetting().FindStringSubmatch(command.String())
 	if groups == nil {
 		return
 	}

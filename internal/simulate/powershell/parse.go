@@ -1,10 +1,10 @@
 package powershell
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -77,8 +77,8 @@ func (p *parser) statement() statement {
 const otherKeywords world.Names = "break class continue data do enum filter for param switch trap try using while"
 
 var (
-	assignmentSign = regexp.MustCompile(`^[ \t]*(\+?)=`)
-	functionName   = regexp.MustCompile(`^(?i:function)\s+([\w-]+)`)
+	assignmentSign = memo.Regexp(`^[ \t]*(\+?)=`)
+	functionName   = memo.Regexp(`^(?i:function)\s+([\w-]+)`)
 )
 
 func (p *parser) form() form {
@@ -97,7 +97,7 @@ func (p *parser) form() form {
 		return nil
 	}
 	if target, isVariable := p.variable(); isVariable {
-		if sign := p.match(assignmentSign); sign != nil {
+		if sign := p.match(assignmentSign()); sign != nil {
 			p.skipLines()
 			return &assignment{target, sign[1] == "+", p.statement()}
 		}
@@ -156,7 +156,7 @@ func (p *parser) forEach() *forEach {
 
 func (p *parser) definition() *definition {
 	start := p.at
-	name := p.match(functionName)
+	name := p.match(functionName())
 	if name == nil || !p.skipStatement() {
 		p.refused = true
 		return nil
@@ -194,22 +194,22 @@ func (p *parser) pipeline() pipeline {
 }
 
 var (
-	expressionStart = regexp.MustCompile(`^(?:[$"'(@\[{!+,-]|\d[\d.]*(?:[\s;,)}|]|$))`)
-	callOperator    = regexp.MustCompile(`^(?:&[ \t]*|(\.)[ \t]+)`)
-	redirection     = regexp.MustCompile(`^([1-6*]?)(>>|>&1|>)`)
+	expressionStart = memo.Regexp(`^(?:[$"'(@\[{!+,-]|\d[\d.]*(?:[\s;,)}|]|$))`)
+	callOperator    = memo.Regexp(`^(?:&[ \t]*|(\.)[ \t]+)`)
+	redirection     = memo.Regexp(`^([1-6*]?)(>>|>&1|>)`)
 )
 
 func (p *parser) stage() (s stage) {
 	start := p.at
-	if call := p.match(callOperator); call != nil {
+	if call := p.match(callOperator()); call != nil {
 		s.sourced = call[1] != ""
-	} else if expressionStart.MatchString(p.rest()) {
+	} else if expressionStart().MatchString(p.rest()) {
 		s.printed = p.expression(0)
 	}
 	s.text = p.since(start)
 	p.skipSpace()
 	for p.ok() && !p.atStatementEnd() && !p.sees("|") && !p.sees("&&") {
-		if sign := p.match(redirection); sign != nil {
+		if sign := p.match(redirection()); sign != nil {
 			s.redirects = append(s.redirects, p.redirect(sign[1], sign[2]))
 		} else {
 			s.words = append(s.words, p.argument()...)

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
 
@@ -76,15 +77,15 @@ func (s *scanner) skipLines() {
 func (s *scanner) atStatementEnd() bool { return s.at == len(s.flat) || s.seesAny("\n;)}") }
 
 var (
-	keywordForm = regexp.MustCompile(`^([A-Za-z]+)(?:[\s({;)}]|$)`)
+	keywordForm = memo.Regexp(`^([A-Za-z]+)(?:[\s({;)}]|$)`)
 	// laterClause starts a line that belongs to the statement before it.
-	laterClause = regexp.MustCompile(`^(?i:[{|]|(?:catch|finally|else|elseif|until)\b)`)
-	hereString  = regexp.MustCompile(`^@(["'])\r?\n`)
+	laterClause = memo.Regexp(`^(?i:[{|]|(?:catch|finally|else|elseif|until)\b)`)
+	hereString  = memo.Regexp(`^@(["'])\r?\n`)
 )
 
 // keyword returns the next word in lower case, if it is made of letters alone.
 func (s *scanner) keyword() string {
-	if groups := keywordForm.FindStringSubmatch(s.rest()); groups != nil {
+	if groups := keywordForm().FindStringSubmatch(s.rest()); groups != nil {
 		return strings.ToLower(groups[1])
 	}
 	return ""
@@ -127,7 +128,7 @@ func (s *scanner) goesOn() bool {
 		return false
 	}
 	s.skipLines()
-	if before != "" && strings.ContainsAny(before[len(before)-1:], "|&,=+") || laterClause.MatchString(s.rest()) {
+	if before != "" && strings.ContainsAny(before[len(before)-1:], "|&,=+") || laterClause().MatchString(s.rest()) {
 		return true
 	}
 	s.at = end
@@ -138,8 +139,8 @@ func (s *scanner) goesOn() bool {
 func (s *scanner) skipToken() {
 	startsWord := s.at == 0 || strings.IndexByte(" \t\n;({", s.flat[s.at-1]) >= 0
 	switch {
-	case s.sees("@") && hereString.MatchString(s.rest()):
-		s.skipPast("\n" + s.match(hereString)[1] + "@")
+	case s.sees("@") && hereString().MatchString(s.rest()):
+		s.skipPast("\n" + s.match(hereString())[1] + "@")
 	case s.take("'"):
 		s.skipPast("'")
 	case s.sees("<#") || s.sees("#") && startsWord:

@@ -1,20 +1,20 @@
 package powershell
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 // What code that is not followed may do is judged from these signs in its text.
 var (
-	variableUse = regexp.MustCompile(`(?i)[$@]\{?(?:(env):|global:|script:)?(\w+)\}?(\s*(?:[-+*]?=|\+\+|--|,|in\b)|[.\[])?`)
-	movesAway   = regexp.MustCompile(`(?i)\b(cd|chdir|pushd|popd|(set|push|pop)-location)\b`)
-	setsAny     = regexp.MustCompile(`(?i)\b(iex|invoke-expression|import-module|(set|new)-variable|` +
+	variableUse = memo.Regexp(`(?i)[$@]\{?(?:(env):|global:|script:)?(\w+)\}?(\s*(?:[-+*]?=|\+\+|--|,|in\b)|[.\[])?`)
+	movesAway   = memo.Regexp(`(?i)\b(cd|chdir|pushd|popd|(set|push|pop)-location)\b`)
+	setsAny     = memo.Regexp(`(?i)\b(iex|invoke-expression|import-module|(set|new)-variable|` +
 		`setenvironmentvariable|enter-vsdevshell|refreshenv)\b|[^${]env:|(?m:^\s*(\.\s|param\b))`)
-	looksAtStatus = regexp.MustCompile(`(?i)lastexitcode|\$\?`)
+	looksAtStatus = memo.Regexp(`(?i)lastexitcode|\$\?`)
 )
 
 // skip gives up on some code.
@@ -27,7 +27,7 @@ func (sh *shell) skip(what string, code value.Text) {
 			flat, given = flat+"\n"+definition.String(), append(given, *definition)
 		}
 	}
-	for _, use := range variableUse.FindAllStringSubmatch(flat, -1) {
+	for _, use := range variableUse().FindAllStringSubmatch(flat, -1) {
 		v := variable{name: strings.ToLower(use[2]), spelling: use[2], isEnv: use[1] != ""}
 		if own := sh.variables.Get(v.name); own != nil && !v.isEnv {
 			given = append(given, textOf(*own))
@@ -46,13 +46,13 @@ func (sh *shell) skip(what string, code value.Text) {
 			sh.variables = sh.variables.With(v.name, new(unknown(all)))
 		}
 	}
-	if movesAway.MatchString(flat) {
+	if movesAway().MatchString(flat) {
 		sh.dir, sh.pushed = value.Hole, nil
 	}
-	if setsAny.MatchString(flat) {
+	if setsAny().MatchString(flat) {
 		sh.openVariables()
 	}
-	if looksAtStatus.MatchString(flat) {
+	if looksAtStatus().MatchString(flat) {
 		sh.readStatus()
 	}
 	sh.status = sh.status.Either(world.Presumed)

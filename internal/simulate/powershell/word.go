@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
 
@@ -16,12 +17,12 @@ func (p *parser) atWordEnd() bool { return p.at == len(p.flat) || p.seesAny(word
 func text(t value.Text) expression { return literal{value.OfText(t)} }
 
 // parameterName is the start of a word that PowerShell takes for a parameter. A dot or a colon ends it.
-var parameterName = regexp.MustCompile("^-[A-Za-z_?][^\\s;(){}|&,.:\\['\"`]*")
+var parameterName = memo.Regexp("^-[A-Za-z_?][^\\s;(){}|&,.:\\['\"`]*")
 
 // argument reads one word of a command, which may give a program two arguments.
 func (p *parser) argument() []expression {
 	start := p.at
-	if p.match(parameterName) != nil {
+	if p.match(parameterName()) != nil {
 		name := parameter{p.since(start)}
 		switch {
 		case p.take(":") && !p.atWordEnd():
@@ -130,11 +131,11 @@ func (p *parser) quoted() expression {
 	return parts
 }
 
-var variableForm = regexp.MustCompile(`^\$(?:\{(?:(\w+):)?([^}$]+)\}|(?:(\w+):)?([\w` + value.Hole + `]+|\?))`)
+var variableForm = memo.Regexp(`^\$(?:\{(?:(\w+):)?([^}$]+)\}|(?:(\w+):)?([\w` + value.Hole + `]+|\?))`)
 
 func (p *parser) variable() (variable, bool) {
 	start := p.at
-	groups := p.match(variableForm)
+	groups := p.match(variableForm())
 	if groups == nil {
 		return variable{}, false
 	}
@@ -152,10 +153,10 @@ func (p *parser) group() expression {
 }
 
 // operators holds the binary operators, from the loosest.
-var operators = []*regexp.Regexp{
-	regexp.MustCompile(`^(?i:-and|-or)\b`),
-	regexp.MustCompile(`^(?i:-[ci]?(?:eq|ne|gt|ge|lt|le|(?:not)?(?:like|match|contains|in)|replace|split)|-join)\b`),
-	regexp.MustCompile(`^\+`),
+var operators = []func() *regexp.Regexp{
+	memo.Regexp(`^(?i:-and|-or)\b`),
+	memo.Regexp(`^(?i:-[ci]?(?:eq|ne|gt|ge|lt|le|(?:not)?(?:like|match|contains|in)|replace|split)|-join)\b`),
+	memo.Regexp(`^\+`),
 }
 
 func (p *parser) expression(level int) expression {
@@ -166,7 +167,7 @@ func (p *parser) expression(level int) expression {
 	for p.ok() {
 		end := p.at
 		p.skipSpace()
-		operator := p.match(operators[level])
+		operator := p.match(operators[level]())
 		if operator == nil {
 			p.at = end
 			break
@@ -178,14 +179,14 @@ func (p *parser) expression(level int) expression {
 }
 
 var (
-	comma    = regexp.MustCompile(`^[ \t]*,`)
-	negating = regexp.MustCompile(`^(?i:!|-not\b)[ \t]*`)
-	number   = regexp.MustCompile(`^\d+(?:\.\d+)?\b`)
+	comma    = memo.Regexp(`^[ \t]*,`)
+	negating = memo.Regexp(`^(?i:!|-not\b)[ \t]*`)
+	number   = memo.Regexp(`^\d+(?:\.\d+)?\b`)
 )
 
 func (p *parser) array() expression {
 	items := array{p.primary()}
-	for p.ok() && p.match(comma) != nil {
+	for p.ok() && p.match(comma()) != nil {
 		p.skipLines()
 		items = append(items, p.primary())
 	}
@@ -200,7 +201,7 @@ func (p *parser) primary() (e expression) {
 	start := p.at
 	switch {
 	case !p.ok():
-	case p.match(negating) != nil:
+	case p.match(negating()) != nil:
 		return negation{p.primary()}
 	case p.seesAny(`"'`):
 		e = p.quoted()
@@ -208,7 +209,7 @@ func (p *parser) primary() (e expression) {
 		e = p.group()
 	case p.take("@("):
 		e = array{p.group()}
-	case p.match(number) != nil:
+	case p.match(number()) != nil:
 		e = literal{numberOf(p.since(start))}
 	case p.take(value.Hole):
 		e = literal{value.Value{Kind: value.Unknown, Text: p.since(start)}}

@@ -1,11 +1,11 @@
 package reach
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
@@ -46,7 +46,7 @@ func uncheckedPart(line string, shell goingOn) string {
 }
 
 // capturing matches a line that is one assignment of a command's output.
-var capturing = regexp.MustCompile(`^\s*@?\w+="?\$\$?\(.*\)"?\s*$`)
+var capturing = memo.Regexp(`^\s*@?\w+="?\$\$?\(.*\)"?\s*$`)
 
 func actsOnAnswer(command string) bool {
 	fields := strings.Fields(command)
@@ -113,7 +113,7 @@ func (w words) addUnchecked(line, rest string, shell goingOn) {
 		return
 	}
 	// A failure is not forgotten where the status is read, and does not count where the output is.
-	isCaptured := capturing.MatchString(line)
+	isCaptured := capturing().MatchString(line)
 	if isCaptured || strings.Contains(line+rest[:min(near, len(rest))], "$?") {
 		return
 	}

@@ -1,12 +1,12 @@
 package shell
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -52,7 +52,7 @@ func unknownWords(like value.Text) value.Text {
 	return value.UnknownText(like).Marked(func(o *value.Origin) { o.Unquoted = true })
 }
 
-var sequence = regexp.MustCompile(`^(0|[1-9]\d{0,8})\.\.(0|[1-9]\d{0,8})$`)
+var sequence = memo.Regexp(`^(0|[1-9]\d{0,8})\.\.(0|[1-9]\d{0,8})$`)
 
 // braces adds the fields that {a,b} and {1..3} make, from an offset on. It fails at any other sequence.
 func (sh *shell) braces(list []field, f field, from int) ([]field, bool) {
@@ -94,7 +94,7 @@ func braceItems(f field, open int) (items []field, end int, ok bool) {
 		case flat[i] == '}' && items != nil:
 			return append(items, f.slice(start, i)), i + 1, true
 		case flat[i] == '}':
-			match := sequence.FindStringSubmatch(flat[start:i])
+			match := sequence().FindStringSubmatch(flat[start:i])
 			if match == nil || slices.ContainsFunc(f.how[start:i], func(how quoting) bool { return how != bare }) {
 				return nil, 0, !strings.Contains(flat[start:i], "..") || slices.Contains(f.how[start:i], expanded)
 			}

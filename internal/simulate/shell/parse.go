@@ -2,7 +2,6 @@ package shell
 
 import (
 	"io"
-	"regexp"
 	"runtime"
 	"strings"
 	"sync"
@@ -68,7 +67,7 @@ func maskBytes(script string) string {
 	return string(masked)
 }
 
-var dottedKey = regexp.MustCompile(`\[v?\d+\.[\w.]+\]|[\s(]\[[\w-]*[@/:.][\w@/:.-]*\]=`)
+var dottedKey = memo.Regexp(`\[v?\d+\.[\w.]+\]|[\s(]\[[\w-]*[@/:.][\w@/:.-]*\]=`)
 
 var keyMasker = strings.NewReplacer(".", "_", "@", "_", "/", "_", ":", "_", "-", "_")
 
@@ -78,7 +77,7 @@ func maskKeys(script string) string {
 	if !strings.Contains(script, " -A") && !strings.Contains(script, "A ") {
 		return script
 	}
-	return dottedKey.ReplaceAllStringFunc(script, keyMasker.Replace)
+	return dottedKey().ReplaceAllStringFunc(script, keyMasker.Replace)
 }
 
 // depthGuard ends the input once the parser has recursed too far. The parser has

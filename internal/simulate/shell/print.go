@@ -2,10 +2,10 @@ package shell
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -77,7 +77,7 @@ func (sh *shell) printf(args []value.Text) world.Status {
 	return world.Succeeded
 }
 
-var directive = regexp.MustCompile(`^([-0]?\d{0,3}(?:\.\d{1,3})?)([sdib%])`)
+var directive = memo.Regexp(`^([-0]?\d{0,3}(?:\.\d{1,3})?)([sdib%])`)
 
 // Printf returns what printf prints.
 func Printf(m *world.Machine, args []value.Text, at *world.Site) value.Text {
@@ -100,7 +100,7 @@ func Printf(m *world.Machine, args []value.Text, at *world.Site) value.Text {
 			if !more {
 				break
 			}
-			match := directive.FindStringSubmatch(t.String())
+			match := directive().FindStringSubmatch(t.String())
 			if match == nil || !m.Spend(2, at) {
 				return value.UnknownText(args...)
 			}

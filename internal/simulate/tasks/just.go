@@ -3,10 +3,10 @@ package tasks
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/shell"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -115,9 +115,9 @@ func (j *justRun) define(scope map[string]value.Text, variables []justVariable, 
 }
 
 var (
-	justString = regexp.MustCompile(`^(?:'[^']*'|"[^"\\]*")$`)
-	justGetenv = regexp.MustCompile(`^env(?:_var|_var_or_default)?\( *["'](\w+)["'] *(?:, *(.*))?\)$`)
-	justWord   = regexp.MustCompile(justName)
+	justString = memo.Regexp(`^(?:'[^']*'|"[^"\\]*")$`)
+	justGetenv = memo.Regexp(`^env(?:_var|_var_or_default)?\( *["'](\w+)["'] *(?:, *(.*))?\)$`)
+	justWord   = memo.Regexp(justName)
 )
 
 // evaluate follows a string, a variable and a read of the environment. Any other expression is unknown.
@@ -127,19 +127,19 @@ func (j *justRun) evaluate(expression value.Text, scope map[string]value.Text, e
 	if known, isVariable := scope[flat]; isVariable || flat == "" {
 		return known
 	}
-	if justString.MatchString(flat) {
+	if justString().MatchString(flat) {
 		return expression.Slice(1, len(flat)-1)
 	}
-	if at := justGetenv.FindStringSubmatchIndex(flat); at != nil {
+	if at := justGetenv().FindStringSubmatchIndex(flat); at != nil {
 		switch text, set := env.Get(flat[at[2]:at[3]], j.Guard); {
 		case set == value.Yes:
 			return text
-		case set == value.No && at[4] >= 0 && justString.MatchString(flat[at[4]:at[5]]):
+		case set == value.No && at[4] >= 0 && justString().MatchString(flat[at[4]:at[5]]):
 			return expression.Slice(at[4]+1, at[5]-1)
 		}
 	}
 	var inputs []value.Text
-	for _, word := range justWord.FindAllString(flat, -1) {
+	for _, word := range justWord().FindAllString(flat, -1) {
 		inherited, _ := env.Get(word, j.Guard)
 		inputs = append(inputs, scope[word], inherited)
 	}

@@ -1,9 +1,9 @@
 package tasks
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -38,12 +38,12 @@ type recipe struct {
 const justName = `[A-Za-z_][\w-]*`
 
 var (
-	justAssignment = regexp.MustCompile(`^(export +)?(` + justName + `) *:= *`)
-	justSetting    = regexp.MustCompile(`^set +([\w-]+) *(?::= *(.*))?$`)
-	justAlias      = regexp.MustCompile(`^alias +(` + justName + `) *:= *(` + justName + `)`)
-	justParameter  = regexp.MustCompile(` +([*+]?)(\$?)(` + justName + `)(?:=('[^']*'|"[^"]*"|` + justName + `))?`)
-	justHeader     = regexp.MustCompile(`^@?(` + justName + `)((?:` + justParameter.String() + `)*) *:([^=#][^#]*)?(?:#.*)?$`)
-	justLabel      = regexp.MustCompile(`^\[(?:private|no-exit-message|(?:doc|group)[(:].*)\]$`)
+	justAssignment = memo.Regexp(`^(export +)?(` + justName + `) *:= *`)
+	justSetting    = memo.Regexp(`^set +([\w-]+) *(?::= *(.*))?$`)
+	justAlias      = memo.Regexp(`^alias +(` + justName + `) *:= *(` + justName + `)`)
+	justParameter  = memo.Regexp(` +([*+]?)(\$?)(` + justName + `)(?:=('[^']*'|"[^"]*"|` + justName + `))?`)
+	justHeader     = memo.Regexp(`^@?(` + justName + `)((?:` + justParameter().String() + `)*) *:([^=#][^#]*)?(?:#.*)?$`)
+	justLabel      = memo.Regexp(`^\[(?:private|no-exit-message|(?:doc|group)[(:].*)\]$`)
 )
 
 // parseJustfile returns nil for a file with a line that may change how any recipe runs.
@@ -60,21 +60,21 @@ func parseJustfile(text value.Text) *justfile {
 		case flat[0] == ' ' || flat[0] == '\t':
 			current.lines = append(current.lines, line)
 		case flat[0] == '[':
-			attributed = attributed || !justLabel.MatchString(flat)
-		case justSetting.MatchString(flat):
-			if !f.set(justSetting.FindStringSubmatch(flat)) {
+			attributed = attributed || !justLabel().MatchString(flat)
+		case justSetting().MatchString(flat):
+			if !f.set(justSetting().FindStringSubmatch(flat)) {
 				return nil
 			}
-		case justAlias.MatchString(flat):
-			names := justAlias.FindStringSubmatch(flat)
+		case justAlias().MatchString(flat):
+			names := justAlias().FindStringSubmatch(flat)
 			aliases[names[1]] = names[2]
-		case justAssignment.MatchString(flat):
-			groups := justAssignment.FindStringSubmatch(flat)
+		case justAssignment().MatchString(flat):
+			groups := justAssignment().FindStringSubmatch(flat)
 			f.variables = append(f.variables, justVariable{
 				name: groups[2], expression: line.From(len(groups[0])), exported: groups[1] != "",
 			})
 			current, attributed = &recipe{}, false
-		case justHeader.MatchString(flat):
+		case justHeader().MatchString(flat):
 			current = f.addRecipe(line, !attributed)
 			attributed = false
 		case strings.HasPrefix(flat, "import") || strings.HasPrefix(flat, "unexport"):
@@ -112,11 +112,11 @@ func (f *justfile) set(groups []string) (plain bool) {
 
 func (f *justfile) addRecipe(header value.Text, plain bool) *recipe {
 	flat := header.String()
-	at, groups := justHeader.FindStringSubmatchIndex(flat), justHeader.FindStringSubmatch(flat)
+	at, groups := justHeader().FindStringSubmatchIndex(flat), justHeader().FindStringSubmatch(flat)
 	name, parameters := groups[1], header.Slice(at[4], at[5])
 	// Two of one name are for different systems.
 	r := &recipe{dependencies: strings.Fields(groups[len(groups)-1]), plain: plain && f.recipes[name] == nil}
-	for _, p := range justParameter.FindAllStringSubmatchIndex(parameters.String(), -1) {
+	for _, p := range justParameter().FindAllStringSubmatchIndex(parameters.String(), -1) {
 		r.parameters = append(r.parameters, justVariable{
 			name: parameters.String()[p[6]:p[7]], variadic: p[3] > p[2], exported: p[5] > p[4],
 			expression: parameters.Slice(max(0, p[8]), max(0, p[9])),

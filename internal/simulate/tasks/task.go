@@ -2,9 +2,9 @@ package tasks
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/shell"
@@ -22,7 +22,7 @@ const (
 )
 
 // templateLogic finds the actions of a template that choose among pieces of text.
-var templateLogic = regexp.MustCompile(`\{\{(?:-|\s*(?:if|range|with|define)\b)|-\}\}`)
+var templateLogic = memo.Regexp(`\{\{(?:-|\s*(?:if|range|with|define)\b)|-\}\}`)
 
 func parseTaskfile(text value.Text) *taskfile {
 	from := text.At().File
@@ -81,7 +81,7 @@ func (f *taskfile) steps(name string) (steps []taskStep, plain bool) {
 		case n.IsScalar():
 			step.command = n
 		}
-		readable := step.task != "" || step.command.IsScalar() && !templateLogic.MatchString(step.command.Text)
+		readable := step.task != "" || step.command.IsScalar() && !templateLogic().MatchString(step.command.Text)
 		steps, plain = append(steps, step), plain && readable && hasOnly(n, plainCommandKeys)
 	}
 	return steps, plain
@@ -160,8 +160,8 @@ func (t *taskRun) read(args []value.Text) (names []string) {
 }
 
 var (
-	taskVariable = regexp.MustCompile(`^\.(\w+)(?: *\| *default +"([^"\\]*)")?$`)
-	taskWord     = regexp.MustCompile(`\w+`)
+	taskVariable = memo.Regexp(`^\.(\w+)(?: *\| *default +"([^"\\]*)")?$`)
+	taskWord     = memo.Regexp(`\w+`)
 )
 
 // evaluate fills in a template. Of its actions, only a variable with or without a default is followed.
@@ -175,18 +175,18 @@ func (t *taskRun) evaluate(n *source.Node, scope map[string]value.Text) value.Te
 	}
 	unknown := func(code string) value.Text {
 		var inputs []value.Text
-		for _, word := range taskWord.FindAllString(code, -1) {
+		for _, word := range taskWord().FindAllString(code, -1) {
 			text, _ := lookUp(word)
 			inputs = append(inputs, text)
 		}
 		return value.UnknownText(inputs...)
 	}
-	if !n.IsScalar() || templateLogic.MatchString(n.Text) {
+	if !n.IsScalar() || templateLogic().MatchString(n.Text) {
 		return unknown(n.Span.Text())
 	}
 	return t.Keep(interpolate(value.OfScalar(n), func(action value.Text) value.Text {
 		action = action.TrimSpace()
-		at := taskVariable.FindStringSubmatchIndex(action.String())
+		at := taskVariable().FindStringSubmatchIndex(action.String())
 		if at == nil {
 			return unknown(action.String())
 		}

@@ -1,9 +1,9 @@
 package world
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
 
@@ -28,7 +28,7 @@ func (m *Machine) Expect(kind, dir string, name value.Text, at *Site) File {
 	return f
 }
 
-var assignedName = regexp.MustCompile(`["'\x60](\w+)=|exportVariable\(\s*["'\x60](\w+)`)
+var assignedName = memo.Regexp(`["'\x60](\w+)=|exportVariable\(\s*["'\x60](\w+)`)
 
 // RanCode does what code that cannot be followed may do, judged from the names in it.
 func (m *Machine) RanCode(dir string, args []value.Text, code string, at *Site) {
@@ -36,7 +36,7 @@ func (m *Machine) RanCode(dir string, args []value.Text, code string, at *Site) 
 	if !m.Spend(len(code)/256, at) || !SetsVariables(code) {
 		return
 	}
-	for _, match := range assignedName.FindAllStringSubmatch(code, -1) {
+	for _, match := range assignedName().FindAllStringSubmatch(code, -1) {
 		if name := match[1] + match[2]; m.Env.Has(name) && !RunnerEnv.Has(name) {
 			m.Export(name, value.UnknownText())
 		}

@@ -1,17 +1,16 @@
 package world
 
 import (
-	"regexp"
-
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/version"
 )
 
-var releaseName = regexp.MustCompile(`^v?\d{1,3}(\.\d+){0,2}$`)
+var releaseName = memo.Regexp(`^v?\d{1,3}(\.\d+){0,2}$`)
 
 // Release returns an action's own version, from its ref or the comment after a commit.
 func (u Uses) Release() string {
 	for _, name := range []string{u.Ref, u.Comment} {
-		if releaseName.MatchString(name) {
+		if releaseName().MatchString(name) {
 			return name
 		}
 	}

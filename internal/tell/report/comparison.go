@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/judge/compare"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
@@ -187,7 +187,7 @@ func checkLines(c *compare.Comparison) (lines []string) {
 	return slices.Concat(lines, firstFew("- ", others), firstFew("+ ", c.AddedChecks))
 }
 
-var longDigest = regexp.MustCompile(`(sha256:[0-9a-f]{7})[0-9a-f]+(\.\.\.)?`)
+var longDigest = memo.Regexp(`(sha256:[0-9a-f]{7})[0-9a-f]+(\.\.\.)?`)
 
 // firstFew makes a line of each item, and counts those past a screenful.
 func firstFew(prefix string, items []string) (lines []string) {
@@ -196,7 +196,7 @@ func firstFew(prefix string, items []string) (lines []string) {
 		if i == most && len(items) > most+1 {
 			return append(lines, fmt.Sprintf("%s... and %d more, which --format json lists", prefix, len(items)-most))
 		}
-		lines = append(lines, prefix+longDigest.ReplaceAllString(item, "$1..."))
+		lines = append(lines, prefix+longDigest().ReplaceAllString(item, "$1..."))
 	}
 	return lines
 }

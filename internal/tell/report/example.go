@@ -3,9 +3,10 @@ package report
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 )
 
 // Example is a rule's example, taken apart.
@@ -22,16 +23,16 @@ type ExampleFile struct{ Name, Content string }
 // IsPage reports whether a host serves it.
 func (f ExampleFile) IsPage() bool { return strings.HasPrefix(f.Name, "https://") }
 
-var exampleMarker = regexp.MustCompile(`(?m)^-- (.+) --$`)
+var exampleMarker = memo.Regexp(`(?m)^-- (.+) --$`)
 
 // ParseExample reads the Wrong or the Right of a rule.
 func ParseExample(text string) Example {
-	parts := exampleMarker.Split(text, -1)
+	parts := exampleMarker().Split(text, -1)
 	example := Example{Workflow: "on: pull_request\njobs:\n"}
 	for line := range strings.SplitSeq(strings.Trim(parts[0], "\n"), "\n") {
 		example.Workflow += strings.TrimRight("  "+line, " ") + "\n"
 	}
-	for i, marker := range exampleMarker.FindAllStringSubmatch(text, -1) {
+	for i, marker := range exampleMarker().FindAllStringSubmatch(text, -1) {
 		example.Beside = append(example.Beside, ExampleFile{marker[1], strings.Trim(parts[i+1], "\n") + "\n"})
 	}
 	return example

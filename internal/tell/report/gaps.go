@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/judge/result"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/plan"
@@ -81,7 +81,7 @@ func grouped(gaps []gap, keyOf func(gap) string) (groups [][]gap) {
 	return groups
 }
 
-var commitRef = regexp.MustCompile(`(@[0-9a-f]{7})[0-9a-f]{33}\b`)
+var commitRef = memo.Regexp(`(@[0-9a-f]{7})[0-9a-f]{33}\b`)
 
 // explainGaps says each reason once, and under it each thing once, with its places.
 func explainGaps(w io.Writer, gaps []gap) {
@@ -94,7 +94,7 @@ func explainGaps(w io.Writer, gaps []gap) {
 					keys = append(keys, "matrix."+key)
 				}
 			}
-			title := shorten(commitRef.ReplaceAllString(same[0].What, "$1"), 200)
+			title := shorten(commitRef().ReplaceAllString(same[0].What, "$1"), 200)
 			if keys != nil {
 				title += ", which gets " + rule.List(slices.Compact(slices.Sorted(slices.Values(keys))))
 			}

@@ -1,22 +1,21 @@
 package report
 
 import (
-	"regexp"
-
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 )
 
 const homePage = "https://github.com/matrixvet/matrixvet"
 
 var (
-	releaseName = regexp.MustCompile(`^v\d+\.\d+\.\d+$`)
-	pageLink    = regexp.MustCompile(`\]\(([a-z-]+\.md)\b`)
-	ruleLink    = regexp.MustCompile(`\]\((#[a-z-]+)\)`)
+	releaseName = memo.Regexp(`^v\d+\.\d+\.\d+$`)
+	pageLink    = memo.Regexp(`\]\(([a-z-]+\.md)\b`)
+	ruleLink    = memo.Regexp(`\]\((#[a-z-]+)\)`)
 )
 
 // manual returns the address of the docs, as they were at this release if it is one.
 func (o Options) manual() string {
-	if releaseName.MatchString(o.Version) {
+	if releaseName().MatchString(o.Version) {
 		return homePage + "/blob/" + o.Version + "/docs/"
 	}
 	return homePage + "/blob/main/docs/"
@@ -31,5 +30,5 @@ func RuleAddress(r *rule.Rule, version string) string {
 
 // withFullLinks makes the links of a rule's page work wherever it is shown.
 func (o Options) withFullLinks(page string) string {
-	return pageLink.ReplaceAllString(ruleLink.ReplaceAllString(page, "](rules.md$1)"), "]("+o.manual()+"$1")
+	return pageLink().ReplaceAllString(ruleLink().ReplaceAllString(page, "](rules.md$1)"), "]("+o.manual()+"$1")
 }

@@ -3,9 +3,9 @@ package report
 import (
 	"fmt"
 	"html"
-	"regexp"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/tell/safe"
 )
 
@@ -83,10 +83,10 @@ func cell(text string) string {
 }
 
 // codeSpan matches what cell makes of a text between backticks.
-var codeSpan = regexp.MustCompile(`&#96;(.+?)&#96;`)
+var codeSpan = memo.Regexp(`&#96;(.+?)&#96;`)
 
 // sentence is cell for a message, which marks code with backticks.
-func sentence(text string) string { return codeSpan.ReplaceAllString(cell(text), "<code>$1</code>") }
+func sentence(text string) string { return codeSpan().ReplaceAllString(cell(text), "<code>$1</code>") }
 
 // stacked puts cells one above the other, and counts those past a screenful.
 func stacked(cells []string) string {

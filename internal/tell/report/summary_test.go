@@ -132,7 +132,7 @@ func TestSARIFLinksEachRuleToThePageOfItsRelease(t *testing.T) {
 			t.Errorf("it lists %d rules", len(rules))
 		}
 		for _, r := range rules {
-			if r.HelpURI != homePage+"/blob/"+ref+"/docs/rules.md#"+r.ID || len(r.FullDescription.Text) > 1024 || pageLink.MatchString(r.Help.Markdown) || ruleLink.MatchString(r.Help.Markdown) {
+			if r.HelpURI != homePage+"/blob/"+ref+"/docs/rules.md#"+r.ID || len(r.FullDescription.Text) > 1024 || pageLink().MatchString(r.Help.Markdown) || ruleLink().MatchString(r.Help.Markdown) {
 				t.Errorf("%s has the link %s, a long description or a relative link", r.ID, r.HelpURI)
 			}
 		}

@@ -3,11 +3,11 @@ package query
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
 
@@ -60,7 +60,7 @@ func isLetter(c byte) bool { return c == '_' || 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-var jsonEscape = regexp.MustCompile(`^(?:(?:\\u[0-9a-fA-F]{4})+|\\[^u])`)
+var jsonEscape = memo.Regexp(`^(?:(?:\\u[0-9a-fA-F]{4})+|\\[^u])`)
 
 // characters reads a string up to its closing quote, or up to a "\(".
 func (s *scanner) characters() value.Text {
@@ -70,7 +70,7 @@ func (s *scanner) characters() value.Text {
 		if !s.at(`\`) || s.at(`\(`) {
 			return text.Text()
 		}
-		escape := s.advance(len(jsonEscape.FindString(s.rest.String())))
+		escape := s.advance(len(jsonEscape().FindString(s.rest.String())))
 		var meant string
 		err := json.Unmarshal([]byte(`"`+escape.String()+`"`), &meant)
 		if err != nil || meant == "" || strings.ContainsAny(meant, "\x00\uFFFD"+value.Hole) {
@@ -81,7 +81,7 @@ func (s *scanner) characters() value.Text {
 }
 
 // plainNumber is the form of number that every release of each program reads alike.
-var plainNumber = regexp.MustCompile(`^(?:-?[1-9]\d{0,14}(?:\.\d{1,15})?|0(?:\.\d{1,4})?|-?0\.0{0,3}[1-9]\d{0,11})$`)
+var plainNumber = memo.Regexp(`^(?:-?[1-9]\d{0,14}(?:\.\d{1,15})?|0(?:\.\d{1,4})?|-?0\.0{0,3}[1-9]\d{0,11})$`)
 
 // ReadJSON reads a stream of values. An unknown is presumed to be characters where
 // it stands in a string, and one value where it stands in a collection.
@@ -127,7 +127,7 @@ func (s *Session) jsonValue(in *scanner, depth int) *Data {
 	case flat == "null":
 	case flat == "true" || flat == "false":
 		d.kind = value.Bool
-	case plainNumber.MatchString(flat):
+	case plainNumber().MatchString(flat):
 		d.kind = value.Number
 	case flat == value.Hole:
 		d.kind = value.Unknown

@@ -205,7 +205,7 @@ func (p *parser) term() *Filter {
 		return &Filter{form: function, name: "@" + p.word().String()}
 	case p.at("-") || isDigit(rest[0]):
 		written := p.run(func(c byte) bool { return isDigit(c) || c == '.' || c == '-' })
-		p.Require(plainNumber.MatchString(written.String()))
+		p.Require(plainNumber().MatchString(written.String()))
 		return constant(&Data{kind: value.Number, text: written})
 	}
 	return p.named(p.word())
