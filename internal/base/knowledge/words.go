@@ -1,6 +1,7 @@
 package knowledge
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -8,25 +9,46 @@ import (
 
 // Words splits a name into whole words in lower case, at each character that is no letter
 // or digit and where camel case starts a word. Digits stay with their word, as in k8s and e2e.
-func Words(name string) []string {
-	var words []string
-	for part := range strings.FieldsFuncSeq(name, separates) {
-		start, afterLower := 0, false
-		for i, r := range part {
-			if afterLower && unicode.IsUpper(r) {
-				words = append(words, strings.ToLower(part[start:i]))
-				start = i
+func Words(name string) []string { return slices.Collect(eachWord(name)) }
+
+func eachWord(name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for name != "" {
+			var word string
+			word, name = cutWord(name)
+			if word != "" && !yield(word) {
+				return
 			}
-			afterLower = unicode.IsLower(r)
 		}
-		words = append(words, strings.ToLower(part[start:]))
 	}
-	return words
 }
 
-func separates(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+// cutWord returns a name's first word, which is empty if it has none, and what follows that.
+func cutWord(name string) (word, rest string) {
+	start, afterLower := -1, false
+	for i, r := range name {
+		isLower := 'a' <= r && r <= 'z' || unicode.IsLower(r)
+		inWord := isLower && r <= unicode.MaxASCII || unicode.IsLetter(r) || unicode.IsDigit(r)
+		switch {
+		case start < 0 && inWord:
+			start = i
+		case start >= 0 && (!inWord || afterLower && !isLower && unicode.IsUpper(r)):
+			return strings.ToLower(name[start:i]), name[i:]
+		}
+		afterLower = isLower
+	}
+	if start < 0 {
+		return "", ""
+	}
+	return strings.ToLower(name[start:]), ""
+}
 
 // HasWord reports whether one of a name's Words is among the given ones.
 func HasWord(name string, words ...string) bool {
-	return slices.ContainsFunc(Words(name), func(word string) bool { return slices.Contains(words, word) })
+	for word := range eachWord(name) {
+		if slices.Contains(words, word) {
+			return true
+		}
+	}
+	return false
 }
