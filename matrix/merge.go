@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 )
 
 // Entry is one scalar in an axis's list, as it stands in the file.
@@ -179,12 +179,12 @@ const (
 )
 
 var (
-	integerPattern  = memo.Regexp(`^\d+$`)
-	versionPattern  = memo.Regexp(`^(v\d+|v?\d+(\.(\d+|x|\*))+)t?([-+]?[a-z][\w.-]*)?(@sha256:\w+)?$`)
-	runnerPattern   = memo.Regexp(`(?i)^(ubuntu|windows|macos)-(latest|\d[\d.]*)(-[\w-]+)?$`)
-	targetPattern   = memo.Regexp(`^(x86_64|aarch64|i[56]86|arm|thumb|wasm|riscv|powerpc|s390x)\w*(-\w+){2,3}$`)
-	namedPattern    = memo.Regexp(`^([a-z][a-z0-9./_-]*:|[a-z]+-?)v?\d[\w.-]*(@sha256:\w+)?$`)
-	plainThenQuoted = memo.Regexp(`^\w[\w.-]* +('[\w.-]+'|"[\w.-]+")$`)
+	integerPattern  = regex.Lazy(`^\d+$`)
+	versionPattern  = regex.Lazy(`^(v\d+|v?\d+(\.(\d+|x|\*))+)t?([-+]?[a-z][\w.-]*)?(@sha256:\w+)?$`)
+	runnerPattern   = regex.Lazy(`(?i)^(ubuntu|windows|macos)-(latest|\d[\d.]*)(-[\w-]+)?$`)
+	targetPattern   = regex.Lazy(`^(x86_64|aarch64|i[56]86|arm|thumb|wasm|riscv|powerpc|s390x)\w*(-\w+){2,3}$`)
+	namedPattern    = regex.Lazy(`^([a-z][a-z0-9./_-]*:|[a-z]+-?)v?\d[\w.-]*(@sha256:\w+)?$`)
+	plainThenQuoted = regex.Lazy(`^\w[\w.-]* +('[\w.-]+'|"[\w.-]+")$`)
 )
 
 // shape names the kind of a word: "" for none, or a prefix such as "postgres:".

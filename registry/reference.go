@@ -4,7 +4,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 )
 
 // DockerHub is the Host of a reference that names none.
@@ -18,10 +18,10 @@ type Reference struct {
 // The grammar is Docker's. go-containerregistry's own accepts names that Docker
 // rejects, such as a/b:-x.
 var (
-	hostPattern   = memo.Regexp(`^([a-zA-Z0-9]([a-zA-Z0-9-]*[a-zA-Z0-9])?(\.[a-zA-Z0-9]([a-zA-Z0-9-]*[a-zA-Z0-9])?)*|\[[a-fA-F0-9:]+\])(:[0-9]+)?$`)
-	pathPattern   = memo.Regexp(`^[a-z0-9]+((\.|__?|-+|/)[a-z0-9]+)*$`)
-	tagPattern    = memo.Regexp(`^\w[\w.-]*$`)
-	digestPattern = memo.Regexp(`^sha(256|384|512):[a-f0-9]+$`)
+	hostPattern   = regex.Lazy(`^([a-zA-Z0-9]([a-zA-Z0-9-]*[a-zA-Z0-9])?(\.[a-zA-Z0-9]([a-zA-Z0-9-]*[a-zA-Z0-9])?)*|\[[a-fA-F0-9:]+\])(:[0-9]+)?$`)
+	pathPattern   = regex.Lazy(`^[a-z0-9]+((\.|__?|-+|/)[a-z0-9]+)*$`)
+	tagPattern    = regex.Lazy(`^\w[\w.-]*$`)
+	digestPattern = regex.Lazy(`^sha(256|384|512):[a-f0-9]+$`)
 	digestLengths = map[string]int{"sha256": 64, "sha384": 96, "sha512": 128}
 )
 

@@ -5,14 +5,14 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
 // Neither word is an option, an assignment or a bound of a range, since those do come in pairs.
 const plainWord = `([\w.*/@^~][\w.*/@^~:+-]*)`
 
-var twoWords = memo.Regexp(`^` + plainWord + `,?\s+` + plainWord + `$`)
+var twoWords = regex.Lazy(`^` + plainWord + `,?\s+` + plainWord + `$`)
 
 // The second words of the two-word generators in cmake-generators(7), and of xcodebuild's platforms.
 var endsOfNames = []string{"Makefiles", "Multi-Config", "WMake", "Simulator", "Catalyst"}

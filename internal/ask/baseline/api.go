@@ -10,7 +10,7 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/ask/web"
 	"github.com/matrixvet/matrixvet/internal/base/limit"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 )
 
 // api reads one repository's Git objects, as "REST API endpoints for Git database"
@@ -24,8 +24,8 @@ type api struct {
 }
 
 var (
-	repositoryName = memo.Regexp(`^[\w-]+/[\w.-]*[\w-][\w.-]*$`)
-	objectID       = memo.Regexp(`^[0-9a-f]{40}$`)
+	repositoryName = regex.Lazy(`^[\w-]+/[\w.-]*[\w-][\w.-]*$`)
+	objectID       = regex.Lazy(`^[0-9a-f]{40}$`)
 
 	errMalformed = errors.New("the answer of " + web.API + " is not what its manual describes")
 )

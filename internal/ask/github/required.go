@@ -11,7 +11,7 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/ask/web"
 	"github.com/matrixvet/matrixvet/internal/base/limit"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/read/protection"
 )
 
@@ -102,7 +102,7 @@ func (a api) protection(ctx context.Context, branch string) (checks []protection
 
 // nextQuery finds the query of the next page in a Link header. The rest of that
 // address is not used, so that an answer cannot send the token elsewhere.
-var nextQuery = memo.Regexp(`<[^>?]*\?([^>#]*)>\s*;\s*rel="?next`)
+var nextQuery = regex.Lazy(`<[^>?]*\?([^>#]*)>\s*;\s*rel="?next`)
 
 // rulesets reads every page of a branch's rules ("REST API endpoints for rules" at docs.github.com).
 func (a api) rulesets(ctx context.Context, branch string) (checks []protection.Check, _ *Failure) {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/goccy/go-yaml"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 )
 
 var envtestReleases = list{
@@ -16,9 +16,9 @@ var envtestReleases = list{
 }
 
 var (
-	envtestSelector = memo.Regexp(`^(<=?|~)?\d+\.\d+(\.(\d+|x|\*))?!?$`)
+	envtestSelector = regex.Lazy(`^(<=?|~)?\d+\.\d+(\.(\d+|x|\*))?!?$`)
 	// A pre-release's archive does not fit, and setup-envtest passes over it too.
-	envtestArchive = memo.Regexp(`^envtest-v(\d+\.\d+\.\d+)-(\w+)-(\w+)\.tar\.gz$`)
+	envtestArchive = regex.Lazy(`^envtest-v(\d+\.\d+\.\d+)-(\w+)-(\w+)\.tar\.gz$`)
 )
 
 // searchEnvtest follows tools/setup-envtest of kubernetes-sigs/controller-runtime 86a0d40.

@@ -3,7 +3,7 @@ package releases
 import (
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 )
 
 var goDownloads = list{
@@ -50,7 +50,7 @@ type goItem struct {
 	Files   []struct{ OS, Arch string }
 }
 
-var goVersion = memo.Regexp(`^go(\d+(?:\.\d+){0,2})(?:(beta|rc)(\d+))?$`)
+var goVersion = regex.Lazy(`^go(\d+(?:\.\d+){0,2})(?:(beta|rc)(\d+))?$`)
 
 // readGoItem turns go1.20 into 1.20.0, and go1.21rc2 into 1.21.0-rc.2.
 func readGoItem(item goItem) entry {

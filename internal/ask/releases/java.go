@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 )
 
 // javaBuild is the kind of Java that a vendor's service is asked to list.
@@ -20,14 +20,14 @@ type javaBuild struct {
 var askedPlatform = []string{"as asked"}
 
 var (
-	javaPackage       = memo.Regexp(`^(jdk|jre)(?:\+(fx|crac))?$`)
+	javaPackage       = regex.Lazy(`^(jdk|jre)(?:\+(fx|crac))?$`)
 	javaArchitectures = map[string]string{
 		"x64": "x64", "amd64": "x64", "x86": "x86", "ia32": "x86", "arm64": "aarch64", "aarch64": "aarch64",
 	}
 	// fourNumbers matches 18.0.1.1 and the like, which version 6 of the action takes for a build of 18.0.1.
-	fourNumbers = memo.Regexp(`^(\d+\.\d+\.\d+)\.(\d[\d.]*)$`)
+	fourNumbers = regex.Lazy(`^(\d+\.\d+\.\d+)\.(\d[\d.]*)$`)
 	// oldJavaName matches 1.8 and the like, which version 1 of the action took for 8.
-	oldJavaName = memo.Regexp(`^1\.([1-9]\d*)`)
+	oldJavaName = regex.Lazy(`^1\.([1-9]\d*)`)
 )
 
 // searchJava follows src/distributions and src/util.ts of actions/setup-java, up to 6.0.0,

@@ -5,15 +5,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/version"
 )
 
 var (
 	// writtenPattern parts "pypy-3.9" or "^1.22.x" into what leads, the numbers and what follows.
-	writtenPattern = memo.Regexp(`^([A-Za-z+-]*|[~^])(\d+(?:\.\d+)*)([\w.*+-]*)$`)
+	writtenPattern = regex.Lazy(`^([A-Za-z+-]*|[~^])(\d+(?:\.\d+)*)([\w.*+-]*)$`)
 	// keptEnding matches what may follow any version's numbers.
-	keptEnding = memo.Regexp(`^(\.[xX*])*t?(-dev|-ea)?$`)
+	keptEnding = regex.Lazy(`^(\.[xX*])*t?(-dev|-ea)?$`)
 	separators = strings.NewReplacer(".", "", "-", "")
 )
 

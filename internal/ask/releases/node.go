@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 )
 
 var nodeDownloads = list{
@@ -15,7 +15,7 @@ var nodeDownloads = list{
 }
 
 // otherNodeBuilds matches the versions that come from lists of their own.
-var otherNodeBuilds = memo.Regexp(`nightly|v8-canary|rc`)
+var otherNodeBuilds = regex.Lazy(`nightly|v8-canary|rc`)
 
 // searchNode follows src/main.ts and src/distributions of actions/setup-node, up to 7.0.0.
 func searchNode(q question) search {

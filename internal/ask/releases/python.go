@@ -3,15 +3,15 @@ package releases
 import (
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 )
 
 var (
-	freeThreadedVersion = memo.Regexp(`^(\d+\.\d+(?:\.\d+)?)t$|^(\d+\.\d+)t(-dev)$`)
-	devVersion          = memo.Regexp(`^(\d+\.\d+)-dev$`)
-	minorVersion        = memo.Regexp(`^\d+\.\d+$`)
-	pythonPrerelease    = memo.Regexp(`(\d+\.\d+\.\d+)(a|b|rc)(\d*)`)
+	freeThreadedVersion = regex.Lazy(`^(\d+\.\d+(?:\.\d+)?)t$|^(\d+\.\d+)t(-dev)$`)
+	devVersion          = regex.Lazy(`^(\d+\.\d+)-dev$`)
+	minorVersion        = regex.Lazy(`^\d+\.\d+$`)
+	pythonPrerelease    = regex.Lazy(`(\d+\.\d+\.\d+)(a|b|rc)(\d*)`)
 )
 
 // searchPython follows src/find-python.ts and src/install-python.ts of actions/setup-python, up to 7.0.0,

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
@@ -95,7 +95,7 @@ func questionOf(r *tools.Request, mentions mentions) (q question, ok bool) {
 	return q, known && !detour && q.version != "" && len(q.version) <= longestVersion
 }
 
-var plainVersion = memo.Regexp(`^\d+(\.\d+){0,2}$`)
+var plainVersion = regex.Lazy(`^\d+(\.\d+){0,2}$`)
 
 func (q question) search() search { return q.installer.search(q) }
 
@@ -126,7 +126,7 @@ func renamed(name string, names map[string]string) string { return cmp.Or(names[
 // release is an installer's own version, such as "v5" or "v5.5.0", or "".
 type release string
 
-var releasePattern = memo.Regexp(`^v\d{1,4}(\.\d{1,4}){0,2}$`)
+var releasePattern = regex.Lazy(`^v\d{1,4}(\.\d{1,4}){0,2}$`)
 
 func releaseOf(text string) release {
 	text = "v" + strings.TrimPrefix(text, "v")
@@ -148,10 +148,10 @@ func (r release) before(numbers ...int) bool {
 type mentions map[*source.File]bool
 
 var (
-	otherSources = memo.Regexp(`(?i)tool_?cache|AGENT_TOOLSDIRECTORY|GO_DOWNLOAD_BASE_URL|` +
+	otherSources = regex.Lazy(`(?i)tool_?cache|AGENT_TOOLSDIRECTORY|GO_DOWNLOAD_BASE_URL|` +
 		`ENVTEST_(USE_ENV|INSTALLED_ONLY)|\bsideload\b`)
 	// Many jobs empty the tool cache to free the disk.
-	harmless = memo.Regexp(`^\s*#|\brm\s+-`)
+	harmless = regex.Lazy(`^\s*#|\brm\s+-`)
 )
 
 // otherSource reports whether a file may fill the tool cache, or point an installer

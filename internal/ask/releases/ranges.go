@@ -5,7 +5,7 @@ import (
 
 	"deps.dev/util/semver"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 )
 
 // versionRange is a range as node-semver reads it, which is what the actions use.
@@ -17,11 +17,11 @@ type versionRange struct {
 }
 
 var (
-	oneWord = memo.Regexp(`^[\w/.+*-]+$`)
+	oneWord = regex.Lazy(`^[\w/.+*-]+$`)
 	// node-semver drops these before it reads a range.
-	dropped = memo.Regexp(`^vv|[^/]\*|^\*|\+|[.v][xX]`)
+	dropped = regex.Lazy(`^vv|[^/]\*|^\*|\+|[.v][xX]`)
 	// wildEnd matches a hyphen range's last wildcards, which change nothing.
-	wildEnd = memo.Regexp(`( - v?\d+(?:\.\d+)?)(?:\.[xX*])+$`)
+	wildEnd = regex.Lazy(`( - v?\d+(?:\.\d+)?)(?:\.[xX*])+$`)
 )
 
 func parseRange(text string) versionRange {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/version"
 )
@@ -16,7 +16,7 @@ var (
 	rubyFiles = []string{"default", ".ruby-version", ".tool-versions", "mise.toml"}
 	// rubyHeads are the builds of unreleased code, which must be named in full.
 	rubyHeads  = []string{"head", "debug", "mingw", "mswin", "ucrt", "asan", "asan-release"}
-	stableRuby = memo.Regexp(`^\d+(\.\d+)*$`)
+	stableRuby = regex.Lazy(`^\d+(\.\d+)*$`)
 )
 
 // searchRuby reads the lists inside the action itself, so its release must be known.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 )
 
 // Alias is what a version that names no series may stand for.
@@ -45,7 +45,7 @@ func (l *Language) AliasOf(text string) Alias {
 }
 
 // pythonTag is how tox and wheel builders write a version, such as py39 or cp310.
-var pythonTag = memo.Regexp(`^(?:py|cp)([23])\.?(\d\d?)$`)
+var pythonTag = regex.Lazy(`^(?:py|cp)([23])\.?(\d\d?)$`)
 
 // Dotted gives a version its usual spelling.
 func (l *Language) Dotted(text string) string {

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 )
 
 // The values of runner.os and runner.arch.
@@ -25,8 +25,8 @@ type Machine struct{ OS, Arch string }
 const firstARMMacOS = 14
 
 var (
-	hostedPattern = memo.Regexp(`^(ubuntu|windows|macos|xcode)-(latest|slim|\d[\d.]*)(-(vs\d+|arm|intel|large|xlarge|xl))*$`)
-	ubuntuPattern = memo.Regexp(`^ubuntu-(\d\d\.\d\d)(-arm)?$`)
+	hostedPattern = regex.Lazy(`^(ubuntu|windows|macos|xcode)-(latest|slim|\d[\d.]*)(-(vs\d+|arm|intel|large|xlarge|xl))*$`)
+	ubuntuPattern = regex.Lazy(`^ubuntu-(\d\d\.\d\d)(-arm)?$`)
 	systems       = map[string]string{"ubuntu": Linux, "linux": Linux, "windows": Windows, "macos": MacOS, "xcode": MacOS}
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/goccy/go-yaml/token"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 )
 
 // Error says why a file could not be read as YAML.
@@ -60,7 +60,7 @@ func (t *tokens) explain(complaint string, tk *token.Token) *Error {
 }
 
 // falseSpace matches a character that looks like a space, where YAML needs a real one.
-var falseSpace = memo.Regexp(`^[ -]*(?:[\w.-]+:)?([^\PZ ])`)
+var falseSpace = regex.Lazy(`^[ -]*(?:[\w.-]+:)?([^\PZ ])`)
 
 // falseSpaceNear looks at a line that failed and the lines around it, since the parser may stop at any of them.
 func (f *File) falseSpaceNear(line int) *Error {
@@ -111,7 +111,7 @@ func (t *tokens) bracketFault() *Error {
 }
 
 // lastWord splits a value whose last word may be the next key.
-var lastWord = memo.Regexp(`(?s)^(.*\S)\s+([\w.-]+)$`)
+var lastWord = regex.Lazy(`(?s)^(.*\S)\s+([\w.-]+)$`)
 
 // secondColon finds a value inside { } that a colon follows, as in {os: linux go: stable}.
 // YAML forbids it, but goccy often reads it as a mapping inside the mapping.
@@ -153,7 +153,7 @@ func (t *tokens) hasKey(name string) bool {
 }
 
 // tagName matches what may be meant as a tag.
-var tagName = memo.Regexp(`^!!?[\w-]+$|^!<`)
+var tagName = regex.Lazy(`^!!?[\w-]+$|^!<`)
 
 // negationAsTag finds a condition such as `if: !matrix.x` or `if: ! cancelled()`, which GitHub
 // rejects (actions/runner issue 753). goccy would put the tag on whatever comes next.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/suggest"
 	"github.com/matrixvet/matrixvet/internal/judge/config"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
@@ -43,9 +43,9 @@ type options struct {
 }
 
 var (
-	repositoryName = memo.Regexp(`^[A-Za-z0-9][\w-]*/[\w.-]*[\w-][\w.-]*$`)
+	repositoryName = regex.Lazy(`^[A-Za-z0-9][\w-]*/[\w.-]*[\w-][\w.-]*$`)
 	// What git check-ref-format refuses in a branch's name.
-	notInBranch = memo.Regexp(`[\x00-\x20\x7f~^:?*[\\]|\.\.|//|@\{|(^|/)\.|\.lock(/|$)|^[-/]|[/.]$`)
+	notInBranch = regex.Lazy(`[\x00-\x20\x7f~^:?*[\\]|\.\.|//|@\{|(^|/)\.|\.lock(/|$)|^[-/]|[/.]$`)
 )
 
 func (o *options) flags() *pflag.FlagSet {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/sourcegraph/jsonrpc2"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 )
 
 // stream carries the messages. The library's own would end the connection at the first that it cannot read.
@@ -25,7 +25,7 @@ type stream struct {
 const maxMessage = 64 << 20
 
 // The header is looked for anywhere in a line, since stray bytes may stand before it.
-var lengthHeader = memo.Regexp(`(?i)content-length: *(\d{1,18})\s*$`)
+var lengthHeader = regex.Lazy(`(?i)content-length: *(\d{1,18})\s*$`)
 
 // ReadObject implements jsonrpc2.ObjectStream. It answers a bad message with an error, and reads the next.
 func (s *stream) ReadObject(message any) error {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/judge/coverage"
@@ -18,14 +18,14 @@ import (
 // This file compares the matrix values that are no language's version, such as a library or a database.
 
 var (
-	versionSuffix = memo.Regexp(`(.)[-_.]?(?:versions?|ver)$`)
+	versionSuffix = regex.Lazy(`(.)[-_.]?(?:versions?|ver)$`)
 	// Values such as 3.9, v1.33.1, 20.x, postgres:16 and pypy3.10.
-	versionLike = memo.Regexp(`(^v?|:)\d+([.-]|$)|\d\.\d`)
+	versionLike = regex.Lazy(`(^v?|:)\d+([.-]|$)|\d\.\d`)
 	// Up to the minor version, or a major version that has none.
-	seriesInText = memo.Regexp(`^.*?\d+\.\d+|^\d+\b`)
-	dated        = memo.Regexp(`-\d{4}-\d\d-\d\d`)
-	fileName     = memo.Regexp(`\.[a-zA-Z]{2,}$`)
-	checksum     = memo.Regexp(`^(sha256:)?[0-9a-f]{32,}$`)
+	seriesInText = regex.Lazy(`^.*?\d+\.\d+|^\d+\b`)
+	dated        = regex.Lazy(`-\d{4}-\d\d-\d\d`)
+	fileName     = regex.Lazy(`\.[a-zA-Z]{2,}$`)
+	checksum     = regex.Lazy(`^(sha256:)?[0-9a-f]{32,}$`)
 )
 
 // identity is what stays the same when a value moves to another patch or spelling.

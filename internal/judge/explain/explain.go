@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/plan"
@@ -40,7 +40,7 @@ type Step struct {
 }
 
 // eventSuffix ends a name in a pull request's list of checks, as in "CI / test (3.12) (push)".
-var eventSuffix = memo.Regexp(` \([a-z_]+\)$`)
+var eventSuffix = regex.Lazy(` \([a-z_]+\)$`)
 
 // Named explains each job that GitHub shows under a name, in a run or on a pull request.
 func Named(workflows []*plan.Workflow, wanted string) (jobs []Job) {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/judge/compare"
 	"github.com/matrixvet/matrixvet/internal/plan"
@@ -140,7 +140,7 @@ func (t *trial) reaches(leg, edited *plan.Leg) bool {
 	})
 }
 
-var anchor = memo.Regexp(`(?:[:\-,]\s+|\[\s*)&\w`)
+var anchor = regex.Lazy(`(?:[:\-,]\s+|\[\s*)&\w`)
 
 func (t *trial) repair(leg, edited *plan.Leg) string {
 	newValues := compare.Values(edited.Matrix)

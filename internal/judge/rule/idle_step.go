@@ -6,7 +6,7 @@ import (
 	"unicode"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
@@ -62,7 +62,7 @@ func (d deadStep) awaitsSecondValue() bool {
 		expr.Equal(d.values[0], d.literals[0].Value) == value.Yes
 }
 
-var preRelease = memo.Regexp(`(?i)(^|[-.\d])(dev|nightly|alpha|beta|rc|preview|snapshot)$`)
+var preRelease = regex.Lazy(`(?i)(^|[-.\d])(dev|nightly|alpha|beta|rc|preview|snapshot)$`)
 
 // awaitsNextRelease reports whether a step is the arm of a choice that is kept for the next
 // release, while the other arm does the work in every job.
@@ -142,7 +142,7 @@ func onlyPrepares(step *source.Node) bool {
 	return true
 }
 
-var stringLiteral = memo.Regexp(`'[^']*'`)
+var stringLiteral = regex.Lazy(`'[^']*'`)
 
 // isRowOfTable reports whether other steps test the same keys for other values. They
 // are then a table of all combinations, and one that is not in the matrix does no harm.
@@ -158,8 +158,8 @@ func (d deadStep) isRowOfTable() bool {
 }
 
 var (
-	printsOnly = memo.Regexp(`^\s*(#.*|(echo|printf|Write-Host|Write-Error)\s([^>|;&` + "`" + `]|>&2)*)?$`)
-	fails      = memo.Regexp(`(^|[\n;]|&&)\s*(exit [1-9]\d*|false)\s*$`)
+	printsOnly = regex.Lazy(`^\s*(#.*|(echo|printf|Write-Host|Write-Error)\s([^>|;&` + "`" + `]|>&2)*)?$`)
+	fails      = regex.Lazy(`(^|[\n;]|&&)\s*(exit [1-9]\d*|false)\s*$`)
 )
 
 // refuses reports whether a step only says something and fails. Such a step is meant never

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/plan"
 	"github.com/matrixvet/matrixvet/registry"
 )
@@ -58,7 +58,7 @@ func repeatedPrefix(before, value string) string {
 	return ""
 }
 
-var fullVersion = memo.Regexp(`\d\.\d+\.\d+$`)
+var fullVersion = regex.Lazy(`\d\.\d+\.\d+$`)
 
 // repeatedSuffix returns the longest run of whole words that both ends the value and starts after.
 func repeatedSuffix(value, after string) string {

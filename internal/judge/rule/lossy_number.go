@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/plan"
@@ -112,7 +112,7 @@ func numberFinding(root *source.Node, at source.Span, printed string, level Seve
 	return f
 }
 
-var trailingZero = memo.Regexp(`^[1-9]\d*\.\d*0$|^0\.[1-9]\d*0$`)
+var trailingZero = regex.Lazy(`^[1-9]\d*\.\d*0$|^0\.[1-9]\d*0$`)
 
 // lostZeros reports whether a part of a text is a number such as 3.10, which prints as 3.1.
 func lostZeros(part value.Part, text value.Text) bool {
@@ -120,10 +120,10 @@ func lostZeros(part value.Part, text value.Text) bool {
 }
 
 var (
-	digitsOrExponent = memo.Regexp(`^\d+([eE]\d+)?$`)
+	digitsOrExponent = regex.Lazy(`^\d+([eE]\d+)?$`)
 	// A round quantity, such as 1e6 or 250e3.
-	roundQuantity = memo.Regexp(`^[1-9]\d{0,2}[eE]\d{1,2}$|^[1-9]0+[eE]\d$`)
-	hexadecimal   = memo.Regexp(`^[\da-fA-F]+$`)
+	roundQuantity = regex.Lazy(`^[1-9]\d{0,2}[eE]\d{1,2}$|^[1-9]0+[eE]\d$`)
+	hexadecimal   = regex.Lazy(`^[\da-fA-F]+$`)
 )
 
 var identifierWords = strings.Fields("sha shas hash hashes commit commits ref refs rev revision digest build id tag tags version versions")

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/plan"
 	"github.com/matrixvet/matrixvet/internal/simulate/expr"
@@ -67,11 +67,11 @@ func mayBeSkipped(leg *plan.Leg, read plan.Read) bool {
 }
 
 var (
-	namesVersion = memo.Regexp(`(?i)(^|[-_])version$|^toolchain$`)
+	namesVersion = regex.Lazy(`(?i)(^|[-_])version$|^toolchain$`)
 	// What stands before an operand: an option that is waiting for it, or a part of a path or a pin.
-	beforeOperand = memo.Regexp(`(\s--[a-z][\w-]*[ =]|\s-[a-zA-Z] |\s(install|add|cd|pull|checkout) |\w(==|@|:)|/)["']?$`)
-	onlyPrinted   = memo.Regexp(`^\s*(#|(echo|printf|Write-Host)\s[^>|]*$)`)
-	shellTest     = memo.Regexp(`(^|[\s;(])(if|elif|case|test|for|\[\[?)[\s(]`)
+	beforeOperand = regex.Lazy(`(\s--[a-z][\w-]*[ =]|\s-[a-zA-Z] |\s(install|add|cd|pull|checkout) |\w(==|@|:)|/)["']?$`)
+	onlyPrinted   = regex.Lazy(`^\s*(#|(echo|printf|Write-Host)\s[^>|]*$)`)
+	shellTest     = regex.Lazy(`(^|[\s;(])(if|elif|case|test|for|\[\[?)[\s(]`)
 )
 
 func needAt(read plan.Read) need {
@@ -126,10 +126,10 @@ func mayBeEmpty(job *plan.Job, key string, values []value.Value) bool {
 }
 
 var (
-	addonValue = memo.Regexp(`^([-.,\[+ ]|[A-Z_]+=|(true|false)$)`)
+	addonValue = regex.Lazy(`^([-.,\[+ ]|[A-Z_]+=|(true|false)$)`)
 	// What stands before and after a word that the shell tests for being empty.
-	beforeEmptyTest = memo.Regexp(`(\s-[nz]|\[|(^|[\s;(&|])test|\bfor \w+ in)\s+["']?$`)
-	afterComparison = memo.Regexp(`^["']?\s+(!=|==?)\s+(""|'')?`)
+	beforeEmptyTest = regex.Lazy(`(\s-[nz]|\[|(^|[\s;(&|])test|\bfor \w+ in)\s+["']?$`)
+	afterComparison = regex.Lazy(`^["']?\s+(!=|==?)\s+(""|'')?`)
 )
 
 func testsForEmpty(job *plan.Job, read plan.Read) bool {
@@ -183,8 +183,8 @@ func comparesWithEmpty(comparison *expr.Expr) bool {
 }
 
 var (
-	beforeAssigned = memo.Regexp(`(^|\s)[A-Z][A-Z0-9_]*=["']?$`)
-	beforeOutput   = memo.Regexp(`>\s*["']?[\w./-]*[\w.-]$`)
+	beforeAssigned = regex.Lazy(`(^|\s)[A-Z][A-Z0-9_]*=["']?$`)
+	beforeOutput   = regex.Lazy(`>\s*["']?[\w./-]*[\w.-]$`)
 )
 
 // isWholeVariable reports whether a read is all of a variable's value.

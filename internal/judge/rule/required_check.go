@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/suggest"
 	"github.com/matrixvet/matrixvet/internal/base/value"
@@ -182,7 +182,7 @@ func extendsName(name, old string) bool {
 	return strings.HasPrefix(name, old+" ") || hasValues && strings.HasPrefix(name, start+", ")
 }
 
-var nameWord = memo.Regexp(`[^\s(),/]+`)
+var nameWord = regex.Lazy(`[^\s(),/]+`)
 
 // nearestName picks the name that shares most words with the old one, and of those the fewest edits away.
 func nearestName(old string, names []string) string {
@@ -202,7 +202,7 @@ func nearestName(old string, names []string) string {
 	return slices.MinFunc(best, func(a, b string) int { return suggest.Distance(old, a) - suggest.Distance(old, b) })
 }
 
-var plainName = memo.Regexp(`^\pL[\pL\pN _./()+=,-]*$`)
+var plainName = regex.Lazy(`^\pL[\pL\pN _./()+=,-]*$`)
 
 // asYAML writes a name to stand in place of a node. A comma is safe bare only in a block list.
 func asYAML(name string, old *source.Node) string {

@@ -3,7 +3,7 @@ package rule
 import (
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/observe/writes"
 	"github.com/matrixvet/matrixvet/internal/plan"
@@ -106,7 +106,7 @@ func replaces(leg *plan.Leg, own, earlier writes.Publication) bool {
 	return otherPlatform || own.Recipe != earlier.Recipe && !inOrder
 }
 
-var joinsImages = memo.Regexp(`imagetools create|manifest (create|push)`)
+var joinsImages = regex.Lazy(`imagetools create|manifest (create|push)`)
 
 // mergesDigests reports whether a later job may put all the legs' images under the tag.
 func mergesDigests(leg *plan.Leg) bool {
@@ -114,7 +114,7 @@ func mergesDigests(leg *plan.Leg) bool {
 	return digestOfStep().MatchString(text) && (joinsImages().MatchString(text) || joinsImages().MatchString(callers))
 }
 
-var digestOfStep = memo.Regexp(`steps\.[\w-]+\.outputs\.digest`)
+var digestOfStep = regex.Lazy(`steps\.[\w-]+\.outputs\.digest`)
 
 func sharedTagFinding(own, earlier writes.Publication) Finding {
 	f := Finding{

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/version"
@@ -85,7 +85,7 @@ func punctuationName(extra string) string {
 	return "comma"
 }
 
-var strayPattern = memo.Regexp(`^([“‘]?)(\w[\w./:@+*-]*?)(['"”’]?[,\]]?,?)$`)
+var strayPattern = regex.Lazy(`^([“‘]?)(\w[\w./:@+*-]*?)(['"”’]?[,\]]?,?)$`)
 
 // stray judges one value. usual means that other values of its key have no comma.
 func stray(n *source.Node, usual bool) (Finding, bool) {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/plan"
 )
@@ -47,9 +47,9 @@ func switchedOff(job *plan.Job, holding string) (scalars []string) {
 
 var (
 	// A remark may follow an entry, as in `- windows-2025 (flaky)`.
-	remark     = memo.Regexp(`\s(#|\(|//|<-|--?\s|TODO|FIXME).*`)
-	leadingKey = memo.Regexp(`^["']?([\w.-]+)["']?:(\s+|$)`)
-	flowScalar = memo.Regexp(`(?:"[^"]*"|'[^']*'|[^\s,\[\]{}])(?:"[^"]*"|'[^']*'|[^,\[\]{}])*`)
+	remark     = regex.Lazy(`\s(#|\(|//|<-|--?\s|TODO|FIXME).*`)
+	leadingKey = regex.Lazy(`^["']?([\w.-]+)["']?:(\s+|$)`)
+	flowScalar = regex.Lazy(`(?:"[^"]*"|'[^']*'|[^\s,\[\]{}])(?:"[^"]*"|'[^']*'|[^,\[\]{}])*`)
 )
 
 // entryIn returns the keys and values of a comment that reads as a piece of a matrix,

@@ -6,7 +6,7 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/ask/releases"
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/judge/retag"
@@ -101,7 +101,7 @@ func nearestForAll(group []install) string {
 }
 
 // patchPattern matches a released version that is written in full, and holds its minor series.
-var patchPattern = memo.Regexp(`^[a-z+-]*(\d+\.\d+)(\.\d+)+t?$`)
+var patchPattern = regex.Lazy(`^[a-z+-]*(\d+\.\d+)(\.\d+)+t?$`)
 
 func isSameSeries(from, to string) bool {
 	old, next := patchPattern().FindStringSubmatch(from), patchPattern().FindStringSubmatch(to)

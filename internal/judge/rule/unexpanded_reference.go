@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/plan"
@@ -52,7 +52,7 @@ test:
 	},
 }
 
-var bareBraces = memo.Regexp(`(?:\$ +)?(\{\{\s*matrix\.([\w.-]+)\s*\}\})`)
+var bareBraces = regex.Lazy(`(?:\$ +)?(\{\{\s*matrix\.([\w.-]+)\s*\}\})`)
 
 func (p *pass) reportBareBraces(job *plan.Job, key string, n *source.Node) {
 	if !n.Is(source.String) || !strings.Contains(n.Text, "{{") || !bareBraces().MatchString(n.Text) {

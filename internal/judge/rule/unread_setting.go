@@ -6,15 +6,15 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/plan"
 )
 
 var (
-	variableName    = memo.Regexp(`^[A-Z][A-Z0-9_]+$`)
-	variableSetting = memo.Regexp(`^([A-Z][A-Z0-9_]+)=`)
+	variableName    = regex.Lazy(`^[A-Z][A-Z0-9_]+$`)
+	variableSetting = regex.Lazy(`^([A-Z][A-Z0-9_]+)=`)
 )
 
 // unreadSetting reports, for unused-key, a key that nothing reads and that is named as a variable or an input.

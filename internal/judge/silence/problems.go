@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/suggest"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
@@ -40,7 +40,7 @@ func (c *Comments) Problems(w *plan.Workflow, others []*source.File, answered fu
 }
 
 // addressed matches a comment that is meant for matrixvet, even if it is not well formed.
-var addressed = memo.Regexp(`(?i)#[ \t]*(matrixvet(?:[ \t]*:|[ \t_-]+(?:ignore|disable)(?:[^ \t\w]|[ \t]+\w+-\w|$)))`)
+var addressed = regex.Lazy(`(?i)#[ \t]*(matrixvet(?:[ \t]*:|[ \t_-]+(?:ignore|disable)(?:[^ \t\w]|[ \t]+\w+-\w|$)))`)
 
 func (r *review) file(file *source.File) {
 	r.of(file)

@@ -8,15 +8,15 @@ import (
 	"unicode"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/judge/coverage"
 	"github.com/matrixvet/matrixvet/internal/plan"
 )
 
 var (
-	numbersInText = memo.Regexp(`\d+(\.\d+)*`)
-	prerelease    = memo.Regexp(`[-.]?(dev|ea|alpha|beta|rc)[-.]?\d*$`)
+	numbersInText = regex.Lazy(`\d+(\.\d+)*`)
+	prerelease    = regex.Lazy(`[-.]?(dev|ea|alpha|beta|rc)[-.]?\d*$`)
 )
 
 // rewritten returns an item as it is for another version. at is where it names the run's.

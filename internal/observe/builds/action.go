@@ -3,7 +3,7 @@ package builds
 import (
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -29,7 +29,7 @@ func (r *reading) input(a *world.ActionUsed, name string) value.Text {
 	return a.Input(name).Under(r.Guard).TrimSpace()
 }
 
-var gitContext = memo.Regexp(`^(\{\{\s*defaultContext\s*\}\}(:|$)|$)`)
+var gitContext = regex.Lazy(`^(\{\{\s*defaultContext\s*\}\}(:|$)|$)`)
 
 func (r *reading) buildPush(a *world.ActionUsed) {
 	if a.Before(2) || a.Input("repository").Len() > 0 {
@@ -88,7 +88,7 @@ func records(list value.Text) (all []value.Text) {
 	return all
 }
 
-var quotedRecord = memo.Regexp(`^"((?:[^"]|"")*)"(?:\n|$)`)
+var quotedRecord = regex.Lazy(`^"((?:[^"]|"")*)"(?:\n|$)`)
 
 func (r *reading) buildahBuild(a *world.ActionUsed) {
 	either := func(name, older, separator string) []value.Text {

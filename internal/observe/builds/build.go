@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -230,7 +230,7 @@ func isAsWritten(ref value.Text, podman bool) bool {
 
 // podmanDecides matches what Podman does not ask Docker Hub for: its own store, a
 // file, and the short names that its shortnames.conf sends to their makers' registries.
-var podmanDecides = memo.Regexp(`^(localhost/|docker://|` +
+var podmanDecides = regex.Lazy(`^(localhost/|docker://|` +
 	`(containers-storage|dir|docker-archive|docker-daemon|oci|oci-archive):|` +
 	`(ubi|rhel|fedora|centos|opensuse|suse|sle1|sles|bci|leap|kali-|tw-|tumbleweed|` +
 	`oraclelinux|amazonlinux|podman|buildah|skopeo|hello)[\w-]*([/:@]|$))`)

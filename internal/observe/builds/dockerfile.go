@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -38,9 +38,9 @@ type stage struct {
 }
 
 var (
-	directive     = memo.Regexp(`^\s*#\s*(?i:(syntax|escape|check))\s*=\s*(.+?)\s*$`)
-	usualFrontend = memo.Regexp(`(^|/)docker/dockerfile(-upstream)?([:@\s]|$)`)
-	heredocStart  = memo.Regexp(`^\d*<<(-?)([^<]*)$`)
+	directive     = regex.Lazy(`^\s*#\s*(?i:(syntax|escape|check))\s*=\s*(.+?)\s*$`)
+	usualFrontend = regex.Lazy(`(^|/)docker/dockerfile(-upstream)?([:@\s]|$)`)
+	heredocStart  = regex.Lazy(`^\d*<<(-?)([^<]*)$`)
 	keywords      = strings.Fields(`ADD ARG CMD COPY ENTRYPOINT ENV EXPOSE FROM HEALTHCHECK LABEL MAINTAINER
 		ONBUILD RUN SHELL STOPSIGNAL USER VOLUME WORKDIR`)
 )

@@ -3,14 +3,14 @@ package builds
 import (
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 var (
-	envStart  = memo.Regexp(`^(?:export[ \t]+)?([\pL\d_.\[\]-]+)[ \t]*(?:([=:])[ \t]*|\n|$)`)
-	envQuoted = memo.Regexp(`(?s)^(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')`)
+	envStart  = regex.Lazy(`^(?:export[ \t]+)?([\pL\d_.\[\]-]+)[ \t]*(?:([=:])[ \t]*|\n|$)`)
+	envQuoted = regex.Lazy(`(?s)^(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')`)
 )
 
 // withEnvFiles adds the variables of Compose's env files to an environment. The

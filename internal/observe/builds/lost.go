@@ -8,14 +8,14 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/suggest"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 // The builder reads these itself, with no ARG.
-var buildersOwn = memo.Regexp(`^((?i:(http|https|ftp|no|all)_proxy)|BUILDKIT_.*|BUILDX_.*|SOURCE_DATE_EPOCH)$`)
+var buildersOwn = regex.Lazy(`^((?i:(http|https|ftp|no|all)_proxy)|BUILDKIT_.*|BUILDX_.*|SOURCE_DATE_EPOCH)$`)
 
 // findLost records the build arguments that hold a matrix value and have no effect.
 func (r *reading) findLost(b *build, d *dockerfile, needed []bool) {
@@ -153,7 +153,7 @@ func (d *dockerfile) undeclared(name string, b *build) LostArgument {
 	return LostArgument{Dockerfile: d.stages[shown].from.At()}
 }
 
-var versionWord = memo.Regexp(`[-_]?(version|ver|tag|release)$`)
+var versionWord = regex.Lazy(`[-_]?(version|ver|tag|release)$`)
 
 // sameSubject reports whether two names are of one thing's version, as GO_VERSION and GOLANG_TAG are.
 func sameSubject(a, b string) bool {

@@ -5,7 +5,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -20,7 +20,7 @@ type platform struct {
 }
 
 var (
-	platformPattern = memo.Regexp(`^(?:(linux|windows|darwin|freebsd|wasip?\d?)/)?(\w+)(?:/([\w.]+))?$`)
+	platformPattern = regex.Lazy(`^(?:(linux|windows|darwin|freebsd|wasip?\d?)/)?(\w+)(?:/([\w.]+))?$`)
 	// Other names of an architecture, after containerd's platforms package.
 	usualNames = map[string]string{
 		"x86_64": "amd64", "amd64/v1": "amd64", "i386": "386", "aarch64": "arm64", "arm64/v8": "arm64", "arm64/8": "arm64",

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -88,8 +88,8 @@ func (s *substitution) take(prefix string) bool {
 }
 
 var (
-	variableName = memo.Regexp(`^[\pL_][\pL\d_]*`)
-	operator     = memo.Regexp(`^(:?[-+?]|##?|%%?|//?)`)
+	variableName = regex.Lazy(`^[\pL_][\pL\d_]*`)
+	operator     = regex.Lazy(`^(:?[-+?]|##?|%%?|//?)`)
 )
 
 func (s *substitution) match(pattern *regexp.Regexp) string {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -31,7 +31,7 @@ type cmakeCommand struct {
 }
 
 // A token is a comment, a quoted or bracketed argument, a parenthesis or a word.
-var cmakeToken = memo.Regexp(`(?s)#\[=*\[.*?\]=*\]|#[^\n]*|\[=*\[.*?\]=*\]|` +
+var cmakeToken = regex.Lazy(`(?s)#\[=*\[.*?\]=*\]|#[^\n]*|\[=*\[.*?\]=*\]|` +
 	`"(?:[^"\\]|\\.)*"|[()]|(?:[^\s()#"\\]|\\.)+`)
 
 func cmakeCommands(file *source.File) (commands []cmakeCommand) {
@@ -63,7 +63,7 @@ const (
 	lastChances world.Names = "add_executable add_library add_subdirectory return"
 )
 
-var cmakeVariable = memo.Regexp(`\bCMAKE_\w+`)
+var cmakeVariable = regex.Lazy(`\bCMAKE_\w+`)
 
 func parseCMakeLists(file *source.File) *cmakeLists {
 	lists := &cmakeLists{file: file, fixed: map[string]assignment{}}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/observe/work"
@@ -152,7 +152,7 @@ func mayConfigureTarget(c *world.Command) bool {
 	return strings.Contains(c.Dir, value.Hole)
 }
 
-var targetSetting = memo.Regexp(`(?m)^\s*(build\.)?target\s*=`)
+var targetSetting = regex.Lazy(`(?m)^\s*(build\.)?target\s*=`)
 
 // unnamed returns the installed targets that are not the host, and that no command names.
 func (o *rustObserver) unnamed() []installedTarget {

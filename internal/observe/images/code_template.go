@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
@@ -17,11 +17,11 @@ type template struct {
 
 var (
 	// The prefix, then a concatenation, a format's argument or an interpolation.
-	templatePattern = memo.Regexp(`["'\x60]((?:docker\.io/)?` + NodeRepository + `:v?)` +
+	templatePattern = regex.Lazy(`["'\x60]((?:docker\.io/)?` + NodeRepository + `:v?)` +
 		`(?:["'\x60]\s*\+\s*([^,;\n+]+)[,;\n]|` +
 		`(?:%[sv]|\{\})["'\x60]\s*(?:,|%|\.format\()\s*([^,\n]+)|[$#]?\{([^}\n]+)\}["'\x60])`)
-	variablePattern = memo.Regexp(`(?:["']|\benv\.)([A-Z][A-Z0-9_]*)\b`)
-	namePattern     = memo.Regexp(`^\*?(?:\w+\.)*(\w+)[\s)}]*$`)
+	variablePattern = regex.Lazy(`(?:["']|\benv\.)([A-Z][A-Z0-9_]*)\b`)
+	namePattern     = regex.Lazy(`^\*?(?:\w+\.)*(\w+)[\s)}]*$`)
 )
 
 // templatesIn finds a file's templates, and the variables that may fill each.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -123,7 +123,7 @@ func (o *Observer) startCluster(cluster Cluster, image, config value.Text, at *w
 }
 
 // A config is searched line by line, not parsed, since parts of it may be unknown.
-var imageKey = memo.Regexp(`(?:^|[\s{,])["']?image["']?:[ \t]*(?:&\S+[ \t]+)?(?:"([^"]*)"|'([^']*)'|([^#,]*))`)
+var imageKey = regex.Lazy(`(?:^|[\s{,])["']?image["']?:[ \t]*(?:&\S+[ \t]+)?(?:"([^"]*)"|'([^']*)'|([^#,]*))`)
 
 // configImages returns the images in a kind or k3d config, with an unknown for
 // lines that may name others.
@@ -152,7 +152,7 @@ func (o *Observer) configImages(config value.Text, at *world.Site) []value.Text 
 	return images
 }
 
-var kindRelease = memo.Regexp(`(?:kind\.sigs\.k8s\.io/dl/|kubernetes-sigs/kind/releases/download/|` +
+var kindRelease = regex.Lazy(`(?:kind\.sigs\.k8s\.io/dl/|kubernetes-sigs/kind/releases/download/|` +
 	`sigs\.k8s\.io/kind(?:/cmd/kind)?@)([^/]+)`)
 
 // noteKindDownload picks kind's version out of a URL or a module path.

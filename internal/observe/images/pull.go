@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -104,7 +104,7 @@ func (o *Observer) dropRivals() {
 }
 
 // A tag in capitals is a placeholder that some step fills in.
-var placeholder = memo.Regexp(`[$%{}<>*()\x60\\|]|[:@]v?_*[A-Z][A-Z0-9]*[A-Z_][A-Z0-9_]*$|^[A-Z_]+$|__[A-Za-z_]+__`)
+var placeholder = regex.Lazy(`[$%{}<>*()\x60\\|]|[:@]v?_*[A-Z][A-Z0-9]*[A-Z_][A-Z0-9_]*$|^[A-Z_]+$|__[A-Za-z_]+__`)
 
 // readable reports whether a reference is what the job will really pull.
 func readable(ref value.Text) bool {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -17,7 +17,7 @@ var (
 		"npm": {"package.json"}, "yarn": {"package.json"}, "pnpm": {"package.json"},
 		"just": {"justfile", "Justfile", ".justfile"}, "task": {"Taskfile.yml", "Taskfile.yaml"},
 	}
-	templatedImage = memo.Regexp(`(?m)^[^#\n]*?((?:[\w.-]+/)*` + NodeRepository + `:v?)` +
+	templatedImage = regex.Lazy(`(?m)^[^#\n]*?((?:[\w.-]+/)*` + NodeRepository + `:v?)` +
 		`(?:\{\{-?\s*\.?(?:[Ee]nv\.)?(\w+)\s*-?\}\}|\$\{(\w+)\}|\$(\w+))(?:["'\s\\]|$)`)
 )
 

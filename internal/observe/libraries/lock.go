@@ -8,6 +8,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -89,7 +90,7 @@ func (l *Library) syncOf(c *world.Command, options world.Options) (synced, bool)
 	return s, true
 }
 
-var ownProject = memo.Regexp(`^\./?(?:\[([\w, -]*)\])?$`)
+var ownProject = regex.Lazy(`^\./?(?:\[([\w, -]*)\])?$`)
 
 // ownRequirements returns those of the project in the folder, for a command such as `pip install -e .[test]`.
 func (l *Library) ownRequirements(c *world.Command, options world.Options) (requirements []Requirement) {

@@ -5,7 +5,7 @@ import (
 
 	"deps.dev/util/semver"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
 
@@ -26,8 +26,8 @@ type Requirement struct {
 
 // After PEP 508, without the forms that give an address.
 var (
-	pythonRequirement = memo.Regexp(`^([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*([<>=!~][^;]*|)(;.*)?$`)
-	nameSeparators    = memo.Regexp(`[-_.]+`)
+	pythonRequirement = regex.Lazy(`^([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*([<>=!~][^;]*|)(;.*)?$`)
+	nameSeparators    = regex.Lazy(`[-_.]+`)
 )
 
 func normalName(name string) string {
@@ -106,7 +106,7 @@ func (r Requirement) Excludes(other string) bool {
 	return err == nil && own.Empty()
 }
 
-var lowerBound = memo.Regexp(`^(~=|>=|\^|~)\s*(\d+(?:\.\d+)*)($|[\s,])`)
+var lowerBound = regex.Lazy(`^(~=|>=|\^|~)\s*(\d+(?:\.\d+)*)($|[\s,])`)
 
 // Floor returns the operator and the version of a range that starts at a version and goes on from there.
 func (r Requirement) Floor() (operator, version string, ok bool) {

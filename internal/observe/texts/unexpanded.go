@@ -3,7 +3,7 @@ package texts
 import (
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/shell"
@@ -26,7 +26,7 @@ func (o *Observer) noteScriptsIn(commands value.Text, at *world.Site) {
 	}
 }
 
-var matrixReference = memo.Regexp(`\$\{\{\s*matrix\.[\w.-]+\s*\}\}`)
+var matrixReference = regex.Lazy(`\$\{\{\s*matrix\.[\w.-]+\s*\}\}`)
 
 // noteUnexpanded notes the first reference to the matrix that a shell stumbles over. One in
 // a comment or in single quotes does no harm, as in a script that writes workflows.

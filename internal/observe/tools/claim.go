@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -77,7 +77,7 @@ func (o *Observer) noteAnnounced(tool, input string, installs value.Text, a *wor
 	}
 }
 
-var shownKey = memo.Regexp(`\$\{\{\s*matrix\.([\w.-]+)\s*\}\}`)
+var shownKey = regex.Lazy(`\$\{\{\s*matrix\.([\w.-]+)\s*\}\}`)
 
 // ran records a command that builds or tests with a tool.
 func (o *Observer) ran(tool string, at *world.Site, outcomes []outcome) {

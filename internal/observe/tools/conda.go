@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -33,10 +33,10 @@ func (o *Observer) setupConda(a *world.ActionUsed) {
 }
 
 // readsProfile matches a script that may activate the environment itself.
-var readsProfile = memo.Regexp(`(?m)\b(source|activate|eval)\b|(^|[\s;&])\.\s|\b(ba)?sh +(-\w*[li]|--login)`)
+var readsProfile = regex.Lazy(`(?m)\b(source|activate|eval)\b|(^|[\s;&])\.\s|\b(ba)?sh +(-\w*[li]|--login)`)
 
 // plainShell matches the values of `shell` that read no profile.
-var plainShell = memo.Regexp(`^(ba)?sh( +(-[eux]+|-[eux]*o +pipefail|--noprofile|--norc))*( +\{0\})?$`)
+var plainShell = regex.Lazy(`^(ba)?sh( +(-[eux]+|-[eux]*o +pipefail|--noprofile|--norc))*( +\{0\})?$`)
 
 // skipsProfile reports whether a command surely runs in a shell that has not read conda's settings.
 func (o *Observer) skipsProfile(p place) bool {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -12,10 +12,10 @@ import (
 const setupEnvtest = "setup-envtest"
 
 // envtestProgram matches the program or its package, with the release that a Makefile puts in its name.
-var envtestProgram = memo.Regexp(`(?:^|/)setup-envtest(?:\.exe|[-_@](.*))?$`)
+var envtestProgram = regex.Lazy(`(?:^|/)setup-envtest(?:\.exe|[-_@](.*))?$`)
 
 var (
-	envtestRelease = memo.Regexp(`^(?:release-|v)(0\.[1-9]\d*)`)
+	envtestRelease = regex.Lazy(`^(?:release-|v)(0\.[1-9]\d*)`)
 	envtestValued  = world.Names("--os --arch --bin-dir --index -p --print --remote-bucket --remote-server -v --v")
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/limit"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -102,7 +102,7 @@ func (f file) after(marker string) file {
 }
 
 // jsonComment matches a string too, so that a comment's marks inside one are passed over.
-var jsonComment = memo.Regexp(`("(?:[^"\\]|\\.)*")|//.*|/\*(?s:.*?)\*/`)
+var jsonComment = regex.Lazy(`("(?:[^"\\]|\\.)*")|//.*|/\*(?s:.*?)\*/`)
 
 // decode reads a TOML or JSON file, and reports whether it is known and valid.
 func (o *Observer) decode(f file, content any) bool {

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -102,9 +102,9 @@ func cutGo(name value.Text) (value.Text, bool) {
 	return name.From(len("go")), true
 }
 
-var setsGoLine = memo.Regexp(`^mod edit -go[= ]1\.\d+(\.\d+)?$`)
+var setsGoLine = regex.Rare(`^mod edit -go[= ]1\.\d+(\.\d+)?$`)
 
-var changesGoLines = memo.Regexp(`^(mod (edit|tidy) (.* )?--?(go|toolchain)\b|mod init|work (init|use|edit)|` +
+var changesGoLines = regex.Rare(`^(mod (edit|tidy) (.* )?--?(go|toolchain)\b|mod init|work (init|use|edit)|` +
 	`get (.* )?(go|toolchain)@|env -[wu] .*GO(TOOLCHAIN|WORK|FLAGS|111MODULE))`)
 
 func (o *Observer) goCommand(args arguments, p place) {
@@ -113,10 +113,10 @@ func (o *Observer) goCommand(args arguments, p place) {
 	}
 	args = args.afterOptions("-C")
 	switch verb := args.at(0); {
-	case setsGoLine().MatchString(args.String()) && p.inRepository() && p.Stat(p.dir+"/go.mod").Kind == world.Regular:
+	case setsGoLine(args.String()) && p.inRepository() && p.Stat(p.dir+"/go.mod").Kind == world.Regular:
 		line, _ := args.option("-go")
 		o.set(slot{golang, goLine, p.dir}, p.Site, written(GoLine, line, "go.mod")...)
-	case changesGoLines().MatchString(args.String()) || among(verb, "mod work") && args.at(1) == "edit" && !args.known():
+	case changesGoLines(args.String()) || among(verb, "mod work") && args.at(1) == "edit" && !args.known():
 		o.set(slot{golang, pinned, world.Workspace}, p.Site, unseen...)
 	case among(verb, "run install") && strings.Contains(args.from(1).operands("").at(0), "@"):
 		// Another module's program is built, and may then start any tool.
@@ -133,7 +133,7 @@ func (o *Observer) goCommand(args arguments, p place) {
 	}
 }
 
-var majorSuffix = memo.Regexp(`(/v\d+)?(@.*)?$`)
+var majorSuffix = regex.Lazy(`(/v\d+)?(@.*)?$`)
 
 func programOfPackage(name string) string { return path.Base(majorSuffix().ReplaceAllString(name, "")) }
 
@@ -204,7 +204,7 @@ func (o *Observer) switchGo(local outcome, p place) outcome {
 	return local
 }
 
-var goRelease = memo.Regexp(`^(~?)v?(1\.\d+)(?:(\.\d+)|\.[x*])?$|^v?(1\.\d+)(?:\.0-)?(rc|beta)\.?(\d+)$`)
+var goRelease = regex.Lazy(`^(~?)v?(1\.\d+)(?:(\.\d+)|\.[x*])?$|^v?(1\.\d+)(?:\.0-)?(rc|beta)\.?(\d+)$`)
 
 // newestGo returns the newest toolchain that a version may stand for, or "" for an alias or an open range.
 func newestGo(text string) string {

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
 
@@ -43,14 +43,14 @@ func (o *Observer) gradle(args arguments, p place) {
 }
 
 var (
-	gradleComment = memo.Regexp(`(?m)(^|\s)(//.*|/\*(?s:.*?)\*/)`)
+	gradleComment = regex.Lazy(`(?m)(^|\s)(//.*|/\*(?s:.*?)\*/)`)
 	// gradleUnreadable matches what may give the tests another Java, or hides a part of the build.
-	gradleUnreadable = memo.Regexp(`(?i)launcher(For|\s*[=.(])|\bexecutable\b|includeBuild|apply\W+from|projectDir\s*=|` +
+	gradleUnreadable = regex.Lazy(`(?i)launcher(For|\s*[=.(])|\bexecutable\b|includeBuild|apply\W+from|projectDir\s*=|` +
 		`buildFileName|toolchain-switch|multi-?(jvm|release|jdk)|mrjar|io\.micronaut\.build`)
-	gradleInclude = memo.Regexp(`(?m)\binclude\b((?:[\s(,]*["'][\w:.-]+["'])*)[ \t)]*(.?)`)
-	gradleProject = memo.Regexp(`[\w:.-]+`)
-	gradleChoice  = memo.Regexp(`JavaLanguageVersion\.of\(\s*"?(\d*)"?\s*(.)|jvmToolchain[( ]\s*(\d*)\s*(\S?)`)
-	gradleBlock   = memo.Regexp(`([^\s{};]*)\s*\{|\}`)
+	gradleInclude = regex.Lazy(`(?m)\binclude\b((?:[\s(,]*["'][\w:.-]+["'])*)[ \t)]*(.?)`)
+	gradleProject = regex.Lazy(`[\w:.-]+`)
+	gradleChoice  = regex.Lazy(`JavaLanguageVersion\.of\(\s*"?(\d*)"?\s*(.)|jvmToolchain[( ]\s*(\d*)\s*(\S?)`)
+	gradleBlock   = regex.Lazy(`([^\s{};]*)\s*\{|\}`)
 )
 
 // gradleScript returns a script without its comments, and reports whether it is plain enough to judge.
@@ -126,7 +126,7 @@ func toolchainIn(f file, code string) (toolchain value.Text, shared, plain bool)
 	return toolchain, shared, toolchain.Len() > 0 || !strings.Contains(code, "languageVersion")
 }
 
-var gradleAssignment = memo.Regexp(`^\s*((java\.)?(toolchain\.)?languageVersion(\s*=\s*|\.set\()|kotlin\.)?$`)
+var gradleAssignment = regex.Lazy(`^\s*((java\.)?(toolchain\.)?languageVersion(\s*=\s*|\.set\()|kotlin\.)?$`)
 
 // blocksAround names the blocks that are open at the end of some code.
 func blocksAround(code string) (blocks []string) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/suggest"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -58,7 +58,7 @@ func misspeltVersionInput(a *world.ActionUsed, name string) (meant string, stray
 	return "", false
 }
 
-var inputRead = memo.Regexp(`\binputs(?:\.([\w-]+)|\s*[)\[])`)
+var inputRead = regex.Lazy(`\binputs(?:\.([\w-]+)|\s*[)\[])`)
 
 func undeclaredInput(a *world.ActionUsed, given value.Field) (meant string, stray bool) {
 	declared, using := a.Metadata.Get("inputs"), a.Metadata.Get("runs").Get("using").String()

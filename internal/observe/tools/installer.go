@@ -1,11 +1,11 @@
 package tools
 
 import (
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-var installerAddress = memo.Regexp(`https://(astral\.sh/uv/([\d.]+/)?install\.sh|sh\.rustup\.rs)(/?$|/? )`)
+var installerAddress = regex.Lazy(`https://(astral\.sh/uv/([\d.]+/)?install\.sh|sh\.rustup\.rs)(/?$|/? )`)
 
 // pipedInstaller reads a shell that is given the script which installs uv or rustup, and reports whether it is one.
 func (o *Observer) pipedInstaller(gap *world.NotFollowed) bool {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -45,7 +45,7 @@ func inBuildWrapper(at *world.Site) bool {
 	return false
 }
 
-var mavenChoosesJava = memo.Regexp(`(?i)toolchain|(\b|-D)jvm\b|bin/java|JAVA_HOME|<parent>|<module>`)
+var mavenChoosesJava = regex.Lazy(`(?i)toolchain|(\b|-D)jvm\b|bin/java|JAVA_HOME|<parent>|<module>`)
 
 func (o *Observer) maven(name string, args arguments, p place) {
 	goals := args.operands("")

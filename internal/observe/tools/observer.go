@@ -2,13 +2,13 @@ package tools
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
@@ -68,7 +68,7 @@ type Observer struct {
 type Library struct {
 	steering     memo.Table[string, []string]
 	namesManager memo.Table[string, bool]
-	patterns     memo.Table[string, *regexp.Regexp]
+	patterns     memo.Table[string, func(string) bool]
 	goFiles      memo.Table[string, goLines]
 }
 
@@ -100,7 +100,7 @@ func (l *Library) mayHold(folder string, language *knowledge.Language) bool {
 }
 
 func (l *Library) matches(expression, text string) bool {
-	return l.patterns.Get(expression, func() *regexp.Regexp { return regexp.MustCompile(expression) }).MatchString(text)
+	return l.patterns.Get(expression, func() func(string) bool { return regex.Rare(expression) })(text)
 }
 
 // Observer returns an observer for one job.
@@ -235,7 +235,7 @@ func mayBeAnyVersion(l *knowledge.Language, name string, c *world.Command) bool 
 	return !inProject || !c.Args[0].Known() || slices.Contains(l.Words, name) || l.ID == python || l.ID == rust
 }
 
-var versionedPython = memo.Regexp(`^(python|pypy|pip)[\d.]+$`)
+var versionedPython = regex.Lazy(`^(python|pypy|pip)[\d.]+$`)
 
 // toolCommand reads a command of a tool or of a version manager, and reports whether it is one.
 func (o *Observer) toolCommand(name string, args arguments, p place) bool {

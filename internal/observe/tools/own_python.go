@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -18,8 +18,8 @@ const (
 
 var (
 	// poetryOne matches a requirement that only Poetry 1 meets.
-	poetryOne   = memo.Regexp(`^poetry(\[.*\])?(==1\.[\w.*]+|~=1\.[\d.]+|(>=?[\d.]+,)?<2(\.0)*)$`)
-	packageName = memo.Regexp(`^[\w.-]*`)
+	poetryOne   = regex.Lazy(`^poetry(\[.*\])?(==1\.[\w.*]+|~=1\.[\d.]+|(>=?[\d.]+,)?<2(\.0)*)$`)
+	packageName = regex.Lazy(`^[\w.-]*`)
 )
 
 func ownPythonSlot(program string) slot { return slot{python, ownPython, program} }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -19,7 +19,7 @@ func setupPython(m *world.Machine, a *world.ActionUsed) {
 }
 
 // installerOnly matches the words of a pip command that adds nothing to test with.
-var installerOnly = memo.Regexp(`^(install|list|freeze|show|(uv|pipx?|setuptools|wheel|poetry|hatch|pdm)([=<>~].*)?)$`)
+var installerOnly = regex.Lazy(`^(install|list|freeze|show|(uv|pipx?|setuptools|wheel|poetry|hatch|pdm)([=<>~].*)?)$`)
 
 func (o *Observer) python(name string, args arguments, p place) {
 	module, rest := moduleOf(args)

@@ -7,7 +7,7 @@ import (
 
 	"deps.dev/util/semver"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
 
@@ -41,8 +41,8 @@ func (o *Observer) pythonRequirement(project file, keys ...string) requirement {
 }
 
 var (
-	poetryRange        = memo.Regexp(`^[~^][\d.]+$`)
-	patchInRequirement = memo.Regexp(`\d+\.\d+\.(\d+)`)
+	poetryRange        = regex.Lazy(`^[~^][\d.]+$`)
+	patchInRequirement = regex.Lazy(`\d+\.\d+\.(\d+)`)
 )
 
 // rulesOut reports whether the requirement admits no release of a version, such as 3.9 or 3.9.1.

@@ -5,13 +5,13 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/base/version"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-var numberedBranch = memo.Regexp(`^1\.\d+(\.\d+)?$`)
+var numberedBranch = regex.Lazy(`^1\.\d+(\.\d+)?$`)
 
 // dtolnayToolchain returns what dtolnay/rust-toolchain installs. Its branches are named
 // for toolchains, and those with a number take no input.

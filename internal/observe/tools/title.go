@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/read/workflow"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -21,8 +21,8 @@ func titleOf(job *workflow.Job) string {
 }
 
 var (
-	expression  = memo.Regexp(`\$\{\{.*?\}\}`)
-	digitGroups = memo.Regexp(`\d+([._-]\d+)*`)
+	expression  = regex.Lazy(`\$\{\{.*?\}\}`)
+	digitGroups = regex.Lazy(`\d+([._-]\d+)*`)
 	digitMarks  = strings.NewReplacer(".", "", "_", "", "-", "")
 )
 

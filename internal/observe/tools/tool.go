@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
 
@@ -52,8 +52,8 @@ func toolOfKey(key string) string {
 }
 
 var (
-	rustChannel = memo.Regexp(`^(stable|beta|nightly)(-\d{4}-\d\d-\d\d)?(-[a-z][\w-]*)?$`)
-	movingAlias = memo.Regexp(`^(lts\b.*|latest|current|(old)?stable\b.*)$`)
+	rustChannel = regex.Lazy(`^(stable|beta|nightly)(-\d{4}-\d\d-\d\d)?(-[a-z][\w-]*)?$`)
+	movingAlias = regex.Lazy(`^(lts\b.*|latest|current|(old)?stable\b.*)$`)
 )
 
 // seriesOf returns the numbers that every version which a text allows starts with.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
@@ -88,7 +88,7 @@ func (o *Observer) lose(tool string, at *world.Site) {
 	o.set(slot{tool, pinned, world.Workspace}, at, unseen...)
 }
 
-var managerWords = memo.Regexp(`\b(mise|asdf)\b|MISE_|ASDF_|\.tool-versions|GITHUB_PATH`)
+var managerWords = regex.Rare(`\b(mise|asdf)\b|MISE_|ASDF_|\.tool-versions|GITHUB_PATH`)
 
 func (o *Observer) notFollowed(gap *world.NotFollowed) {
 	switch gap.Reason {
@@ -111,7 +111,7 @@ func (o *Observer) notFollowed(gap *world.NotFollowed) {
 	}
 	code := gap.What + " " + arguments(gap.Inputs).String()
 	steered := o.steered(code)
-	managed := o.namesManager.Get(code, func() bool { return managerWords().MatchString(code) })
+	managed := o.namesManager.Get(code, func() bool { return managerWords(code) })
 	for _, l := range languages {
 		if managed || slices.Contains(steered, l.ID) {
 			o.lose(l.ID, p.Site)

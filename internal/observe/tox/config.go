@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
@@ -118,7 +118,7 @@ func (c *config) index() {
 	c.size += c.expanded
 }
 
-var conditionEnd = memo.Regexp(`:(\s|$)`)
+var conditionEnd = regex.Lazy(`:(\s|$)`)
 
 func (c *config) readConditions(s section) {
 	for _, name := range slices.Sorted(maps.Keys(s)) {

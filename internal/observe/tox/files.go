@@ -9,7 +9,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -72,7 +72,7 @@ func parse(file *source.File) *config {
 	return c
 }
 
-var trailingComment = memo.Regexp(`(^|[^\\])#.*`)
+var trailingComment = regex.Lazy(`(^|[^\\])#.*`)
 
 // readINI reads text as Python's configparser does. The text starts at an offset in the file.
 func (c *config) readINI(text string, offset int) {

@@ -6,14 +6,14 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 )
 
 // An environment's name is factors joined by hyphens. This file follows tox/config/loader/ini/factor.py.
 
 var (
-	validName   = memo.Regexp(`^!?[\w.]+(-!?[\w.]+)*$`)
-	numberRange = memo.Regexp(`^(\d{1,4})-(\d{1,4})$`)
+	validName   = regex.Lazy(`^!?[\w.]+(-!?[\w.]+)*$`)
+	numberRange = regex.Lazy(`^(\d{1,4})-(\d{1,4})$`)
 )
 
 // expand returns the names that a list such as "py{311,312}-dj52, lint" stands for. It fails for
@@ -112,8 +112,8 @@ func meetsAny(environment string, conditions []string) bool {
 
 // These follow tox/tox_env/python/api.py.
 var (
-	cpythonFactor = memo.Regexp(`^(?:(?:py|cpython)([23])\.?(\d{1,2})|([23])\.(\d+))(t?)$`)
-	otherPython   = memo.Regexp(`^(?:(?:pypy|jython|graalpy|rustpython|ironpython)[\d.]*|py2)$`)
+	cpythonFactor = regex.Lazy(`^(?:(?:py|cpython)([23])\.?(\d{1,2})|([23])\.(\d+))(t?)$`)
+	otherPython   = regex.Lazy(`^(?:(?:pypy|jython|graalpy|rustpython|ironpython)[\d.]*|py2)$`)
 )
 
 // pythonOfFactor returns the version that a factor such as py312 asks for, or "".
@@ -127,8 +127,8 @@ func pythonOfFactor(factor string) string {
 
 // These follow tox/session/env_select.py.
 var (
-	versionFactor = memo.Regexp(`^(pypy|py|cython|)((\d(\.\d+(\.\d+)?)?|\d+)t?)?$`)
-	previewFactor = memo.Regexp(`^(alpha|beta|rc\.\d+)$`)
+	versionFactor = regex.Lazy(`^(pypy|py|cython|)((\d(\.\d+(\.\d+)?)?|\d+)t?)?$`)
+	previewFactor = regex.Lazy(`^(alpha|beta|rc\.\d+)$`)
 )
 
 // withoutDots spells py3.11-dj52 as py311-dj52.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -38,7 +38,7 @@ func (c *call) environment(name string, chooser value.Text) Environment {
 // pythonVariables may choose another interpreter, for tox, virtualenv or tox-uv.
 var pythonVariables = strings.Fields("TOX_DISCOVER VIRTUALENV_PYTHON VIRTUALENV_DISCOVERY UV_PYTHON")
 
-var basePython = memo.Regexp(`^(?:python|py|cpython)?([23])(?:\.?(\d+)(t?))?$`)
+var basePython = regex.Lazy(`^(?:python|py|cpython)?([23])(?:\.?(\d+)(t?))?$`)
 
 // pythonOf follows tox/tox_env/python/api.py. A factor of the name decides; base_python, which may
 // not contradict it, comes next; and the Python that runs tox comes last.

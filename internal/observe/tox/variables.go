@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/version"
 	"github.com/matrixvet/matrixvet/internal/observe/work"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -84,7 +84,7 @@ func readsByName(job, name string) bool {
 }
 
 // variableName matches a word, with the sign after it if that sets it.
-var variableName = memo.Regexp(`\w+[:=]?`)
+var variableName = regex.Lazy(`\w+[:=]?`)
 
 // isPassed reports whether any environment passes a variable on. Case does not count.
 func (c *call) isPassed(name string) bool {

@@ -3,13 +3,13 @@ package work
 import (
 	"slices"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 // readsArguments matches each way in which a shell script can get at its arguments, or hand them to other code.
-var readsArguments = memo.Regexp(
+var readsArguments = regex.Lazy(
 	`(?m)\$\{?[!#]?[1-9@*#]|\$\{!|BASH_ARG|\b(getopts|shift|source|eval)\b|(^|[\s;&|(])\.\s|\b(for|select) +\w+ *(;|$|do\b)`)
 
 // noteDroppedArguments marks as traced the matrix values that a script is given and cannot read.

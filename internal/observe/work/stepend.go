@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -39,9 +39,9 @@ func leftoverOf(b *world.Builtin) (left leftover, is bool) {
 }
 
 var (
-	lastStatement = memo.Regexp(`^(?:\$\{\{.*?\}\}|[^\n;&|])*(?:\s+(?:#.*|pwd|fi))*\s*$`)
-	printingLine  = memo.Regexp(`^\s*(?:#|echo\s[^>|]*$)`)
-	nameOrSetting = memo.Regexp(`\$\{\{.*?\}\}|\w+=?`)
+	lastStatement = regex.Lazy(`^(?:\$\{\{.*?\}\}|[^\n;&|])*(?:\s+(?:#.*|pwd|fi))*\s*$`)
+	printingLine  = regex.Lazy(`^\s*(?:#|echo\s[^>|]*$)`)
+	nameOrSetting = regex.Lazy(`\$\{\{.*?\}\}|\w+=?`)
 )
 
 // isMentioned reports whether a script names a variable, other than to set or print it.

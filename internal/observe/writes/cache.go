@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -63,7 +63,7 @@ func (o *Observer) save(a *world.ActionUsed) {
 	}
 }
 
-var hashOfFixedFiles = memo.Regexp(`^\$\{\{\s*(?i:hashFiles)\((\s*'[^']*'\s*,?)+\)\s*\}\}$`)
+var hashOfFixedFiles = regex.Lazy(`^\$\{\{\s*(?i:hashFiles)\((\s*'[^']*'\s*,?)+\)\s*\}\}$`)
 
 // withHashes takes the hash of some files to be the same in every job, unless the job may have changed them.
 func (o *Observer) withHashes(key value.Text) value.Text {

@@ -4,14 +4,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 var (
-	packageInstall = memo.Regexp(`^(npm (ci|install|i)|(yarn|pnpm) install|yarn)( -\S+)*$`)
-	installHook    = memo.Regexp(`"((pre|post)?(install|prepare)|prepublish|workspaces)"\s*:`)
+	packageInstall = regex.Lazy(`^(npm (ci|install|i)|(yarn|pnpm) install|yarn)( -\S+)*$`)
+	installHook    = regex.Rare(`"((pre|post)?(install|prepare)|prepublish|workspaces)"\s*:`)
 )
 
 // choreActions install dependencies too, or restore what was compiled.
@@ -47,7 +47,7 @@ func isChoreProgram(c *world.Command) bool {
 	case world.Names("npm yarn pnpm").Has(program) && packageInstall().MatchString(value.Join(c.Args, " ").String()):
 		// A project's own hook may generate anything.
 		manifest := c.Stat(c.Path("package.json"))
-		return c.Stat(c.Path("pnpm-workspace.yaml")).Lacking() && (manifest.Lacking() || manifest.Content().Known() && !installHook().MatchString(manifest.Content().String()))
+		return c.Stat(c.Path("pnpm-workspace.yaml")).Lacking() && (manifest.Lacking() || manifest.Content().Known() && !installHook(manifest.Content().String()))
 	case program == "uv" && verb == "pip":
 		return c.Arg(2) == "install"
 	case strings.TrimRight(program, "0123456789.") == "python" && verb == "-m":

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -67,7 +67,7 @@ func (o *Observer) expectFile(at *world.Site, kind, dir string, name value.Text)
 }
 
 // gitContext matches a context that the builder fetches itself, as it does by default.
-var gitContext = memo.Regexp(`^(\{\{\s*defaultContext\s*\}\}:?|$)`)
+var gitContext = regex.Lazy(`^(\{\{\s*defaultContext\s*\}\}:?|$)`)
 
 func (o *Observer) expectDockerfileOf(a *world.ActionUsed) {
 	context, file := a.Input("context").TrimSpace(), a.Input("file").TrimSpace()

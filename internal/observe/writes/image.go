@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -60,7 +60,7 @@ func (o *Observer) imageAction(a *world.ActionUsed) {
 	}
 }
 
-var pushingOutput = memo.Regexp(`\b(type=registry|push=true)\b`)
+var pushingOutput = regex.Lazy(`\b(type=registry|push=true)\b`)
 
 func (o *Observer) tagsOf(a *world.ActionUsed) (tags []tag) {
 	for _, name := range items(a.Input("tags")) {
@@ -100,7 +100,7 @@ func (o *Observer) imageCommand(c *world.Command) {
 }
 
 // otherTransport matches a destination of Podman's or Buildah's that is no registry.
-var otherTransport = memo.Regexp(`^(dir|oci|sif|containers-storage|docker-daemon|\w+-archive):`)
+var otherTransport = regex.Lazy(`^(dir|oci|sif|containers-storage|docker-daemon|\w+-archive):`)
 
 // pushCommand follows the manuals of `docker image push` and `podman push`.
 func (o *Observer) pushCommand(c *world.Command, given world.Options) {
@@ -172,7 +172,7 @@ func (o *Observer) build(c *world.Command, given world.Options) {
 }
 
 // ownRegistry matches a registry that each job may start for itself.
-var ownRegistry = memo.Regexp(`^(localhost|[\d.]+|[^/]*(:[\d\x1a]+|` +
+var ownRegistry = regex.Lazy(`^(localhost|[\d.]+|[^/]*(:[\d\x1a]+|` +
 	`\.(local|localhost|localdomain|test|svc|internal|nip\.io|sslip\.io|localtest\.me)))/`)
 
 // push notes a push that happens if a text is true.

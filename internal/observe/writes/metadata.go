@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -16,9 +16,9 @@ import (
 // not spell the tags out. It gives two jobs equal names where the action gives them the same tag.
 
 var (
-	tagsOfStep = memo.Regexp(`^\$\{\{\s*steps\.([\w-]+)\.outputs\.tags\s*\}\}$`)
+	tagsOfStep = regex.Lazy(`^\$\{\{\s*steps\.([\w-]+)\.outputs\.tags\s*\}\}$`)
 	// isTimed matches a tag that holds the time of the step.
-	isTimed = memo.Regexp(`\{\{\s*date\b`)
+	isTimed = regex.Lazy(`\{\{\s*date\b`)
 
 	defaultRules = value.Plain("type=schedule\ntype=ref,event=branch\ntype=ref,event=tag\ntype=ref,event=pr")
 	priorities   = map[string]int{

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -53,8 +53,8 @@ func NewIndex(names []*Name) *Index {
 }
 
 var (
-	aroundHole = memo.Regexp(`(?: \(|, )?\x1a(?:, |\)$)?`)
-	numbers    = memo.Regexp(`[0-9]+(\.[0-9x]+)*`)
+	aroundHole = regex.Lazy(`(?: \(|, )?\x1a(?:, |\)$)?`)
+	numbers    = regex.Lazy(`[0-9]+(\.[0-9x]+)*`)
 )
 
 func fold(name string) string { return strings.ToLower(strings.TrimSpace(name)) }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/plan"
@@ -27,16 +27,16 @@ type Gate struct {
 }
 
 var (
-	readsNeeds   = memo.Regexp(`(?i)needs(\.[\w*-]+|\[[^\]]*\])\.result|toJSON\(\s*needs\s*\)`)
-	readsResults = memo.Regexp(readsNeeds().String() + `|\b(failure|success|cancelled)\(\)`)
+	readsNeeds   = regex.Lazy(`(?i)needs(\.[\w*-]+|\[[^\]]*\])\.result|toJSON\(\s*needs\s*\)`)
+	readsResults = regex.Lazy(readsNeeds().String() + `|\b(failure|success|cancelled)\(\)`)
 	// failsAtWill leaves out a test after `if`, which may only choose what to print.
-	failsAtWill = memo.Regexp(`(?m)\bexit [^0]|^\s*(false$|test |\[\[? )|(&&|\|\||then) '?false\b|` +
+	failsAtWill = regex.Lazy(`(?m)\bexit [^0]|^\s*(false$|test |\[\[? )|(&&|\|\||then) '?false\b|` +
 		`\bjq\b.*( -e |--exit-status|\ball\b)|` + allsGreen)
 	// showsSomething matches what a job does to tell people of a run, and not to stand for it.
 	// One fixed line in the summary tells them nothing.
-	showsSomething = memo.Regexp(`(?s)(\$\{\{|GITHUB_STEP_SUMMARY).*GITHUB_STEP_SUMMARY|\.outputs\b`)
+	showsSomething = regex.Lazy(`(?s)(\$\{\{|GITHUB_STEP_SUMMARY).*GITHUB_STEP_SUMMARY|\.outputs\b`)
 	// picksRuns matches a condition that keeps a job for some branches, events or inputs.
-	picksRuns = memo.Regexp(`(?i)\b(github\.(ref|ref_name|ref_type|head_ref|event)|inputs|outputs|vars)\b`)
+	picksRuns = regex.Lazy(`(?i)\b(github\.(ref|ref_name|ref_type|head_ref|event)|inputs|outputs|vars)\b`)
 )
 
 func newGate(job *plan.Job) *Gate {

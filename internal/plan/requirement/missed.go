@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/plan"
 	"github.com/matrixvet/matrixvet/internal/plan/checks"
@@ -53,7 +53,7 @@ func (r *repository) missed(check protection.Check, matching []*checks.Name) (Mi
 }
 
 var (
-	outputOfJob = memo.Regexp(`needs\.([\w-]+)\.outputs`)
+	outputOfJob = regex.Lazy(`needs\.([\w-]+)\.outputs`)
 	pathFilters = []string{
 		"dorny/paths-filter", "tj-actions/changed-files", "step-security/changed-files", "step-security/paths-filter",
 	}
@@ -76,8 +76,8 @@ func skipsByPaths(job *plan.Job) bool {
 
 var (
 	// namesACheck matches the inputs under which actions take the name of a check that they create.
-	namesACheck = memo.Regexp(`(?i)^(name|title|(status[-_]?)?context|(check|status|tool|report)[-_]?(run[-_]?)?name)$`)
-	postsACheck = memo.Regexp(`createCommitStatus|checks\.create|/statuses/|/check-runs`)
+	namesACheck = regex.Lazy(`(?i)^(name|title|(status[-_]?)?context|(check|status|tool|report)[-_]?(run[-_]?)?name)$`)
+	postsACheck = regex.Lazy(`createCommitStatus|checks\.create|/statuses/|/check-runs`)
 	// artifactActions have an input `name` that names no check.
 	artifactActions = []string{"actions/upload-artifact", "actions/download-artifact", "actions/upload-artifact/merge"}
 )

@@ -7,7 +7,7 @@ import (
 	"deps.dev/util/semver"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
@@ -27,11 +27,11 @@ type Promise struct {
 }
 
 var (
-	boundPattern  = memo.Regexp(`\d+(\.\d+)*`)
-	rubyString    = memo.Regexp(`["']([^"']+)["']`)
-	composerTilde = memo.Regexp(`~\s*(\d+\.\d+)([^.\d]|$)`)
+	boundPattern  = regex.Lazy(`\d+(\.\d+)*`)
+	rubyString    = regex.Lazy(`["']([^"']+)["']`)
+	composerTilde = regex.Lazy(`~\s*(\d+\.\d+)([^.\d]|$)`)
 	// A stability flag of Composer, or the prerelease of a bound, says nothing of series.
-	stability = memo.Regexp(`(\d)[-@][a-z][\w.]*`)
+	stability = regex.Lazy(`(\d)[-@][a-z][\w.]*`)
 )
 
 func newPromise(language *knowledge.Language, notation knowledge.Notation, text value.Text) (Promise, bool) {

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
@@ -108,7 +108,7 @@ func (r *Repo) addWorkflow(name string) {
 	}
 }
 
-var jobsKey = memo.Regexp(`(?m)^["']?jobs["']? *:`)
+var jobsKey = regex.Lazy(`(?m)^["']?jobs["']? *:`)
 
 // WorkflowsIn lists a folder's workflows. Outside a folder named workflows, only
 // YAML files that have jobs count.

@@ -3,7 +3,7 @@ package workflow
 import (
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 )
 
@@ -12,7 +12,7 @@ type Directive struct {
 	Comment, Verb, Argument source.Span
 }
 
-var marker = memo.Regexp(`#[ \t]*matrixvet:[ \t]*`)
+var marker = regex.Lazy(`#[ \t]*matrixvet:[ \t]*`)
 
 // Directives picks the comments that speak to us. One may follow another remark,
 // as in `# v1.2 # matrixvet: ignore x`.

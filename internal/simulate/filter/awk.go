@@ -1,7 +1,7 @@
 package filter
 
 import (
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -9,7 +9,7 @@ import (
 // awkModel runs no program. It only tells one that prints from one that may act.
 var awkModel = model{syntax: world.Syntax{Valued: "-F -v -f -i,--include"}, acts: true, run: awk, refused: awkRefused}
 
-var awkAction = memo.Regexp(`[>|` + value.Hole + `]|\b(exit|system)\b`)
+var awkAction = regex.Lazy(`[>|` + value.Hole + `]|\b(exit|system)\b`)
 
 func (c *call) awkProgram() (program value.Text, files []value.Text) {
 	if c.Has("-f") || len(c.Operands) == 0 {

@@ -3,7 +3,7 @@ package filter
 import (
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -50,7 +50,7 @@ func tee(c *call) world.Status {
 
 func spoilOperands(c *call) { c.spoil(c.Operands...) }
 
-var variableUse = memo.Regexp(`\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\})`)
+var variableUse = regex.Lazy(`\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\})`)
 
 func envsubst(c *call) world.Status {
 	text := c.text(nil)
@@ -78,4 +78,4 @@ func envsubst(c *call) world.Status {
 	return c.status()
 }
 
-var unknownName = memo.Regexp(`\$\{?\w*` + value.Hole)
+var unknownName = regex.Lazy(`\$\{?\w*` + value.Hole)

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -22,7 +22,7 @@ var cutModel = model{
 // span is a range of fields or bytes, counted from 1.
 type span struct{ first, last int }
 
-var spanForm = memo.Regexp(`^([1-9]\d{0,8})?(-?)([1-9]\d{0,8})?$`)
+var spanForm = regex.Lazy(`^([1-9]\d{0,8})?(-?)([1-9]\d{0,8})?$`)
 
 func parseSpans(list string) (spans []span, ok bool) {
 	for item := range strings.SplitSeq(list, ",") {

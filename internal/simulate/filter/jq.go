@@ -3,7 +3,7 @@ package filter
 import (
 	"unicode/utf8"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/filter/query"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -74,7 +74,7 @@ func mayFailOnPurpose(operands []value.Text) bool {
 	return len(operands) > 0 && errorCall().MatchString(operands[0].String())
 }
 
-var errorCall = memo.Regexp(`(^|[\s|(])(halt_)?error\b`)
+var errorCall = regex.Lazy(`(^|[\s|(])(halt_)?error\b`)
 
 // endQuery returns the status of jq or yq. found is the truth of the results, which -e asks for.
 func (c *call) endQuery(s *query.Session, found value.Truth) world.Status {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 )
 
 const digits = "0123456789"
@@ -40,7 +40,7 @@ func compareNumbers(a, b string) int {
 	return cmp.Or(cmp.Compare(aSign, bSign), aSign*cmp.Or(compareDigits(aWhole, bWhole), strings.Compare(aFraction, bFraction)))
 }
 
-var fileSuffix = memo.Regexp(`(\.[A-Za-z~][A-Za-z0-9~]*)+$`)
+var fileSuffix = regex.Lazy(`(\.[A-Za-z~][A-Za-z0-9~]*)+$`)
 
 // compareVersions is the order of sort -V, after "Version sort ordering" in the
 // manual of GNU coreutils.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -27,7 +27,7 @@ type sortKey struct {
 	order       string
 }
 
-var keyForm = memo.Regexp(`^([1-9]\d?)([nrV]*)(?:,([1-9]\d?)([nrV]*))?$`)
+var keyForm = regex.Lazy(`^([1-9]\d?)([nrV]*)(?:,([1-9]\d?)([nrV]*))?$`)
 
 func (c *call) sortKeys() (keys []sortKey) {
 	order := ""
@@ -56,7 +56,7 @@ func (c *call) sortKeys() (keys []sortKey) {
 	return keys
 }
 
-var blankField = memo.Regexp(`[ \t]*[^ \t]+|[ \t]+`)
+var blankField = regex.Lazy(`[ \t]*[^ \t]+|[ \t]+`)
 
 func (k sortKey) of(line, separator string) string {
 	if k.first == 1 && k.last == 0 {

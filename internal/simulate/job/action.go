@@ -6,14 +6,14 @@ import (
 	"path"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 // Tools that pin an action to a commit note its version as "# v5.5.0", "# tag=v5" or "# name@v5".
-var versionComment = memo.Regexp(`^["']?\s+#(?:.*?[\s=@])??(v?\d+(?:\.\d+){0,2})(?:$|[\s,;)])`)
+var versionComment = regex.Lazy(`^["']?\s+#(?:.*?[\s=@])??(v?\d+(?:\.\d+){0,2})(?:$|[\s,;)])`)
 
 // namesOwnRepository reports whether a `uses` is $/PATH. That is a path in the repository of the
 // file that holds it, whatever is checked out (ResolveSelfRepositoryReferences in actions/runner).

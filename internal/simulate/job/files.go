@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/read/repo"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -19,7 +19,7 @@ type Files struct {
 	submodules func() []string
 }
 
-var submodulePath = memo.Regexp(`(?m)^\s*path\s*=\s*"?([^"\n]*[^"\s])`)
+var submodulePath = regex.Lazy(`(?m)^\s*path\s*=\s*"?([^"\n]*[^"\s])`)
 
 // FilesOf returns a repository's files.
 func FilesOf(r *repo.Repo) *Files {

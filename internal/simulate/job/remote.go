@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -53,7 +53,7 @@ const (
 	ownActionsFolder = actionsFolder + "_own"
 )
 
-var plainName = memo.Regexp(`^[\w-][\w.-]*$|^\.[\w-][\w.-]*$`)
+var plainName = regex.Lazy(`^[\w-][\w.-]*$|^\.[\w-][\w.-]*$`)
 
 // remote returns the repository that a `uses` names. It fails for a name that could
 // lead elsewhere on the host.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -65,7 +65,7 @@ func withVariables(m *world.Machine, c *world.Command, code string) string {
 	return strings.Join(texts, "\n")
 }
 
-var requiredFile = memo.Regexp(`(?:require|import)\(\s*["'\x60][^"'\x60]*?([\w.][\w./-]*\.[cm]?js)["'\x60]`)
+var requiredFile = regex.Lazy(`(?:require|import)\(\s*["'\x60][^"'\x60]*?([\w.][\w./-]*\.[cm]?js)["'\x60]`)
 
 // withRequired adds to a script the files of the workspace that it loads.
 func withRequired(m *world.Machine, script string, at *world.Site) string {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
 
@@ -52,7 +52,7 @@ func newMatcher(translated string, longest bool) *Matcher {
 	return &Matcher{re: re, size: len(program.Inst), prefix: prefixOf(tree), asciiOnly: localeDecides().MatchString(translated)}
 }
 
-var localeDecides = memo.Regexp(`^\(\?i|\[:|\\[wWbBdDsS]`)
+var localeDecides = regex.Lazy(`^\(\?i|\[:|\\[wWbBdDsS]`)
 
 // repeatsNothing finds a repeated group that may be empty. Libraries differ in what it holds.
 func repeatsNothing(tree *syntax.Regexp) bool {

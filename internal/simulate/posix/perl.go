@@ -4,14 +4,14 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 )
 
 var (
 	// unlikePerl finds what Go reads, but not as Perl does.
-	unlikePerl = memo.Regexp(`\\[0-9vCQxpP]|\{,|\(\?[a-zA-Z-]`)
-	lookBehind = memo.Regexp(`^\(\?<=((?:[^\\()|*+?{]|\\.)*)\)`)
-	lookAhead  = memo.Regexp(`\(\?=((?:[^\\()]|\\.)*)\)$`)
+	unlikePerl = regex.Lazy(`\\[0-9vCQxpP]|\{,|\(\?[a-zA-Z-]`)
+	lookBehind = regex.Lazy(`^\(\?<=((?:[^\\()|*+?{]|\\.)*)\)`)
+	lookAhead  = regex.Lazy(`\(\?=((?:[^\\()]|\\.)*)\)$`)
 )
 
 // CompilePerl compiles an expression as grep -P reads it, or returns nil. Of
@@ -50,7 +50,7 @@ func compilePerl(flags, expr string) *Matcher {
 	return m
 }
 
-var innerGroup = memo.Regexp(`\\.|\((?:[^\\()]|\\.)*\)`)
+var innerGroup = regex.Lazy(`\\.|\((?:[^\\()]|\\.)*\)`)
 
 // narrow cuts each match down to the part that Perl reports. It fails where a look
 // around, which Go takes as part of a match, may hide the next one.

@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
 
@@ -169,7 +169,7 @@ func (t *translator) anchor(first bool) string {
 	return ""
 }
 
-var optional = memo.Regexp(`^\\?[*?{+]`)
+var optional = regex.Lazy(`^\\?[*?{+]`)
 
 func isWord(c byte) bool {
 	return c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
@@ -217,7 +217,7 @@ func (t *translator) escape() string {
 	return regexp.QuoteMeta(string(c))
 }
 
-var interval = memo.Regexp(`^(\d{0,3})(,?)(\d{0,3})$`)
+var interval = regex.Lazy(`^(\d{0,3})(,?)(\d{0,3})$`)
 
 func (t *translator) repetition() string {
 	switch {

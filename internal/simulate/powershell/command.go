@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -117,7 +117,7 @@ func (sh *shell) write(target expression, content value.Text, appends bool) {
 	sh.reportMisreads()
 }
 
-var drive = memo.Regexp(`^[A-Za-z]:`)
+var drive = regex.Lazy(`^[A-Za-z]:`)
 
 func withSlashes(name string) string { return strings.ReplaceAll(name, `\`, "/") }
 
@@ -153,7 +153,7 @@ func (sh *shell) call(s stage, input value.Text) {
 }
 
 // windowsPath is an argument that can only be a path with backslashes.
-var windowsPath = memo.Regexp(`^[\w./` + value.Hole + `-]+(\\+[\w .*/` + value.Hole + `-]+)+\\?$`)
+var windowsPath = regex.Lazy(`^[\w./` + value.Hole + `-]+(\\+[\w .*/` + value.Hole + `-]+)+\\?$`)
 
 // arguments returns what a program gets for some words.
 func (sh *shell) arguments(words []expression) (args []value.Text) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -79,7 +79,7 @@ func (sh *shell) reportLostWrite(target expression, content value.Text) {
 	})
 }
 
-var unexpanded = memo.Regexp(`^-[^:$"']*\$(?i:env):(\w+)$`)
+var unexpanded = regex.Lazy(`^-[^:$"']*\$(?i:env):(\w+)$`)
 
 // reportUnexpanded reports a word such as -DMODE=$env:MODE, which a program gets just as it is written.
 func (sh *shell) reportUnexpanded(word expression, got value.Text) {
@@ -116,7 +116,7 @@ func (sh *shell) reportLastSettings(script []statement) {
 	}
 }
 
-var bashSetting = memo.Regexp(`^(?:export +)?(\w+)=\S*`)
+var bashSetting = regex.Lazy(`^(?:export +)?(\w+)=\S*`)
 
 // reportBashSetting reports `export X=1` and `X=1 program`, for which PowerShell finds no command.
 func (sh *shell) reportBashSetting(command value.Text) {

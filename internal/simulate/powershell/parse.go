@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -77,8 +77,8 @@ func (p *parser) statement() statement {
 const otherKeywords world.Names = "break class continue data do enum filter for param switch trap try using while"
 
 var (
-	assignmentSign = memo.Regexp(`^[ \t]*(\+?)=`)
-	functionName   = memo.Regexp(`^(?i:function)\s+([\w-]+)`)
+	assignmentSign = regex.Lazy(`^[ \t]*(\+?)=`)
+	functionName   = regex.Lazy(`^(?i:function)\s+([\w-]+)`)
 )
 
 func (p *parser) form() form {
@@ -194,9 +194,9 @@ func (p *parser) pipeline() pipeline {
 }
 
 var (
-	expressionStart = memo.Regexp(`^(?:[$"'(@\[{!+,-]|\d[\d.]*(?:[\s;,)}|]|$))`)
-	callOperator    = memo.Regexp(`^(?:&[ \t]*|(\.)[ \t]+)`)
-	redirection     = memo.Regexp(`^([1-6*]?)(>>|>&1|>)`)
+	expressionStart = regex.Lazy(`^(?:[$"'(@\[{!+,-]|\d[\d.]*(?:[\s;,)}|]|$))`)
+	callOperator    = regex.Lazy(`^(?:&[ \t]*|(\.)[ \t]+)`)
+	redirection     = regex.Lazy(`^([1-6*]?)(>>|>&1|>)`)
 )
 
 func (p *parser) stage() (s stage) {

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
 
@@ -77,10 +77,10 @@ func (s *scanner) skipLines() {
 func (s *scanner) atStatementEnd() bool { return s.at == len(s.flat) || s.seesAny("\n;)}") }
 
 var (
-	keywordForm = memo.Regexp(`^([A-Za-z]+)(?:[\s({;)}]|$)`)
+	keywordForm = regex.Lazy(`^([A-Za-z]+)(?:[\s({;)}]|$)`)
 	// laterClause starts a line that belongs to the statement before it.
-	laterClause = memo.Regexp(`^(?i:[{|]|(?:catch|finally|else|elseif|until)\b)`)
-	hereString  = memo.Regexp(`^@(["'])\r?\n`)
+	laterClause = regex.Lazy(`^(?i:[{|]|(?:catch|finally|else|elseif|until)\b)`)
+	hereString  = regex.Lazy(`^@(["'])\r?\n`)
 )
 
 // keyword returns the next word in lower case, if it is made of letters alone.

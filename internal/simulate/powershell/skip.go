@@ -3,18 +3,18 @@ package powershell
 import (
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
 // What code that is not followed may do is judged from these signs in its text.
 var (
-	variableUse = memo.Regexp(`(?i)[$@]\{?(?:(env):|global:|script:)?(\w+)\}?(\s*(?:[-+*]?=|\+\+|--|,|in\b)|[.\[])?`)
-	movesAway   = memo.Regexp(`(?i)\b(cd|chdir|pushd|popd|(set|push|pop)-location)\b`)
-	setsAny     = memo.Regexp(`(?i)\b(iex|invoke-expression|import-module|(set|new)-variable|` +
+	variableUse = regex.Lazy(`(?i)[$@]\{?(?:(env):|global:|script:)?(\w+)\}?(\s*(?:[-+*]?=|\+\+|--|,|in\b)|[.\[])?`)
+	movesAway   = regex.Lazy(`(?i)\b(cd|chdir|pushd|popd|(set|push|pop)-location)\b`)
+	setsAny     = regex.Lazy(`(?i)\b(iex|invoke-expression|import-module|(set|new)-variable|` +
 		`setenvironmentvariable|enter-vsdevshell|refreshenv)\b|[^${]env:|(?m:^\s*(\.\s|param\b))`)
-	looksAtStatus = memo.Regexp(`(?i)lastexitcode|\$\?`)
+	looksAtStatus = regex.Lazy(`(?i)lastexitcode|\$\?`)
 )
 
 // skip gives up on some code.

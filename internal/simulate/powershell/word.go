@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
 
@@ -17,7 +17,7 @@ func (p *parser) atWordEnd() bool { return p.at == len(p.flat) || p.seesAny(word
 func text(t value.Text) expression { return literal{value.OfText(t)} }
 
 // parameterName is the start of a word that PowerShell takes for a parameter. A dot or a colon ends it.
-var parameterName = memo.Regexp("^-[A-Za-z_?][^\\s;(){}|&,.:\\['\"`]*")
+var parameterName = regex.Lazy("^-[A-Za-z_?][^\\s;(){}|&,.:\\['\"`]*")
 
 // argument reads one word of a command, which may give a program two arguments.
 func (p *parser) argument() []expression {
@@ -131,7 +131,7 @@ func (p *parser) quoted() expression {
 	return parts
 }
 
-var variableForm = memo.Regexp(`^\$(?:\{(?:(\w+):)?([^}$]+)\}|(?:(\w+):)?([\w` + value.Hole + `]+|\?))`)
+var variableForm = regex.Lazy(`^\$(?:\{(?:(\w+):)?([^}$]+)\}|(?:(\w+):)?([\w` + value.Hole + `]+|\?))`)
 
 func (p *parser) variable() (variable, bool) {
 	start := p.at
@@ -154,9 +154,9 @@ func (p *parser) group() expression {
 
 // operators holds the binary operators, from the loosest.
 var operators = []func() *regexp.Regexp{
-	memo.Regexp(`^(?i:-and|-or)\b`),
-	memo.Regexp(`^(?i:-[ci]?(?:eq|ne|gt|ge|lt|le|(?:not)?(?:like|match|contains|in)|replace|split)|-join)\b`),
-	memo.Regexp(`^\+`),
+	regex.Lazy(`^(?i:-and|-or)\b`),
+	regex.Lazy(`^(?i:-[ci]?(?:eq|ne|gt|ge|lt|le|(?:not)?(?:like|match|contains|in)|replace|split)|-join)\b`),
+	regex.Lazy(`^\+`),
 }
 
 func (p *parser) expression(level int) expression {
@@ -179,9 +179,9 @@ func (p *parser) expression(level int) expression {
 }
 
 var (
-	comma    = memo.Regexp(`^[ \t]*,`)
-	negating = memo.Regexp(`^(?i:!|-not\b)[ \t]*`)
-	number   = memo.Regexp(`^\d+(?:\.\d+)?\b`)
+	comma    = regex.Lazy(`^[ \t]*,`)
+	negating = regex.Lazy(`^(?i:!|-not\b)[ \t]*`)
+	number   = regex.Lazy(`^\d+(?:\.\d+)?\b`)
 )
 
 func (p *parser) array() expression {

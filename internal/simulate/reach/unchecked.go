@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
@@ -46,7 +46,7 @@ func uncheckedPart(line string, shell goingOn) string {
 }
 
 // capturing matches a line that is one assignment of a command's output.
-var capturing = memo.Regexp(`^\s*@?\w+="?\$\$?\(.*\)"?\s*$`)
+var capturing = regex.Lazy(`^\s*@?\w+="?\$\$?\(.*\)"?\s*$`)
 
 func actsOnAnswer(command string) bool {
 	fields := strings.Fields(command)

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -52,7 +52,7 @@ func unknownWords(like value.Text) value.Text {
 	return value.UnknownText(like).Marked(func(o *value.Origin) { o.Unquoted = true })
 }
 
-var sequence = memo.Regexp(`^(0|[1-9]\d{0,8})\.\.(0|[1-9]\d{0,8})$`)
+var sequence = regex.Lazy(`^(0|[1-9]\d{0,8})\.\.(0|[1-9]\d{0,8})$`)
 
 // braces adds the fields that {a,b} and {1..3} make, from an offset on. It fails at any other sequence.
 func (sh *shell) braces(list []field, f field, from int) ([]field, bool) {

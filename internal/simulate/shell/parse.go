@@ -11,6 +11,7 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
 
@@ -67,7 +68,7 @@ func maskBytes(script string) string {
 	return string(masked)
 }
 
-var dottedKey = memo.Regexp(`\[v?\d+\.[\w.]+\]|[\s(]\[[\w-]*[@/:.][\w@/:.-]*\]=`)
+var dottedKey = regex.Lazy(`\[v?\d+\.[\w.]+\]|[\s(]\[[\w-]*[@/:.][\w@/:.-]*\]=`)
 
 var keyMasker = strings.NewReplacer(".", "_", "@", "_", "/", "_", ":", "_", "-", "_")
 

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -77,7 +77,7 @@ func (sh *shell) printf(args []value.Text) world.Status {
 	return world.Succeeded
 }
 
-var directive = memo.Regexp(`^([-0]?\d{0,3}(?:\.\d{1,3})?)([sdib%])`)
+var directive = regex.Lazy(`^([-0]?\d{0,3}(?:\.\d{1,3})?)([sdib%])`)
 
 // Printf returns what printf prints.
 func Printf(m *world.Machine, args []value.Text, at *world.Site) value.Text {

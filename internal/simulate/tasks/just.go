@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/shell"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -115,9 +115,9 @@ func (j *justRun) define(scope map[string]value.Text, variables []justVariable, 
 }
 
 var (
-	justString = memo.Regexp(`^(?:'[^']*'|"[^"\\]*")$`)
-	justGetenv = memo.Regexp(`^env(?:_var|_var_or_default)?\( *["'](\w+)["'] *(?:, *(.*))?\)$`)
-	justWord   = memo.Regexp(justName)
+	justString = regex.Lazy(`^(?:'[^']*'|"[^"\\]*")$`)
+	justGetenv = regex.Lazy(`^env(?:_var|_var_or_default)?\( *["'](\w+)["'] *(?:, *(.*))?\)$`)
+	justWord   = regex.Lazy(justName)
 )
 
 // evaluate follows a string, a variable and a read of the environment. Any other expression is unknown.

@@ -3,7 +3,7 @@ package tasks
 import (
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -38,12 +38,12 @@ type recipe struct {
 const justName = `[A-Za-z_][\w-]*`
 
 var (
-	justAssignment = memo.Regexp(`^(export +)?(` + justName + `) *:= *`)
-	justSetting    = memo.Regexp(`^set +([\w-]+) *(?::= *(.*))?$`)
-	justAlias      = memo.Regexp(`^alias +(` + justName + `) *:= *(` + justName + `)`)
-	justParameter  = memo.Regexp(` +([*+]?)(\$?)(` + justName + `)(?:=('[^']*'|"[^"]*"|` + justName + `))?`)
-	justHeader     = memo.Regexp(`^@?(` + justName + `)((?:` + justParameter().String() + `)*) *:([^=#][^#]*)?(?:#.*)?$`)
-	justLabel      = memo.Regexp(`^\[(?:private|no-exit-message|(?:doc|group)[(:].*)\]$`)
+	justAssignment = regex.Lazy(`^(export +)?(` + justName + `) *:= *`)
+	justSetting    = regex.Lazy(`^set +([\w-]+) *(?::= *(.*))?$`)
+	justAlias      = regex.Lazy(`^alias +(` + justName + `) *:= *(` + justName + `)`)
+	justParameter  = regex.Lazy(` +([*+]?)(\$?)(` + justName + `)(?:=('[^']*'|"[^"]*"|` + justName + `))?`)
+	justHeader     = regex.Lazy(`^@?(` + justName + `)((?:` + justParameter().String() + `)*) *:([^=#][^#]*)?(?:#.*)?$`)
+	justLabel      = regex.Lazy(`^\[(?:private|no-exit-message|(?:doc|group)[(:].*)\]$`)
 )
 
 // parseJustfile returns nil for a file with a line that may change how any recipe runs.

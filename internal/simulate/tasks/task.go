@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/shell"
@@ -22,7 +22,7 @@ const (
 )
 
 // templateLogic finds the actions of a template that choose among pieces of text.
-var templateLogic = memo.Regexp(`\{\{(?:-|\s*(?:if|range|with|define)\b)|-\}\}`)
+var templateLogic = regex.Lazy(`\{\{(?:-|\s*(?:if|range|with|define)\b)|-\}\}`)
 
 func parseTaskfile(text value.Text) *taskfile {
 	from := text.At().File
@@ -160,8 +160,8 @@ func (t *taskRun) read(args []value.Text) (names []string) {
 }
 
 var (
-	taskVariable = memo.Regexp(`^\.(\w+)(?: *\| *default +"([^"\\]*)")?$`)
-	taskWord     = memo.Regexp(`\w+`)
+	taskVariable = regex.Lazy(`^\.(\w+)(?: *\| *default +"([^"\\]*)")?$`)
+	taskWord     = regex.Lazy(`\w+`)
 )
 
 // evaluate fills in a template. Of its actions, only a variable with or without a default is followed.

@@ -3,7 +3,7 @@ package world
 import (
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
 
@@ -28,7 +28,7 @@ func (m *Machine) Expect(kind, dir string, name value.Text, at *Site) File {
 	return f
 }
 
-var assignedName = memo.Regexp(`["'\x60](\w+)=|exportVariable\(\s*["'\x60](\w+)`)
+var assignedName = regex.Lazy(`["'\x60](\w+)=|exportVariable\(\s*["'\x60](\w+)`)
 
 // RanCode does what code that cannot be followed may do, judged from the names in it.
 func (m *Machine) RanCode(dir string, args []value.Text, code string, at *Site) {

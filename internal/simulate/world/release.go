@@ -1,11 +1,11 @@
 package world
 
 import (
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/version"
 )
 
-var releaseName = memo.Regexp(`^v?\d{1,3}(\.\d+){0,2}$`)
+var releaseName = regex.Lazy(`^v?\d{1,3}(\.\d+){0,2}$`)
 
 // Release returns an action's own version, from its ref or the comment after a commit.
 func (u Uses) Release() string {

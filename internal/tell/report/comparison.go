@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/judge/compare"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
@@ -187,7 +187,7 @@ func checkLines(c *compare.Comparison) (lines []string) {
 	return slices.Concat(lines, firstFew("- ", others), firstFew("+ ", c.AddedChecks))
 }
 
-var longDigest = memo.Regexp(`(sha256:[0-9a-f]{7})[0-9a-f]+(\.\.\.)?`)
+var longDigest = regex.Lazy(`(sha256:[0-9a-f]{7})[0-9a-f]+(\.\.\.)?`)
 
 // firstFew makes a line of each item, and counts those past a screenful.
 func firstFew(prefix string, items []string) (lines []string) {

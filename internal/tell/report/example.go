@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 )
 
 // Example is a rule's example, taken apart.
@@ -23,7 +23,7 @@ type ExampleFile struct{ Name, Content string }
 // IsPage reports whether a host serves it.
 func (f ExampleFile) IsPage() bool { return strings.HasPrefix(f.Name, "https://") }
 
-var exampleMarker = memo.Regexp(`(?m)^-- (.+) --$`)
+var exampleMarker = regex.Lazy(`(?m)^-- (.+) --$`)
 
 // ParseExample reads the Wrong or the Right of a rule.
 func ParseExample(text string) Example {

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/judge/result"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 	"github.com/matrixvet/matrixvet/internal/plan"
@@ -81,7 +81,7 @@ func grouped(gaps []gap, keyOf func(gap) string) (groups [][]gap) {
 	return groups
 }
 
-var commitRef = memo.Regexp(`(@[0-9a-f]{7})[0-9a-f]{33}\b`)
+var commitRef = regex.Lazy(`(@[0-9a-f]{7})[0-9a-f]{33}\b`)
 
 // explainGaps says each reason once, and under it each thing once, with its places.
 func explainGaps(w io.Writer, gaps []gap) {

@@ -1,16 +1,16 @@
 package report
 
 import (
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/judge/rule"
 )
 
 const homePage = "https://github.com/matrixvet/matrixvet"
 
 var (
-	releaseName = memo.Regexp(`^v\d+\.\d+\.\d+$`)
-	pageLink    = memo.Regexp(`\]\(([a-z-]+\.md)\b`)
-	ruleLink    = memo.Regexp(`\]\((#[a-z-]+)\)`)
+	releaseName = regex.Lazy(`^v\d+\.\d+\.\d+$`)
+	pageLink    = regex.Lazy(`\]\(([a-z-]+\.md)\b`)
+	ruleLink    = regex.Lazy(`\]\((#[a-z-]+)\)`)
 )
 
 // manual returns the address of the docs, as they were at this release if it is one.

@@ -5,7 +5,7 @@ import (
 	"html"
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/tell/safe"
 )
 
@@ -83,7 +83,7 @@ func cell(text string) string {
 }
 
 // codeSpan matches what cell makes of a text between backticks.
-var codeSpan = memo.Regexp(`&#96;(.+?)&#96;`)
+var codeSpan = regex.Lazy(`&#96;(.+?)&#96;`)
 
 // sentence is cell for a message, which marks code with backticks.
 func sentence(text string) string { return codeSpan().ReplaceAllString(cell(text), "<code>$1</code>") }

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/matrixvet/matrixvet/internal/base/limit"
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
 
@@ -60,7 +60,7 @@ func isLetter(c byte) bool { return c == '_' || 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-var jsonEscape = memo.Regexp(`^(?:(?:\\u[0-9a-fA-F]{4})+|\\[^u])`)
+var jsonEscape = regex.Lazy(`^(?:(?:\\u[0-9a-fA-F]{4})+|\\[^u])`)
 
 // characters reads a string up to its closing quote, or up to a "\(".
 func (s *scanner) characters() value.Text {
@@ -81,7 +81,7 @@ func (s *scanner) characters() value.Text {
 }
 
 // plainNumber is the form of number that every release of each program reads alike.
-var plainNumber = memo.Regexp(`^(?:-?[1-9]\d{0,14}(?:\.\d{1,15})?|0(?:\.\d{1,4})?|-?0\.0{0,3}[1-9]\d{0,11})$`)
+var plainNumber = regex.Lazy(`^(?:-?[1-9]\d{0,14}(?:\.\d{1,15})?|0(?:\.\d{1,4})?|-?0\.0{0,3}[1-9]\d{0,11})$`)
 
 // ReadJSON reads a stream of values. An unknown is presumed to be characters where
 // it stands in a string, and one value where it stands in a collection.

@@ -3,18 +3,18 @@ package query
 import (
 	"strings"
 
-	"github.com/matrixvet/matrixvet/internal/base/memo"
+	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 )
 
 // oddlyTyped finds what one reader of YAML takes for a number or a date, and another may not.
-var oddlyTyped = memo.Regexp(`^[-+]?(?:\.?\d[\d_:]*(?:\.[\d_]*)?(?:[eE][-+]?\d+)?$|` +
+var oddlyTyped = regex.Lazy(`^[-+]?(?:\.?\d[\d_:]*(?:\.[\d_]*)?(?:[eE][-+]?\d+)?$|` +
 	`0[xXoObB][\da-fA-F_]+$|\.(?i:inf|nan)$)|^\d{4}-\d\d?-\d\d?(?:$|[Tt ])`)
 
 // ReadYAML reads a known text that holds one document.
 func (s *Session) ReadYAML(text value.Text) *Data {
-	if !text.Known() || !s.spend(64+text.Len()) || laterDocument().MatchString(text.String()) {
+	if !text.Known() || !s.spend(64+text.Len()) || laterDocument(text.String()) {
 		return s.lose()
 	}
 	file := source.NewFile("", "", text.String())
@@ -28,7 +28,7 @@ func (s *Session) ReadYAML(text value.Text) *Data {
 	return yamlNode(parsed.Root, text)
 }
 
-var laterDocument = memo.Regexp(`(?ms)^[^#\s].*\n---`)
+var laterDocument = regex.Rare(`(?ms)^[^#\s].*\n---`)
 
 func yamlNode(n *source.Node, document value.Text) *Data {
 	if n.IsScalar() {
