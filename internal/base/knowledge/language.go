@@ -93,7 +93,13 @@ type Setup struct {
 // Languages lists every language, in the order of their IDs.
 var Languages []*Language
 
-var byProgram = map[string]*Language{}
+var (
+	byProgram = map[string]*Language{}
+	// byName has each of the Words with each of the versionWords.
+	byName = map[string]*Language{}
+	// byCommand lists the languages that have a test or a chore which starts with a program.
+	byCommand = map[string][]*Language{}
+)
 
 // register lets a language's file be the only one that names it.
 func register(l Language) *Language {
@@ -103,6 +109,17 @@ func register(l Language) *Language {
 	Languages = slices.Insert(Languages, at, &l)
 	for _, program := range l.Programs {
 		byProgram[program] = &l
+	}
+	for _, word := range l.Words {
+		for _, ending := range versionWords {
+			byName[word+ending] = &l
+		}
+	}
+	for _, command := range slices.Concat(l.Tests, l.Chores) {
+		program, _, _ := strings.Cut(command, " ")
+		if !slices.Contains(byCommand[program], &l) {
+			byCommand[program] = append(byCommand[program], &l)
+		}
 	}
 	return &l
 }
@@ -131,15 +148,7 @@ func Title(id string) string {
 var versionWords = []string{"", "version", "versions", "ver", "toolchain", "channel"}
 
 // Named returns the language whose version a name such as python_version or nodeVersion stands for, or nil.
-func Named(name string) *Language {
-	joined := strings.Join(Words(name), "")
-	return find(func(l *Language) bool {
-		return slices.ContainsFunc(l.Words, func(word string) bool {
-			rest, found := strings.CutPrefix(joined, word)
-			return found && slices.Contains(versionWords, rest)
-		})
-	})
-}
+func Named(name string) *Language { return byName[strings.Join(Words(name), "")] }
 
 // OfProgram returns the language that a program runs under, or nil.
 func OfProgram(program string) *Language {
@@ -190,6 +199,21 @@ func (l *Language) IsTest(command ...string) bool { return startsWithAny(command
 
 // IsChore reports whether they make one of its Chores.
 func (l *Language) IsChore(command ...string) bool { return startsWithAny(command, l.Chores) }
+
+// TestedBy returns the language of which a program and its operands make one of the Tests, or nil.
+func TestedBy(command []string) *Language {
+	for _, l := range byCommand[command[0]] {
+		if l.IsTest(command...) {
+			return l
+		}
+	}
+	return nil
+}
+
+// IsChore reports whether a program and its operands make one of the Chores of any language.
+func IsChore(command []string) bool {
+	return len(command) > 0 && slices.ContainsFunc(byCommand[command[0]], func(l *Language) bool { return l.IsChore(command...) })
+}
 
 func startsWithAny(command, starts []string) bool {
 	return slices.ContainsFunc(starts, func(start string) bool { return startsWith(command, start) })

@@ -19,5 +19,5 @@ func IsPreparation(words []string) bool {
 	if len(words) > 2 && words[1] == "-m" {
 		words = words[2:]
 	}
-	return startsWithAny(words, preparations) || slices.ContainsFunc(Languages, func(l *Language) bool { return l.IsChore(words...) })
+	return startsWithAny(words, preparations) || IsChore(words)
 }

@@ -52,3 +52,12 @@ func HasWord(name string, words ...string) bool {
 	}
 	return false
 }
+
+// WithoutVersion returns a program's name less the digits and dots at its end, as python is for python3.12.
+func WithoutVersion(program string) string {
+	end := len(program)
+	for end > 0 && (program[end-1] == '.' || '0' <= program[end-1] && program[end-1] <= '9') {
+		end--
+	}
+	return program[:end]
+}

@@ -24,9 +24,14 @@ func clusterCommand(c *world.Command) *world.Command {
 	for i := range min(len(c.Args), 8) {
 		name, _, _ := strings.Cut(c.Arg(i)[strings.LastIndexByte(c.Arg(i), '/')+1:], "@")
 		for _, tool := range clusterTools {
-			mayBe := knowledge.HasWord(name, tool.name) || strings.Contains(name, value.Hole)
+			isVerb := func(verb string) bool {
+				first, second, _ := strings.Cut(verb, " ")
+				return first == c.Arg(i+1) && second == c.Arg(i+2)
+			}
+			mayBe := slices.ContainsFunc(tool.verbs, isVerb) &&
+				(knowledge.HasWord(name, tool.name) || strings.Contains(name, value.Hole))
 			runByGo := name == tool.name && c.Name() == "go" && i > 1 && c.Arg(1) != "install" && c.Arg(1) != "get"
-			if runByGo || mayBe && slices.Contains(tool.verbs, c.Arg(i+1)+" "+c.Arg(i+2)) {
+			if runByGo || mayBe {
 				return c.With(append([]value.Text{value.Plain(value.Hole + "/" + tool.name)}, c.Args[i+1:]...))
 			}
 		}

@@ -22,9 +22,10 @@ func (o *Observer) unreadableProgram(c *world.Command) {
 		name = "a program"
 	}
 	builds := namesBuild(name)
+	compiles := slices.Contains(knowledge.Compilers, name)
 	for _, arg := range c.Args[:min(len(c.Args), 12)] {
 		flat := arg.String()
-		if !slices.Contains(knowledge.Compilers, name) && mayBuildImage(flat) {
+		if !compiles && mayBuildImage(flat) {
 			o.MayBuild = c.At
 		}
 		builds = builds || flat == "build" || strings.Contains(flat, "node-image") && flat[0] != '-'

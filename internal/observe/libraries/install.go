@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/limit"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -52,9 +53,9 @@ var (
 
 // wordsOf returns a command's first words, without the python -m before a module or a version after pip.
 func wordsOf(c *world.Command) (program string, args []value.Text) {
-	program, args = strings.TrimRight(strings.TrimSuffix(c.Name(), ".exe"), "0123456789."), c.Args[1:]
-	isModule := len(args) > 1 && world.Names("-m -Im -um").Has(c.Arg(1))
-	if isModule && world.Names("python py pypy").Has(program) {
+	program, args = knowledge.WithoutVersion(strings.TrimSuffix(c.Name(), ".exe")), c.Args[1:]
+	isPython := program == "python" || program == "py" || program == "pypy"
+	if isPython && len(args) > 1 && world.Names("-m -Im -um").Has(c.Arg(1)) {
 		return c.Arg(2), args[2:]
 	}
 	return program, args
@@ -84,8 +85,22 @@ var (
 	launchForms = []form{{"uvx", "", isolated}, {"uv", "tool run", isolated}, {"uv pipx poetry pdm pipenv", "run", isolated}}
 )
 
+// installers holds each program of the forms, so that other commands are soon passed over.
+var installers = func() map[string]bool {
+	programs := map[string]bool{}
+	for _, f := range slices.Concat(installForms, launchForms) {
+		for program := range strings.FieldsSeq(string(f.programs)) {
+			programs[program] = true
+		}
+	}
+	return programs
+}()
+
 func match(c *world.Command, forms []form) (installer, []value.Text, bool) {
 	program, args := wordsOf(c)
+	if !installers[program] {
+		return 0, nil, false
+	}
 	for _, f := range forms {
 		if !f.programs.Has(program) {
 			continue
@@ -99,8 +114,10 @@ func match(c *world.Command, forms []form) (installer, []value.Text, bool) {
 
 // Launched returns the command that one such as `uv run` or `uvx` starts, or nil.
 func Launched(c *world.Command) []value.Text {
-	_, args, _ := match(c, launchForms)
-	return runSyntax.Parse(args).Operands
+	if _, args, launches := match(c, launchForms); launches {
+		return runSyntax.Parse(args).Operands
+	}
+	return nil
 }
 
 // OnlyInstalls reports whether a command is one such as `pip install`.

@@ -94,7 +94,7 @@ func (o *Observer) command(c *world.Command) {
 	case slices.ContainsFunc(install.Requirements, func(r Requirement) bool { return hasKey(r.Range) }):
 		// The value has another way to the tests.
 		o.wanted = nil
-	case !OnlyInstalls(c) && c.Knowledge != world.Followed:
+	case len(o.wanted) > 0 && !OnlyInstalls(c) && c.Knowledge != world.Followed:
 		o.ran(work.IsTest(c).Tests)
 	}
 }

@@ -84,14 +84,14 @@ func IsTestLine(words []string) Verdict {
 	if knowledge.SkipsTests(words) {
 		return Verdict{Tests: value.No}
 	}
-	command := []string{words[0]}
+	command := append(make([]string, 0, len(words)), words[0])
 	for _, word := range words[1:] {
 		// Build tools take clean before the task that matters.
-		if word != "" && word != "clean" && !strings.ContainsAny(word[:1], "-+") && !strings.Contains(word, "=") {
+		if word != "" && word != "clean" && word[0] != '-' && word[0] != '+' && !strings.Contains(word, "=") {
 			command = append(command, word)
 		}
 	}
-	if programName(words[0]) == "node" && slices.Contains(words, "--test") {
+	if slices.Contains(words, "--test") && programName(words[0]) == "node" {
 		return Verdict{value.Yes, knowledge.Node.ID}
 	}
 	if len(words) == 2 && len(command) == 1 && knowledge.IsChoreVerb(words[1]) {
@@ -109,13 +109,13 @@ func judge(command []string) Verdict {
 	if language := knowledge.OfProgram(program); language != nil {
 		tool = language.ID
 	}
-	if language := testedBy(command); language != nil {
+	if language := knowledge.TestedBy(command); language != nil {
 		return Verdict{value.Yes, language.ID}
 	}
 	if _, launches := knowledge.Launched(command); launches || runsOperand(program) {
 		return judgeLaunched(command, tool)
 	}
-	isChore := slices.ContainsFunc(knowledge.Languages, func(l *knowledge.Language) bool { return l.IsChore(command...) })
+	isChore := knowledge.IsChore(command)
 	if task, runs := knowledge.ScriptRun(command); runs && !isChore && !knowledge.IsChoreVerb(operands[0]) {
 		return Verdict{judgeTasks(task[:1], value.Maybe), tool}
 	}
@@ -136,15 +136,6 @@ func judge(command []string) Verdict {
 	return Verdict{value.Maybe, tool}
 }
 
-func testedBy(command []string) *knowledge.Language {
-	for _, language := range knowledge.Languages {
-		if language.IsTest(command...) {
-			return language
-		}
-	}
-	return nil
-}
-
 // isTestTask picks the task among the operands of a command such as `mvn clean test` or `gradle :core:unitTest`.
 func isTestTask(operand string) bool {
 	return !strings.ContainsAny(operand, "/.") && knowledge.NamesTest(operand)
@@ -156,7 +147,7 @@ func programName(written string) string {
 	for _, extension := range []string{".exe", ".bat", ".cmd"} {
 		name = strings.TrimSuffix(name, extension)
 	}
-	if bare := strings.TrimRight(name, "0123456789."); knowledge.OfProgram(bare) != nil {
+	if bare := knowledge.WithoutVersion(name); knowledge.OfProgram(bare) != nil {
 		return bare
 	}
 	return name
@@ -185,7 +176,7 @@ func judgeLaunched(command []string, tool string) Verdict {
 	}
 	verdict := judge(rest)
 	for i := 1; launches && verdict.Tests == value.Maybe && i < len(rest); i++ {
-		if language := testedBy(rest[i:]); language != nil {
+		if language := knowledge.TestedBy(rest[i:]); language != nil {
 			return Verdict{value.Yes, language.ID}
 		}
 		if knowledge.IsEnvironmentRunner(rest[i]) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -50,7 +51,7 @@ func isChoreProgram(c *world.Command) bool {
 		return c.Stat(c.Path("pnpm-workspace.yaml")).Lacking() && (manifest.Lacking() || manifest.Content().Known() && !installHook(manifest.Content().String()))
 	case program == "uv" && verb == "pip":
 		return c.Arg(2) == "install"
-	case strings.TrimRight(program, "0123456789.") == "python" && verb == "-m":
+	case knowledge.WithoutVersion(program) == "python" && verb == "-m":
 		return world.Names("pip pip3").Has(c.Arg(2)) && c.Arg(3) == "install"
 	case program == "go" && verb == "mod":
 		return c.Arg(2) == "download"

@@ -14,7 +14,7 @@ import (
 // expectProgram looks for the file that an interpreter is told to run.
 func (o *Observer) expectProgram(c *world.Command) {
 	language := knowledge.OfProgram(c.Name())
-	isInterpreter := language != nil && strings.TrimRight(c.Name(), "0123456789.") == language.ID
+	isInterpreter := language != nil && knowledge.WithoutVersion(c.Name()) == language.ID
 	if isInterpreter && slices.Contains(language.Extensions, path.Ext(c.Arg(1))) && !strings.HasPrefix(c.Arg(1), "-") {
 		o.expectFile(&c.Site, "script", c.Dir, c.Args[1])
 	}

@@ -11,16 +11,12 @@ import (
 
 // Find picks what a command runs: a file that is in sight, or else the model of its name.
 func (t *Table) Find(m *world.Machine, c *world.Command) (world.Program, world.Knowledge) {
-	name := c.Path(c.Arg(0))
-	if c.OnPath() {
-		name = onPath(m, c)
+	name, model := fileOf(m, c), t.Programs[c.Name()]
+	if name == "" {
+		return t.findByName(m, c, model)
 	}
-	code, file := value.UnknownText(), world.File{}
-	if name != "" {
-		code, file = m.Read(name, &c.Site)
-	}
+	code, file := m.Read(name, &c.Site)
 	interpreter, options := shebang(name, code)
-	model := t.Programs[c.Name()]
 	switch readable := code.TrimSpace().Empty() != value.Maybe; {
 	case readable && interpreter != "":
 		return func(m *world.Machine, c *world.Command) world.Status {
@@ -30,19 +26,28 @@ func (t *Table) Find(m *world.Machine, c *world.Command) (world.Program, world.K
 		return func(m *world.Machine, c *world.Command) world.Status { return runCode(m, c, c.Args[1:], code) }, world.Opaque
 	case model != nil:
 		return model, world.Modelled
-	case name == "":
-		if scripts := t.tasks.Find(m, c); scripts != nil {
-			return scripts, world.Followed
-		}
-		return Opaque, world.Opaque
 	case file.Kind == world.Regular && !isScriptName(name):
 		return Opaque, world.Opaque
 	}
 	return func(m *world.Machine, c *world.Command) world.Status { return missingScript(m, c, c.Args[0]) }, world.Opaque
 }
 
-// onPath returns the file that the known folders of PATH give a command, or "".
-func onPath(m *world.Machine, c *world.Command) string {
+// findByName is Find for a program that is no file in sight. model is nil if it has none.
+func (t *Table) findByName(m *world.Machine, c *world.Command, model world.Program) (world.Program, world.Knowledge) {
+	if model != nil {
+		return model, world.Modelled
+	}
+	if scripts := t.tasks.Find(m, c); scripts != nil {
+		return scripts, world.Followed
+	}
+	return Opaque, world.Opaque
+}
+
+// fileOf returns the file that a command names, or that the known folders of PATH give it, or "".
+func fileOf(m *world.Machine, c *world.Command) string {
+	if !c.OnPath() {
+		return c.Path(c.Arg(0))
+	}
 	search, _ := c.Env.Get("PATH", m.Guard)
 	for dir := range strings.SplitSeq(search.String(), ":") {
 		if dir == "" || strings.Contains(dir, value.Hole) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -21,7 +22,7 @@ const (
 // and change the files that it is given, or that the code which it runs names.
 func Opaque(m *world.Machine, c *world.Command) world.Status {
 	args, code := c.Args[1:], value.Text{}
-	interprets := interpreters.Has(strings.TrimRight(c.Name(), "0123456789."))
+	interprets := interpreters.Has(knowledge.WithoutVersion(c.Name()))
 	isCodeFile := func(arg value.Text) bool { return codeFiles.Has(path.Ext(arg.String())) }
 	file := slices.IndexFunc(args[:min(4, len(args))], isCodeFile)
 	inline := slices.IndexFunc(args, func(arg value.Text) bool { return inlineOptions.Has(arg.String()) })

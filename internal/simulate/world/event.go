@@ -163,7 +163,7 @@ func (c *Command) Name() string {
 }
 
 // OnPath reports whether the program is looked for in PATH, and not named by a path.
-func (c *Command) OnPath() bool { return !strings.ContainsAny(c.Arg(0), "/"+value.Hole) }
+func (c *Command) OnPath() bool { return !strings.Contains(c.Arg(0), "/") && c.Args[0].Known() }
 
 // Arg returns an argument's flat string, or "" past the last.
 func (c *Command) Arg(i int) string {
