@@ -1,7 +1,6 @@
 package observe
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -42,39 +41,46 @@ func (f *Facts) noteGap(e *world.NotFollowed) {
 		i = len(f.Gaps)
 		f.Gaps = append(f.Gaps, Gap{What: e.What, At: e.At, Reason: e.Reason, Limit: e.Limit, Needs: e.Needs, Err: e.Err})
 	}
-	gap, variables := &f.Gaps[i], jobVariables(e)
-	for _, text := range slices.AppendSeq(slices.Clip(e.Inputs), maps.Values(variables)) {
-		for part := range text.Parts() {
-			if part.Key != "" && !slices.Contains(gap.Keys, part.Key) {
-				gap.Keys = append(gap.Keys, part.Key)
-			}
-		}
+	gap := &f.Gaps[i]
+	for _, text := range e.Inputs {
+		gap.addKeys(text)
 	}
+	e.Env.KeyedChanges(world.RunnerEnv, func(name string) {
+		if text, isOwn := jobVariable(e, name); isOwn {
+			gap.addKeys(text)
+		}
+	})
 	slices.Sort(gap.Keys)
 	if e.Action != nil && e.Reason == world.Remote {
-		gap.Given += given(e.Inputs, variables)
+		gap.Given += given(e)
 	}
 }
 
-// jobVariables returns the variables that the job has added to the runner's.
-func jobVariables(e *world.NotFollowed) map[string]value.Text {
-	variables := map[string]value.Text{}
-	e.Env.Changes(world.RunnerEnv, func(name string) {
-		if text, set := e.Getenv(name); set && !world.RunnerEnv.Has(name) && !world.IsHidden(name) {
-			variables[name] = text
+func (g *Gap) addKeys(text value.Text) {
+	for key := range text.Keys() {
+		if !slices.Contains(g.Keys, key) {
+			g.Keys = append(g.Keys, key)
 		}
-	})
-	return variables
+	}
+}
+
+// jobVariable returns a variable, and whether it is one that the job has added to the runner's.
+func jobVariable(e *world.NotFollowed, name string) (value.Text, bool) {
+	text, set := e.Getenv(name)
+	return text, set && !world.RunnerEnv.Has(name) && !world.IsHidden(name)
 }
 
 // given writes down what an action gets. The result is never empty.
-func given(inputs []value.Text, variables map[string]value.Text) string {
-	var lines []string
-	for _, input := range inputs {
-		lines = append(lines, input.String())
+func given(e *world.NotFollowed) string {
+	var inputs, variables []string
+	for _, input := range e.Inputs {
+		inputs = append(inputs, input.String())
 	}
-	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		lines = append(lines, name+"="+variables[name].String())
-	}
-	return strings.Join(lines, "\x00") + "\x00"
+	e.Env.Changes(world.RunnerEnv, func(name string) {
+		if text, isOwn := jobVariable(e, name); isOwn {
+			variables = append(variables, name+"="+text.String())
+		}
+	})
+	slices.Sort(variables)
+	return strings.Join(append(inputs, slices.Compact(variables)...), "\x00") + "\x00"
 }

@@ -127,7 +127,7 @@ func (i *interest) command(c *world.Command) {
 	if !i.hasValues {
 		return
 	}
-	c.Env.Changes(i.lastEnv, func(name string) {
+	c.Env.KeyedChanges(i.lastEnv, func(name string) {
 		if text, _ := c.Getenv(name); text.Key() != "" {
 			i.handed[setting{name, text.String()}] = true
 		}

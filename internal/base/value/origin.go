@@ -1,6 +1,7 @@
 package value
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/source"
@@ -115,6 +116,17 @@ func (t Text) Key() string {
 		}
 	}
 	return ""
+}
+
+// Keys yields the matrix key of each part that has one.
+func (t Text) Keys() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := range t.parts {
+			if origin := t.parts[i].origin; origin != nil && origin.Key != "" && !yield(origin.Key) {
+				return
+			}
+		}
+	}
 }
 
 // Assumed reports whether some part holds in some runs only.

@@ -26,7 +26,7 @@ func isExplained(name string) bool {
 // relay notes the matrix values that a program gets, in its arguments or its environment.
 func (r *relays) relay(at *world.Site, texts ...value.Text) {
 	r.note("", texts...)
-	at.Env.Changes(r.seen, func(name string) {
+	at.Env.KeyedChanges(r.seen, func(name string) {
 		if text, _ := at.Getenv(name); text.Key() != "" && !isExplained(name) {
 			r.note(name, text)
 		}
@@ -36,8 +36,8 @@ func (r *relays) relay(at *world.Site, texts ...value.Text) {
 
 func (r *relays) note(variable string, texts ...value.Text) {
 	for _, text := range texts {
-		for part := range text.Parts() {
-			if key := strings.ToLower(part.Key); key != "" && !slices.Contains(r.byKey[key], variable) {
+		for written := range text.Keys() {
+			if key := strings.ToLower(written); !slices.Contains(r.byKey[key], variable) {
 				r.byKey[key] = append(r.byKey[key], variable)
 			}
 		}

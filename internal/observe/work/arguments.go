@@ -24,7 +24,8 @@ func (o *Observer) noteDroppedArguments(c *world.Command) {
 		return
 	}
 	text := c.Stat(c.Path(c.Arg(script))).Content()
-	if !text.Known() || readsArguments().MatchString(text.String()) {
+	reads := func() bool { return readsArguments().MatchString(text.String()) }
+	if !text.Known() || o.library.readsArguments.Get(text.String(), reads) {
 		return
 	}
 	for _, arg := range given {

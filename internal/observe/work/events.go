@@ -131,15 +131,15 @@ func (o *Observer) variables(at *world.Site, receiver string) {
 	if at.Env == o.env {
 		return
 	}
-	changed := map[string]bool{}
+	clear(o.changed)
 	// The sum does not depend on the order of the names.
 	var sum digest
 	at.Env.Changes(o.env, func(name string) {
 		variable := at.Env.Variable(name)
-		if changed[name] || variable == o.env.Variable(name) {
+		if o.changed[name] || variable == o.env.Variable(name) {
 			return
 		}
-		changed[name] = true
+		o.changed[name] = true
 		text, _ := at.Getenv(name)
 		where := Stop{At: at.At, Receiver: receiver, Slot: name, Variable: true, Flow: Label}
 		if !knowledge.IsLabelVariable(name) {
@@ -157,7 +157,7 @@ func (o *Observer) variables(at *world.Site, receiver string) {
 }
 
 func (o *Observer) builtin(b *world.Builtin) {
-	if left, is := leftoverOf(b); is && len(o.unused)+len(o.leftovers) < maxLosses {
+	if left, is := o.library.leftoverOf(b); is && len(o.unused)+len(o.leftovers) < maxLosses {
 		o.trace(left.value, false)
 		o.unused = append(o.unused, left)
 		return

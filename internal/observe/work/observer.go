@@ -16,6 +16,9 @@ type Library struct {
 	listings memo.Table[listingKey, *Listing]
 	// mentions holds the words of each tree's workflows.
 	mentions memo.Table[world.Tree, map[string]bool]
+	// readsArguments is keyed by a script's text, and mentioned by a step's script and a variable.
+	readsArguments memo.Table[string, bool]
+	mentioned      memo.Table[scriptVariable, bool]
 }
 
 // Observer reads one job's events.
@@ -31,6 +34,7 @@ type Observer struct {
 	inputs map[*world.Step]value.Value
 	// env is the environment of the latest work. Only its changes are new.
 	env     world.Env
+	changed map[string]bool
 	seen    map[stopKey]bool
 	objects map[objectUse]bool
 	// untraced holds what the running step's script reads, until an event shows where that goes.
@@ -61,7 +65,7 @@ type scriptRead struct {
 // Observer returns an observer for one job.
 func (l *Library) Observer() *Observer {
 	return &Observer{
-		library: l, facts: Facts{Tests: value.No}, env: world.RunnerEnv,
+		library: l, facts: Facts{Tests: value.No}, env: world.RunnerEnv, changed: map[string]bool{},
 		values: map[string]string{}, inputs: map[*world.Step]value.Value{},
 		seen: map[stopKey]bool{}, traced: map[string]bool{}, objects: map[objectUse]bool{},
 	}
@@ -141,13 +145,10 @@ func (o *Observer) arrive(text value.Text, where Stop) {
 
 // trace notes that an event shows where the matrix values in a text go. used means that they are more than shown.
 func (o *Observer) trace(text value.Text, used bool) {
-	for part := range text.Parts() {
-		if part.Key == "" {
-			continue
-		}
-		o.traced[part.Key] = true
+	for key := range text.Keys() {
+		o.traced[key] = true
 		if used {
-			o.use(part.Key)
+			o.use(key)
 		}
 	}
 }

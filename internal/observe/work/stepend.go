@@ -24,7 +24,7 @@ type leftover struct {
 }
 
 // leftoverOf picks a cd or an assignment of which the rest of its step's text makes no use.
-func leftoverOf(b *world.Builtin) (left leftover, is bool) {
+func (l *Library) leftoverOf(b *world.Builtin) (left leftover, is bool) {
 	script := b.Step.Run
 	if !world.Names("= cd pushd").Has(b.Name) || script == nil || !script.Inner().Contains(b.At) {
 		return left, false
@@ -35,7 +35,13 @@ func leftoverOf(b *world.Builtin) (left leftover, is bool) {
 		return left, lastStatement().MatchString(rest.Text())
 	}
 	left.variable, left.exported = b.Operands[0].String(), strings.HasPrefix(rest.Text(), "export ")
-	return left, !isMentioned(left.variable, script.Text)
+	mentions := func() bool { return isMentioned(left.variable, script.Text) }
+	return left, !l.mentioned.Get(scriptVariable{script, left.variable}, mentions)
+}
+
+type scriptVariable struct {
+	script *source.Node
+	name   string
 }
 
 var (

@@ -99,7 +99,7 @@ const enoughSteering = 32
 
 // noteSteering keeps the matrix values that may have decided what a command builds.
 func (o *Observer) noteSteering(c *world.Command) {
-	if world.Names("echo printf gh").Has(c.Name()) {
+	if len(o.steered) >= enoughSteering || world.Names("echo printf gh").Has(c.Name()) {
 		return
 	}
 	note := func(text value.Text) {
@@ -111,7 +111,7 @@ func (o *Observer) noteSteering(c *world.Command) {
 		note(arg)
 	}
 	for _, name := range []string{"GOOS", "GOARCH", "GOARM", "CARGO_BUILD_TARGET"} {
-		if v := c.Env.Variable(name); v != nil {
+		if v := c.Env.Keyed(name); v != nil {
 			note(v.Text)
 		}
 	}

@@ -96,9 +96,12 @@ func (o *Observer) shardWords(words []value.Text, at *world.Site) {
 
 // mayGiveAShard spares nearly all commands the parsing of their options.
 func mayGiveAShard(word value.Text) bool {
+	if !strings.HasPrefix(word.String(), "--") {
+		return false
+	}
 	name, _, _ := strings.Cut(word.String(), "=")
 	isIndex := func(pair shardPair) bool { return pair.index == name }
-	return strings.HasPrefix(name, "--") && (fractionOptions.Has(name) || slices.ContainsFunc(shardOptions, isIndex))
+	return fractionOptions.Has(name) || slices.ContainsFunc(shardOptions, isIndex)
 }
 
 func (o *Observer) shard(s Shard, at *world.Site) {

@@ -49,6 +49,8 @@ func EitherVariable(base *value.Guard, guards []*value.Guard, of func(way int) *
 // Env is an immutable environment. Environments that are == have the same content.
 type Env struct {
 	table Table[Variable]
+	// keyed holds those of table that depend on a matrix value. They are few, and seldom change.
+	keyed Table[Variable]
 	// Open means that a variable of any other name may be set.
 	Open bool
 }
@@ -62,6 +64,9 @@ func (e Env) Variable(name string) *Variable {
 	}
 	return anyVariable
 }
+
+// Keyed returns a variable if it depends on a matrix value, and else nil.
+func (e Env) Keyed(name string) *Variable { return e.keyed.Get(name) }
 
 // Get returns a variable's value under a guard, and whether it is set there.
 func (e Env) Get(name string, g *value.Guard) (value.Text, value.Truth) {
@@ -80,6 +85,11 @@ func (e Env) Set(name string, text value.Text) Env { return e.With(name, &Variab
 // With returns the environment with a variable replaced.
 func (e Env) With(name string, v *Variable) Env {
 	e.table = e.table.With(name, v)
+	if v != nil && v.Text.Key() != "" {
+		e.keyed = e.keyed.With(name, v)
+	} else if e.keyed.Get(name) != nil {
+		e.keyed = e.keyed.With(name, nil)
+	}
 	return e
 }
 
@@ -97,10 +107,16 @@ func (e Env) All() iter.Seq2[string, value.Text] {
 // Changes calls visit with at least each name that has another value in earlier.
 func (e Env) Changes(earlier Env, visit func(name string)) { e.table.Differences(earlier.table, visit) }
 
+// KeyedChanges is Changes for the variables that depend on a matrix value, or did.
+func (e Env) KeyedChanges(earlier Env, visit func(name string)) {
+	e.keyed.Differences(earlier.keyed, visit)
+}
+
 // MadeUnknown returns the environment after something that may have set any variable,
 // but for the runner's own and those that spare picks.
 func (e Env) MadeUnknown(spare func(value.Text) bool) Env {
-	unknown := Env{e.table, true}
+	unknown := e
+	unknown.Open = true
 	for name, v := range e.table.All() {
 		if !RunnerEnv.Has(name) && !IsHidden(name) && (spare == nil || !spare(v.Text)) {
 			unknown = unknown.With(name, &Variable{value.UnknownText(v.Text), value.UnknownText()})
