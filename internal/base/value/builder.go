@@ -26,7 +26,7 @@ var overflow = single(Hole, source.Span{}, &Origin{Overflow: true})
 // Add appends texts.
 func (b *Builder) Add(texts ...Text) {
 	for _, t := range texts {
-		if t.flat == "" && len(t.parts) == 0 {
+		if t.flat == "" && t.size() == 0 {
 			continue
 		}
 		b.count++
@@ -46,33 +46,33 @@ func (b *Builder) Add(texts ...Text) {
 func (b *Builder) AddString(s string) { b.Add(Plain(s)) }
 
 func (b *Builder) append(t Text) {
-	if b.full || b.flat.Len()+len(t.flat)+partSize*(len(b.parts)+len(t.parts)) > limit.Growth.Max {
+	if b.full || b.flat.Len()+len(t.flat)+partSize*(len(b.parts)+t.size()) > limit.Growth.Max {
 		b.full = true
 		return
 	}
 	offset := int32(b.flat.Len())
 	b.flat.WriteString(t.flat)
-	if b.parts == nil && len(t.parts) == 0 {
+	if b.parts == nil && t.size() == 0 {
 		return
 	}
 	if b.parts == nil {
-		b.parts = make([]part, 0, min(limit.Growth.Max/partSize, max(b.pieces, len(t.parts)+2)))
+		b.parts = make([]part, 0, min(limit.Growth.Max/partSize, max(b.pieces, t.size()+2)))
 		if offset > 0 {
-			b.addPart(part{end: offset})
+			b.addPart(part{stretch: stretch{0, offset}})
 		}
 	}
-	for i := range t.parts {
+	for i := range t.parts() {
 		p := t.part(i)
 		p.start, p.end = p.start+offset, p.end+offset
 		b.addPart(p)
 	}
-	if len(t.parts) == 0 {
-		b.addPart(part{start: offset, end: int32(b.flat.Len())})
+	if t.size() == 0 {
+		b.addPart(part{stretch: stretch{offset, int32(b.flat.Len())}})
 	}
 }
 
 func (b *Builder) addPart(p part) {
-	if n := len(b.parts) - 1; n >= 0 && b.parts[n].origin == p.origin && b.parts[n].at.File == nil && p.at.File == nil {
+	if n := len(b.parts) - 1; n >= 0 && b.parts[n].origin == p.origin && b.parts[n].file == nil && p.file == nil {
 		b.parts[n].end = p.end
 	} else {
 		b.parts = append(b.parts, p)
@@ -90,12 +90,12 @@ func (b *Builder) Text() Text {
 	case b.count < 2:
 		return b.first
 	}
-	return Text{flat: b.flat.String(), parts: b.parts}
+	return textOf(b.flat.String(), b.parts, 0)
 }
 
 func (b *Builder) expect(texts []Text, gap int) {
 	for _, t := range texts {
-		b.bytes, b.pieces = b.bytes+len(t.flat)+gap, b.pieces+max(len(t.parts), min(1, len(t.flat)))+min(1, gap)
+		b.bytes, b.pieces = b.bytes+len(t.flat)+gap, b.pieces+max(t.size(), min(1, len(t.flat)))+min(1, gap)
 	}
 }
 
@@ -121,4 +121,4 @@ func Join(texts []Text, separator string) Text {
 }
 
 // Cost measures the work of copying the text, for the tracing budget.
-func (t Text) Cost() int { return len(t.flat)/64 + len(t.parts)/4 }
+func (t Text) Cost() int { return len(t.flat)/64 + t.size()/4 }

@@ -43,7 +43,7 @@ func Either(base *Guard, alternatives []Alternative) Text {
 	for i := range alternatives {
 		text := &alternatives[i].Text
 		useful = useful || text.flat != Hole
-		for _, p := range text.parts {
+		for _, p := range text.parts() {
 			if p.origin == nil {
 				continue
 			}
@@ -170,17 +170,17 @@ func (t Text) Under(g *Guard) Text {
 }
 
 func (t Text) replaceChoices(with func(hole Text, o *Origin) Text) Text {
-	b := Builder{bytes: len(t.flat), pieces: len(t.parts)}
-	for i := range t.parts {
+	b := Builder{bytes: len(t.flat), pieces: t.size()}
+	for i := range t.parts() {
 		p := t.part(i)
-		piece := Text{t.flat[p.start:p.end], t.parts[i : i+1], t.base + int(p.start)}
+		piece := textOf(t.flat[p.start:p.end], t.parts()[i:i+1], t.base+p.start)
 		if p.origin == nil || p.origin.Choice == nil {
 			b.Add(piece)
 			continue
 		}
 		// Neighbouring uses of one choice share a part.
 		for range piece.flat {
-			b.Add(with(single(Hole, p.at, p.origin), p.origin))
+			b.Add(with(single(Hole, p.at(), p.origin), p.origin))
 		}
 	}
 	return b.Text()
@@ -195,7 +195,7 @@ func Ways(g *Guard, texts ...Text) (ways []*Guard) {
 		if t.Known() {
 			continue
 		}
-		for i := range t.parts {
+		for i := range t.parts() {
 			p := t.part(i)
 			if p.origin == nil || p.origin.Choice == nil || p.start == p.end || !p.origin.Choice.explains(g) {
 				continue
@@ -245,7 +245,7 @@ func (t Text) Each(g *Guard, change func(Text, *Guard) Text) Text {
 	if t.Known() {
 		return change(t, g)
 	}
-	for i := range t.parts {
+	for i := range t.parts() {
 		p := t.part(i)
 		if p.origin == nil || p.origin.Choice == nil || p.start == p.end {
 			continue

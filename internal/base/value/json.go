@@ -53,7 +53,7 @@ func (d jsonDecoder) value(depth int) (Value, error) {
 		return OfText(inner), nil
 	case json.Number:
 		v := OfNumber(number.FromString(token.String())).WrittenAt(written.At())
-		v.Text.parts[0].origin = bareNumber
+		v.Text.parts()[0].origin = bareNumber
 		return v, nil
 	case bool:
 		return OfBool(token).WrittenAt(written.At()), nil

@@ -54,10 +54,10 @@ func (t Text) Marked(change func(*Origin)) Text {
 }
 
 func (t Text) marked(picks func(*Origin) bool, change func(*Origin)) Text {
-	if len(t.parts) == 0 {
+	if t.size() == 0 {
 		t = single(t.flat, source.Span{}, nil)
 	}
-	parts := make([]part, len(t.parts))
+	parts := make([]part, t.size())
 	for i := range parts {
 		parts[i] = t.part(i)
 		if !picks(parts[i].origin) {
@@ -70,7 +70,7 @@ func (t Text) marked(picks func(*Origin) bool, change func(*Origin)) Text {
 		change(origin)
 		parts[i].origin = origin
 	}
-	return Text{flat: t.flat, parts: parts}
+	return textOf(t.flat, parts, 0)
 }
 
 // same compares two origins, whichever way each came.
@@ -100,7 +100,7 @@ func (t Text) Through(kind, name string, at source.Span) Text {
 
 // Has reports whether the origin of some part passes the test.
 func (t Text) Has(test func(*Origin) bool) bool {
-	for _, p := range t.parts {
+	for _, p := range t.parts() {
 		if p.origin != nil && test(p.origin) {
 			return true
 		}
@@ -110,7 +110,7 @@ func (t Text) Has(test func(*Origin) bool) bool {
 
 // Key returns the first matrix key that the text depends on, or "".
 func (t Text) Key() string {
-	for _, p := range t.parts {
+	for _, p := range t.parts() {
 		if p.origin != nil && p.origin.Key != "" {
 			return p.origin.Key
 		}
@@ -121,8 +121,8 @@ func (t Text) Key() string {
 // Keys yields the matrix key of each part that has one.
 func (t Text) Keys() iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for i := range t.parts {
-			if origin := t.parts[i].origin; origin != nil && origin.Key != "" && !yield(origin.Key) {
+		for i := range t.parts() {
+			if origin := t.parts()[i].origin; origin != nil && origin.Key != "" && !yield(origin.Key) {
 				return
 			}
 		}
@@ -163,7 +163,7 @@ func (t Text) fill(hole func(Origin) string) string {
 	if t.Known() {
 		return t.flat
 	}
-	if len(t.parts) == 0 {
+	if t.size() == 0 {
 		return strings.ReplaceAll(t.flat, Hole, hole(Origin{}))
 	}
 	var filled strings.Builder

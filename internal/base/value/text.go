@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"unsafe"
 
 	"github.com/matrixvet/matrixvet/internal/base/source"
 )
@@ -16,35 +17,27 @@ import (
 const Hole = "\x1a"
 
 // Text is an immutable string that knows the origin of each of its parts.
+//
+// It has four fields in four words, the most that the compiler keeps in registers. With a
+// slice in place of first and count, the whole simulator is much slower.
 type Text struct {
 	flat string
-	// parts may be shared with a longer text, of which this one starts at base. So
+	// The parts may be shared with a longer text, of which this one starts at base. So
 	// slicing, the commonest operation, copies nothing.
-	parts []part
-	base  int
+	first       *part
+	count, base int32
 }
 
-type part struct {
-	start, end int32
-	at         source.Span
-	origin     *Origin
-}
-
-func single(s string, at source.Span, origin *Origin) Text {
-	return Text{flat: s, parts: []part{{0, int32(len(s)), at, origin}}}
-}
-
-// part returns one of the parts, cut to this text and counted from its start.
-func (t Text) part(i int) part {
-	p := t.parts[i]
-	start, end := int(p.start)-t.base, int(p.end)-t.base
-	low, high := max(start, 0), min(end, len(t.flat))
-	if p.at.Len() == end-start {
-		p.at = p.at.Sub(low-start, high-start)
+func textOf(flat string, parts []part, base int32) Text {
+	if len(parts) == 0 {
+		return Text{flat: flat}
 	}
-	p.start, p.end = int32(low), int32(high)
-	return p
+	return Text{flat, &parts[0], int32(len(parts)), base}
 }
+
+func (t Text) parts() []part { return unsafe.Slice(t.first, t.count) }
+
+func (t Text) size() int { return int(t.count) }
 
 // Part is a stretch of a Text that has one origin. It may be empty: an empty
 // value is written somewhere too.
@@ -81,10 +74,10 @@ func OfScalar(n *source.Node) Text {
 	n.Runs(func(text string, at source.Span) {
 		end += len(text)
 		if text != "" {
-			parts = append(parts, part{int32(end - len(text)), int32(end), at, nil})
+			parts = append(parts, partAt(end-len(text), end, at, nil))
 		}
 	})
-	return Text{flat: n.Text, parts: parts}
+	return textOf(n.Text, parts, 0)
 }
 
 var (
@@ -96,7 +89,7 @@ var (
 func UnknownText(inputs ...Text) Text {
 	unknown := anonymous
 	for _, input := range inputs {
-		for _, p := range input.parts {
+		for _, p := range input.parts() {
 			switch {
 			case p.origin == nil:
 			case p.origin.Key != "":
@@ -126,9 +119,9 @@ func (t Text) Known() bool { return strings.IndexByte(t.flat, Hole[0]) < 0 }
 // Parts yields the text's parts in order.
 func (t Text) Parts() iter.Seq[Part] {
 	return func(yield func(Part) bool) {
-		for i := range t.parts {
+		for i := range t.parts() {
 			p := t.part(i)
-			whole := Part{Start: int(p.start), End: int(p.end), At: p.at}
+			whole := Part{Start: int(p.start), End: int(p.end), At: p.at()}
 			if p.origin != nil {
 				whole.Origin = *p.origin
 			}
@@ -141,9 +134,9 @@ func (t Text) Parts() iter.Seq[Part] {
 
 // At returns where the text's first located part is written.
 func (t Text) At() source.Span {
-	for i, p := range t.parts {
-		if p.at.File != nil {
-			return t.part(i).at
+	for i, p := range t.parts() {
+		if p.file != nil {
+			return t.part(i).at()
 		}
 	}
 	return source.Span{}
@@ -151,16 +144,14 @@ func (t Text) At() source.Span {
 
 // Slice returns the text between two offsets, with empty parts at either edge.
 func (t Text) Slice(start, end int) Text {
-	sliced := Text{flat: t.flat[start:end], base: t.base + start}
-	if len(t.parts) == 0 || len(t.parts) == 1 && start < end {
-		sliced.parts = t.parts
-		return sliced
+	from, to := t.base+int32(start), t.base+int32(end)
+	if t.count == 0 || t.count == 1 && start < end {
+		return Text{t.flat[start:end], t.first, t.count, from}
 	}
-	from, to := int32(t.base+start), int32(t.base+end)
-	first := sort.Search(len(t.parts), func(i int) bool { return t.parts[i].end > from || t.parts[i].start >= from })
-	rest := t.parts[first:]
-	sliced.parts = rest[:sort.Search(len(rest), func(i int) bool { return rest[i].end > to && (rest[i].start >= to || from == to) })]
-	return sliced
+	parts := t.parts()
+	parts = parts[sort.Search(len(parts), func(i int) bool { return parts[i].end > from || parts[i].start >= from }):]
+	count := sort.Search(len(parts), func(i int) bool { return parts[i].end > to && (parts[i].start >= to || from == to) })
+	return textOf(t.flat[start:end], parts[:count], from)
 }
 
 // From returns the text from an offset on.
@@ -253,7 +244,8 @@ func (t Text) Replace(old string, with Text, n int) Text {
 // origin where the length allows.
 func (t Text) Mapped(change func(string) string) Text {
 	if flat := change(t.flat); len(flat) == len(t.flat) {
-		return Text{flat, t.parts, t.base}
+		t.flat = flat
+		return t
 	}
 	return UnknownText(t)
 }
@@ -262,9 +254,9 @@ func (t Text) Mapped(change func(string) string) Text {
 // runs on in one piece.
 func (t Text) SpanAt(start, end int) source.Span {
 	rest := t.Slice(min(start, len(t.flat)), min(max(start, end), len(t.flat)))
-	for i, p := range rest.parts {
+	for i, p := range rest.parts() {
 		if p.end > p.start {
-			return rest.part(i).at
+			return rest.part(i).at()
 		}
 	}
 	return source.Span{}
@@ -272,12 +264,12 @@ func (t Text) SpanAt(start, end int) source.Span {
 
 // Same reports whether two texts have the same characters, written in the same places.
 func (t Text) Same(other Text) bool {
-	if t.flat != other.flat || len(t.parts) != len(other.parts) {
+	if t.flat != other.flat || t.size() != other.size() {
 		return false
 	}
-	for i := range t.parts {
+	for i := range t.parts() {
 		a, b := t.part(i), other.part(i)
-		if a.end != b.end || a.at != b.at || !a.origin.same(b.origin) {
+		if a.end != b.end || a.at() != b.at() || !a.origin.same(b.origin) {
 			return false
 		}
 	}
