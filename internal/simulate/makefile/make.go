@@ -75,6 +75,8 @@ func (in *Interpreter) Run(machine *world.Machine, c *world.Command) world.Statu
 		return world.Presumed
 	}
 	m.announce()
+	m.database = spareDatabases.Get().(*database)
+	defer spareDatabases.Put(m.database)
 	if !m.readAll() {
 		return m.giveUp("the makefile in "+world.Shown(m.dir), world.UnknownCode)
 	}

@@ -10,42 +10,12 @@ import (
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-// database is what reading the makefiles gives.
-type database struct {
-	variables map[string]*variable
-	// names lists the variables in the order of their first assignment.
-	names []string
-	// journal notes what assignments have replaced, while an undecided conditional is open.
-	journal   []replaced
-	undecided int
-
-	targets  map[string][]*rule
-	patterns []patternRule
-	phony    map[string]bool
-	// vagueRules lists the targets whose names are partly unknown.
-	vagueRules []string
-	included   []value.Text
-	loading    []string
-	// current is the rule that a recipe line belongs to.
-	current *rule
-
-	exportAll, oneShell, secondExpansion bool
-	// hasVPath means that a target's file may be in another folder; vaguePhony, that any target may be phony.
-	hasVPath, vaguePhony bool
-	// vagueExports means that any variable may be exported.
-	vagueExports bool
-	// hasUnknownText means that some of the text is unknown, so there may be any other variable or rule.
-	hasUnknownText bool
-	// unsupported names a feature that changes how all of the text is read.
-	unsupported string
-}
-
 // defaultFiles are the names that make tries, in order, where it is given no file.
 var defaultFiles = []string{"GNUmakefile", "makefile", "Makefile"}
 
 // readAll reads the makefiles. It fails where the first is not known.
 func (m *run) readAll() bool {
-	m.database = &database{variables: make(map[string]*variable, 64), targets: make(map[string][]*rule, 64), phony: map[string]bool{}}
+	m.forget()
 	m.environment = environment{}
 	m.define("CURDIR", &variable{text: value.Plain(m.dir), origin: fromFile})
 	m.define("MAKECMDGOALS", &variable{text: value.Join(m.goals, " "), origin: fromDefault})
