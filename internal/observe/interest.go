@@ -262,10 +262,17 @@ const (
 
 var imagePrograms = sync.OnceValue(func() map[string]world.Program { return images.Models().Programs })
 
-func alwaysMatters(word string) bool {
-	return word == reach.Expression || clusterWords.Has(word) ||
-		runnerWords.Has(word) || otherShells.Has(word) || versionManagers.Has(word)
-}
+var wordsThatMatter = sync.OnceValue(func() map[string]bool {
+	words := map[string]bool{reach.Expression: true}
+	for _, names := range []world.Names{clusterWords, runnerWords, otherShells, versionManagers} {
+		for word := range strings.FieldsSeq(string(names)) {
+			words[word] = true
+		}
+	}
+	return words
+})
+
+func alwaysMatters(word string) bool { return wordsThatMatter()[word] }
 
 // usesValue reports whether a program may pick an image by a matrix value, or lose one that is in its environment.
 func usesValue(word string) bool { return imagePrograms()[word] != nil || valueReaders.Has(word) }

@@ -39,6 +39,8 @@ type rustObserver struct {
 	builds    []*world.Command
 	// named holds the targets that builds name.
 	named []value.Text
+	// others holds the commands that cannot be read, whose arguments may name a target too.
+	others []*world.Command
 	// unclear means that something may build for any target, or change the host.
 	unclear bool
 }
@@ -107,7 +109,7 @@ func (o *rustObserver) command(c *world.Command) {
 		o.cargo(c)
 	case program == "rustc" && len(c.Args) <= 3 && world.Names("-V -vV -Vv --version").Has(c.Arg(1)):
 	case work.IsUnreadable(c):
-		o.named = append(o.named, c.Args...)
+		o.others = append(o.others, c)
 		o.unclear = o.unclear || work.IsTest(c).Tests != value.No
 	}
 }
@@ -160,7 +162,8 @@ func (o *rustObserver) unnamed() []installedTarget {
 		mayName := func(text value.Text) bool {
 			return hasKey(text) && !text.Known() || strings.Contains(text.String(), target.name.String())
 		}
-		return target.name.String() == o.host || slices.ContainsFunc(o.named, mayName)
+		mayBeGiven := func(c *world.Command) bool { return slices.ContainsFunc(c.Args, mayName) }
+		return target.name.String() == o.host || slices.ContainsFunc(o.named, mayName) || slices.ContainsFunc(o.others, mayBeGiven)
 	})
 }
 

@@ -30,6 +30,8 @@ type Observer struct {
 	metadata map[string]*metadata
 	// steered lists the matrix values that commands have been given so far.
 	steered []string
+	// unsharded is the latest environment, if it names no shard.
+	unsharded world.Env
 	// relocked means that a command may have rewritten the files that a cache key hashes.
 	relocked bool
 	// usedCargo, usedCMake and beam tell what kind of files a folder such as build holds.

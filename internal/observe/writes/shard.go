@@ -46,12 +46,17 @@ func (o *Observer) shardCommand(c *world.Command) {
 }
 
 func (o *Observer) shardEnvironment(at *world.Site) {
+	if at.Env == o.unsharded {
+		return
+	}
+	o.unsharded = at.Env
 	for _, pair := range shardVariables {
 		// Knapsack Pro's queue hands all tests to however many jobs there are.
 		if at.Env.Has(pair.index) && at.Env.Has(pair.total) && !at.Env.Has("KNAPSACK_PRO_FIXED_QUEUE_SPLIT") {
 			index, _ := at.Getenv(pair.index)
 			total, _ := at.Getenv(pair.total)
 			o.shard(Shard{index, total, pair.fromOne, total.At()}, at)
+			o.unsharded = world.Env{}
 		}
 	}
 }

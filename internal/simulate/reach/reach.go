@@ -73,7 +73,11 @@ func (r *Reach) Sees(pattern string) bool {
 	if !strings.Contains(pattern, "*") {
 		return r.entries[pattern]
 	}
+	ending := pattern[strings.LastIndexAny(pattern, "*?]")+1:]
 	for name := range r.entries {
+		if !strings.HasSuffix(name, ending) {
+			continue
+		}
 		if matches, _ := path.Match(pattern, name); matches {
 			return true
 		}
