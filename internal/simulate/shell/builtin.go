@@ -258,6 +258,9 @@ func isToolchains(name string) bool {
 
 // mayAssign reports whether a line starts with an unknown, and so may be any assignment.
 func mayAssign(script value.Text) bool {
+	if script.Known() {
+		return false
+	}
 	flat := script.String()
 	return (strings.HasPrefix(flat, value.Hole) || strings.Contains(flat, "\n"+value.Hole)) && strings.ContainsAny(flat, "=\n")
 }

@@ -33,7 +33,7 @@ func (sh *shell) fields(words []*syntax.Word) []value.Text { return sh.expand(wo
 func (sh *shell) expand(words []*syntax.Word, arguments bool) []value.Text {
 	s := splitter{sh: sh, fields: make([]value.Text, 0, len(words)), arguments: arguments}
 	for _, word := range words {
-		if lit, ok := word.Parts[0].(*syntax.Lit); ok && len(word.Parts) == 1 && !strings.ContainsAny(lit.Value, `\~*?[{`) {
+		if lit, ok := word.Parts[0].(*syntax.Lit); ok && len(word.Parts) == 1 && standsForItself(lit.Value) {
 			s.fields = append(s.fields, sh.literal(lit))
 			continue
 		}
@@ -47,6 +47,17 @@ func (sh *shell) expand(words []*syntax.Word, arguments bool) []value.Text {
 	}
 	sh.spend(len(s.fields))
 	return s.fields
+}
+
+// standsForItself reports whether no expansion changes a literal. It is asked of every word, and strings.ContainsAny is slow.
+func standsForItself(literal string) bool {
+	for i := range len(literal) {
+		switch literal[i] {
+		case '\\', '~', '*', '?', '[', '{':
+			return false
+		}
+	}
+	return true
 }
 
 type splitter struct {

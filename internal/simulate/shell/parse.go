@@ -68,6 +68,9 @@ func maskBytes(script string) string {
 	return string(masked)
 }
 
+// keyedArrayOption is that of declare -A, or of local -rA.
+var keyedArrayOption = regex.Lazy(` -[a-z]*A`)
+
 var dottedKey = regex.Lazy(`\[v?\d+\.[\w.]+\]|[\s(]\[[\w-]*[@/:.][\w@/:.-]*\]=`)
 
 var keyMasker = strings.NewReplacer(".", "_", "@", "_", "/", "_", ":", "_", "-", "_")
@@ -75,7 +78,7 @@ var keyMasker = strings.NewReplacer(".", "_", "@", "_", "/", "_", ":", "_", "-",
 // maskKeys hides the signs in an array key such as [1.33] or [@types/node], which the parser would
 // reject as arithmetic.
 func maskKeys(script string) string {
-	if !strings.Contains(script, " -A") && !strings.Contains(script, "A ") {
+	if !keyedArrayOption().MatchString(script) {
 		return script
 	}
 	return dottedKey().ReplaceAllStringFunc(script, keyMasker.Replace)
