@@ -9,28 +9,31 @@ import (
 	"slices"
 
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/simulate/filter/query"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
-// Programs holds the models by the program's name.
-var Programs = map[string]world.Program{
-	"awk": awkModel.start, "gawk": awkModel.start, "mawk": awkModel.start,
-	"grep": grepModel.start, "egrep": grepModel.start, "fgrep": grepModel.start, "ggrep": grepModel.start,
-	"sed": sedModel.start, "gsed": sedModel.start,
-	"jq": jqModel.start, "yq": yqModel.start,
-	"cut": cutModel.start, "sort": sortModel.start, "tee": teeModel.start, "uniq": uniqModel.start,
+// Programs returns the models by the program's name. yq keeps what it reads in documents.
+func Programs(documents *query.Documents) map[string]world.Program {
+	return map[string]world.Program{
+		"awk": awkModel.start, "gawk": awkModel.start, "mawk": awkModel.start,
+		"grep": grepModel.start, "egrep": grepModel.start, "fgrep": grepModel.start, "ggrep": grepModel.start,
+		"sed": sedModel.start, "gsed": sedModel.start,
+		"jq": jqModel.start, "yq": yqModel(documents).start,
+		"cut": cutModel.start, "sort": sortModel.start, "tee": teeModel.start, "uniq": uniqModel.start,
 
-	"basename": printer(basename, "-a,--multiple", "-s,--suffix"),
-	"cat":      printer(cat, "-u", ""),
-	"dirname":  printer(dirname, "", ""),
-	"envsubst": printer(envsubst, "", ""),
-	"head":     model{syntax: extentSyntax, run: head}.start,
-	"paste":    printer(paste, "-s,--serial", "-d,--delimiters"),
-	"rev":      printer(rev, "", ""),
-	"seq":      printer(seq, "-w,--equal-width", "-s,--separator"),
-	"tail":     model{syntax: extentSyntax, run: tail}.start,
-	"tr":       printer(tr, "-d,--delete -s,--squeeze-repeats -c,-C,--complement", ""),
-	"wc":       printer(wc, "-l,--lines -w,--words -c,--bytes -m,--chars", ""),
+		"basename": printer(basename, "-a,--multiple", "-s,--suffix"),
+		"cat":      printer(cat, "-u", ""),
+		"dirname":  printer(dirname, "", ""),
+		"envsubst": printer(envsubst, "", ""),
+		"head":     model{syntax: extentSyntax, run: head}.start,
+		"paste":    printer(paste, "-s,--serial", "-d,--delimiters"),
+		"rev":      printer(rev, "", ""),
+		"seq":      printer(seq, "-w,--equal-width", "-s,--separator"),
+		"tail":     model{syntax: extentSyntax, run: tail}.start,
+		"tr":       printer(tr, "-d,--delete -s,--squeeze-repeats -c,-C,--complement", ""),
+		"wc":       printer(wc, "-l,--lines -w,--words -c,--bytes -m,--chars", ""),
+	}
 }
 
 type model struct {

@@ -188,7 +188,7 @@ func TestDamagedCalls(t *testing.T) {
 		}
 		return s
 	}
-	names := slices.Sorted(maps.Keys(filter.Programs))
+	names := slices.Sorted(maps.Keys(filter.Programs(nil)))
 	for range 20 * *rounds {
 		var args []string
 		input := b.pick(manifest, versionsJSON, versionsYAML)

@@ -11,6 +11,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/filter"
+	"github.com/matrixvet/matrixvet/internal/simulate/filter/query"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
 
@@ -53,7 +54,7 @@ func simulate(m *world.Machine, args []string, stdin value.Text) (out value.Text
 	for _, arg := range args {
 		c.Args = append(c.Args, value.Plain(withHoles(arg)))
 	}
-	out = m.Capture(&c.Site, func() { status = filter.Programs[args[0]](m, c) })
+	out = m.Capture(&c.Site, func() { status = filter.Programs(new(query.Documents))[args[0]](m, c) })
 	return out, status
 }
 

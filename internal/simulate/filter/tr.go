@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/posix"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
@@ -18,6 +19,9 @@ func bytesWhere(test func(byte) bool) (set []byte) {
 	}
 	return set
 }
+
+// classMembers holds the bytes of each class, such as [:upper:].
+var classMembers memo.Table[string, []byte]
 
 // parseSet lists the bytes of an argument of tr, and says where each class starts.
 func parseSet(s string) (set []byte, classes map[int]string, ok bool) {
@@ -42,7 +46,8 @@ func parseSet(s string) (set []byte, classes map[int]string, ok bool) {
 				return nil, nil, false
 			}
 			classes[len(set)], s = name[2:], rest
-			set = append(set, bytesWhere(func(b byte) bool { return class.Match([]byte{b}) })...)
+			members := func() []byte { return bytesWhere(func(b byte) bool { return class.Match([]byte{b}) }) }
+			set = append(set, classMembers.Get(name, members)...)
 			continue
 		}
 		if s[0] == '[' && strings.ContainsAny(s, "*=") && strings.Contains(s, "]") {

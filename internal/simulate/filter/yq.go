@@ -10,13 +10,16 @@ import (
 )
 
 // yqModel is Mike Farah's yq, which actions/runner-images lists for GitHub's runners.
-var yqModel = model{
-	syntax: world.Syntax{
-		Switches:    "-i,--inplace,--in-place -r,--unwrapScalar -e,--exit-status -M,--no-colors -j,--tojson",
-		Valued:      "-o,--output-format -I,--indent",
-		ShortEquals: true,
-	},
-	acts: true, run: yq, refused: yqRefused,
+func yqModel(documents *query.Documents) model {
+	return model{
+		syntax: world.Syntax{
+			Switches:    "-i,--inplace,--in-place -r,--unwrapScalar -e,--exit-status -M,--no-colors -j,--tojson",
+			Valued:      "-o,--output-format -I,--indent",
+			ShortEquals: true,
+		},
+		acts: true, refused: yqRefused,
+		run: func(c *call) world.Status { return yq(c, documents) },
+	}
 }
 
 // yqOperands returns the expression and the files.
@@ -42,7 +45,7 @@ func yqRefused(c *call) {
 	}
 }
 
-func yq(c *call) world.Status {
+func yq(c *call, documents *query.Documents) world.Status {
 	if !c.Has("-i -e") && !c.Stdout.Read() {
 		return world.Presumed
 	}
@@ -63,7 +66,7 @@ func yq(c *call) world.Status {
 	if ending == ".json" {
 		root = s.ReadOneJSON(c.text(files))
 	} else {
-		root = s.ReadYAML(c.text(files))
+		root = s.ReadYAML(c.text(files), documents)
 	}
 	printsJSON, found := c.Has("-j") || strings.HasPrefix(format, "j"), value.No
 	for _, d := range s.Run(f, root) {

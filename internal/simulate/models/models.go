@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/simulate/filter"
+	"github.com/matrixvet/matrixvet/internal/simulate/filter/query"
 	"github.com/matrixvet/matrixvet/internal/simulate/makefile"
 	"github.com/matrixvet/matrixvet/internal/simulate/shell"
 	"github.com/matrixvet/matrixvet/internal/simulate/tasks"
@@ -24,9 +25,10 @@ type Set struct {
 // for concurrent use.
 type Table struct {
 	Set
-	shell shell.Interpreter
-	make  makefile.Interpreter
-	tasks tasks.Runners
+	shell     shell.Interpreter
+	make      makefile.Interpreter
+	tasks     tasks.Runners
+	documents query.Documents
 }
 
 // New returns the models of this package with some others. A later one replaces an
@@ -45,7 +47,7 @@ func New(others ...Set) *Table {
 // Forget frees what has been parsed. No job may be running.
 func (t *Table) Forget() {
 	t.shell, t.make = shell.Interpreter{}, makefile.Interpreter{Shell: &t.shell}
-	t.tasks = tasks.Runners{Shell: &t.shell}
+	t.tasks, t.documents = tasks.Runners{Shell: &t.shell}, query.Documents{}
 }
 
 const (
@@ -85,7 +87,7 @@ func (t *Table) programs() map[string]world.Program {
 			programs[name] = model
 		}
 	}
-	maps.Copy(programs, filter.Programs)
+	maps.Copy(programs, filter.Programs(&t.documents))
 	return programs
 }
 

@@ -49,7 +49,9 @@ func TestReadYAML(t *testing.T) {
 		"a: &a {x: 1}\nb: {<<: *a}\nc: *a": `{"a":{"x":1},"b":§,"c":{"x":1}}`,
 		"a: [1\n":                          lost,
 	} {
-		got := printed(true, func(s *query.Session) []*query.Data { return []*query.Data{s.ReadYAML(value.Plain(text))} })
+		got := printed(true, func(s *query.Session) []*query.Data {
+			return []*query.Data{s.ReadYAML(value.Plain(text), new(query.Documents))}
+		})
 		if got != want {
 			t.Errorf("%q is read as %s, want %s", text, got, want)
 		}

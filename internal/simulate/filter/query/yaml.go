@@ -3,6 +3,8 @@ package query
 import (
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/base/regex"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
@@ -13,22 +15,56 @@ var oddlyTyped = regex.Lazy(`^[-+]?(?:\.?\d[\d_:]*(?:\.[\d_]*)?(?:[eE][-+]?\d+)?
 	`0[xXoObB][\da-fA-F_]+$|\.(?i:inf|nan)$)|^\d{4}-\d\d?-\d\d?(?:$|[Tt ])`)
 
 // ReadYAML reads a known text that holds one document.
-func (s *Session) ReadYAML(text value.Text) *Data {
-	if !text.Known() || !s.spend(64+text.Len()) || laterDocument(text.String()) {
+func (s *Session) ReadYAML(text value.Text, documents *Documents) *Data {
+	if !text.Known() || !s.spend(64+text.Len()) {
 		return s.lose()
+	}
+	read := documents.read(text)
+	if read.past != nil {
+		s.Exceeded(read.past)
+	}
+	if read.root == nil || !s.spend(4*read.weight) {
+		return s.lose()
+	}
+	return read.root
+}
+
+// Documents reads each YAML file of a repository once. It is safe for concurrent use, and its zero value is ready.
+type Documents struct {
+	files memo.Table[*source.File, document]
+}
+
+// document has no root where the text is not one valid document.
+type document struct {
+	root   *Data
+	weight int
+	past   *limit.Limit
+}
+
+func (d *Documents) read(text value.Text) document {
+	file := text.WholeFile()
+	if file == nil || !text.Same(value.OfFile(file)) {
+		return readDocument(text)
+	}
+	return d.files.Get(file, func() document { return readDocument(text) })
+}
+
+func readDocument(text value.Text) document {
+	if strings.Contains(text.String(), "\n---") && laterDocument().MatchString(text.String()) {
+		return document{}
 	}
 	file := source.NewFile("", "", text.String())
 	parsed, err := source.Parse(file)
-	if err != nil && err.Limit != nil {
-		s.Exceeded(err.Limit)
+	switch {
+	case err != nil:
+		return document{past: err.Limit}
+	case len(file.Text) != text.Len() || parsed.Root == nil:
+		return document{}
 	}
-	if err != nil || len(file.Text) != text.Len() || parsed.Root == nil || !s.spend(4*parsed.Root.Weight()) {
-		return s.lose()
-	}
-	return yamlNode(parsed.Root, text)
+	return document{root: yamlNode(parsed.Root, text), weight: parsed.Root.Weight()}
 }
 
-var laterDocument = regex.Rare(`(?ms)^[^#\s].*\n---`)
+var laterDocument = regex.Lazy(`(?ms)^[^#\s].*\n---`)
 
 func yamlNode(n *source.Node, document value.Text) *Data {
 	if n.IsScalar() {
