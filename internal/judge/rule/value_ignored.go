@@ -25,7 +25,7 @@ var valueIgnored = &Rule{
 		"A script that is itself `npm run` loses the option again.\n" +
 		"- tox does not pass the variable on, or its option `-e` outranks `TOXENV`.\n" +
 		"- A library's range, such as `Django~=5.0`, also admits a later value of the matrix. " +
-		"Or a later `pip install`, `npm install`, `uv run` or `uv sync` replaces the version before the tests.\n" +
+		"Or a later `pip install`, `npm install`, `npm ci`, `uv run` or `uv sync` replaces the version before the tests.\n" +
 		"- A makefile or `CMakeLists.txt` sets the compiler, the standard or the build type itself. " +
 		"Or CMake does not read the variable, or builds Debug for want of `--config`.\n" +
 		"- A Rust target is installed, and no cargo command builds for it.",

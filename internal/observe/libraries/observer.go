@@ -40,6 +40,8 @@ type wanted struct {
 	Requirement
 	at          *world.Site
 	environment environment
+	// unsaved means that npm has left it out of its lock.
+	unsaved bool
 	// used means that some code may have run with it.
 	used bool
 	// replaced is set once another version has taken its place, and tested once tests have run after that.
@@ -85,6 +87,7 @@ func (o *Observer) command(c *world.Command) {
 	install := InstallOf(c, o.budget)
 	o.relocked = o.relocked || changesLock(c)
 	o.noteSync(c)
+	o.noteCleanInstall(c)
 	o.noteRequests(install, c)
 	switch {
 	case install.installer == pip || install.installer == uvPip:
@@ -167,7 +170,7 @@ func (o *Observer) take(install Install, requirements []Requirement, here enviro
 		case hasKey(r.Written):
 			o.wanted = slices.DeleteFunc(o.wanted, func(w *wanted) bool { return w.Name == r.Name && !w.tested })
 			if hasKey(r.Range) && r.Range.Known() && !r.Conditional {
-				o.wanted = append(o.wanted, &wanted{Requirement: r, at: &c.Site, environment: here})
+				o.wanted = append(o.wanted, &wanted{Requirement: r, at: &c.Site, environment: here, unsaved: install.options.Has("--no-save")})
 			}
 		case !r.Conditional:
 			for _, w := range o.replaceable(c) {
