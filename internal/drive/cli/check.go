@@ -134,16 +134,29 @@ func (r *run) verdict(found *result.Result) error {
 	return nil
 }
 
-// unparsed names the workflows that a command had to leave out. One that does not parse is a finding.
+// unparsed names the workflows that a command had to leave out. A file that is no workflow is a finding.
 func (r *run) unparsed(workflows []*plan.Workflow, verb string) (err error) {
 	for _, w := range workflows {
-		if w.Err == nil || w.Crash != nil {
+		why := whyUnread(w)
+		if why == "" {
 			continue
 		}
-		fmt.Fprintln(r.Stderr, safe.Text("matrixvet: not "+verb+": "+w.Err.Error()))
+		fmt.Fprintln(r.Stderr, safe.Text("matrixvet: not "+verb+": "+why))
 		if r.failsFrom() <= rule.Error {
 			err = errFindings
 		}
 	}
 	return cmp.Or((&result.Result{Workflows: workflows}).Crashes(), err)
+}
+
+// whyUnread names a file and says why it is no workflow, or returns "".
+func whyUnread(w *plan.Workflow) string {
+	switch {
+	case w.Crash != nil:
+	case w.Err != nil:
+		return w.Err.Error()
+	case len(w.Def.Jobs) == 0 && !w.Def.IsEmpty():
+		return w.File.Name + ": the file has no jobs, so it is no workflow"
+	}
+	return ""
 }

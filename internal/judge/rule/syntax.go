@@ -56,8 +56,7 @@ func unreadableFinding(err *source.Error) Finding {
 func (p *pass) reportNoWorkflow() {
 	root := p.Def.Root
 	switch {
-	case root == nil || root.Kind == source.Null:
-		// That is how people switch a workflow off.
+	case p.Def.IsEmpty():
 		p.report(nil, Finding{
 			Span: p.File.Line(1), Severity: Notice, Value: "empty",
 			Message: "the file is empty or holds only comments, so it starts no job",

@@ -46,6 +46,9 @@ func New(doc *source.Document) *Workflow {
 	return w
 }
 
+// IsEmpty reports whether the file has nothing but comments, which is how people switch a workflow off.
+func (w *Workflow) IsEmpty() bool { return w.Root == nil || w.Root.Kind == source.Null }
+
 func (j *Job) findMatrix() {
 	strategy := j.Node.Pair("strategy")
 	j.Matrix = strategy.Value.Pair("matrix")
