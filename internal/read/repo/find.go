@@ -108,10 +108,14 @@ func (r *Repo) addWorkflow(name string) {
 	}
 }
 
-var jobsKey = regex.Lazy(`(?m)^["']?jobs["']? *:`)
+var (
+	jobsKey = regex.Lazy(`(?m)^["']?jobs["']? *:`)
+	// Travis, CircleCI and Azure Pipelines have jobs too, but no events.
+	eventsKey = regex.Lazy(`(?m)^["']?on["']? *:`)
+)
 
 // WorkflowsIn lists a folder's workflows. Outside a folder named workflows, only
-// YAML files that have jobs count.
+// YAML files that have jobs and events count.
 func (r *Repo) WorkflowsIn(dir string) []string {
 	var names []string
 	for _, e := range r.List(dir) {
@@ -120,7 +124,8 @@ func (r *Repo) WorkflowsIn(dir string) []string {
 			continue
 		}
 		if dir != WorkflowDir && path.Base(r.Dir) != "workflows" {
-			if file, err := r.File(name); err != nil || !jobsKey().MatchString(file.Text) {
+			file, err := r.File(name)
+			if err != nil || !jobsKey().MatchString(file.Text) || !eventsKey().MatchString(file.Text) {
 				continue
 			}
 		}
