@@ -35,6 +35,7 @@ var Java = register(Language{
 	Extensions:   []string{".java"},
 
 	Programs: strings.Fields("java mvn mvnw mvnw.cmd gradle gradlew gradlew.bat"),
+	Wrappers: []string{"mvnw", "gradlew"},
 	Tests: slices.Concat(commands("mvn", mavenTests), commands("mvnw", mavenTests),
 		commands("gradle", gradleTests), commands("gradlew", gradleTests)),
 

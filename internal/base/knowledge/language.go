@@ -45,6 +45,8 @@ type Language struct {
 
 	// Programs run under its version.
 	Programs []string
+	// Wrappers are those of them that a project commits as scripts, which only fetch and start the real program.
+	Wrappers []string
 	// Tests are the commands that test a project: a program, and the operands that it starts with.
 	Tests []string
 	// TestsByDefault are the programs whose default task is, by custom, the tests.
@@ -153,6 +155,12 @@ func Named(name string) *Language { return byName[strings.Join(Words(name), "")]
 // OfProgram returns the language that a program runs under, or nil.
 func OfProgram(program string) *Language {
 	return byProgram[program]
+}
+
+// IsWrapper reports whether a script's name is among the Wrappers of a language.
+func IsWrapper(name string) bool {
+	l := OfProgram(name)
+	return l != nil && slices.Contains(l.Wrappers, name)
 }
 
 // SetupBy returns how an action installs the language.

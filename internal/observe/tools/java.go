@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -30,19 +29,6 @@ func (o *Observer) javaVersion(p place) []outcome {
 		return unseen
 	}
 	return o.onPath(java, p)
-}
-
-// buildWrappers are scripts that only start the build.
-const buildWrappers = "gradlew mvnw"
-
-// inBuildWrapper reports whether an event is the inner work of one.
-func inBuildWrapper(at *world.Site) bool {
-	for f := at.Stack; f != nil; f = f.Caller {
-		if strings.HasSuffix(f.Name, "w") && among(path.Base(f.Name), buildWrappers) {
-			return true
-		}
-	}
-	return false
 }
 
 var mavenChoosesJava = regex.Lazy(`(?i)toolchain|(\b|-D)jvm\b|bin/java|JAVA_HOME|<parent>|<module>`)

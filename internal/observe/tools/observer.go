@@ -116,7 +116,7 @@ func (o *Observer) Observe(event world.Event) {
 	if o.clock > limit.ToolCommands.Max {
 		o.giveUp(limit.ToolCommands, event.Where())
 	}
-	if o.cut != nil || inBuildWrapper(event.Where()) {
+	if o.cut != nil {
 		return
 	}
 	o.event = event.Where()

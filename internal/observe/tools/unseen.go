@@ -102,7 +102,7 @@ func (o *Observer) notFollowed(gap *world.NotFollowed) {
 			return // the action's own event tells of it
 		}
 	}
-	if o.pipedInstaller(gap) || gap.Command != nil && among(programName(gap.Command), buildWrappers) {
+	if o.pipedInstaller(gap) {
 		return
 	}
 	p := place{&gap.Site, world.Workspace}

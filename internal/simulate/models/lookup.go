@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/world"
 )
@@ -18,6 +19,8 @@ func (t *Table) Find(m *world.Machine, c *world.Command) (world.Program, world.K
 	code, file := m.Read(name, &c.Site)
 	interpreter, options := shebang(name, code)
 	switch readable := code.TrimSpace().Empty() != value.Maybe; {
+	case readable && knowledge.IsWrapper(c.Name()):
+		return Opaque, world.Opaque
 	case readable && interpreter != "":
 		return func(m *world.Machine, c *world.Command) world.Status {
 			return t.scriptFile(m, c, name, code, interpreter, options)
