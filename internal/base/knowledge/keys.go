@@ -72,6 +72,9 @@ func NamesAddition(key string) bool {
 		words[0] == "additional" || words[0] == "optional"
 }
 
+// NamesPackages reports whether a matrix key lists packages of the system to install.
+func NamesPackages(key string) bool { return HasWord(key, "packages", "pkgs") }
+
 var plainValues = strings.Fields("default none no off false host native system plain base standard normal vanilla regular")
 
 // IsPlainValue reports whether a matrix value stands for the job without any addition.

@@ -24,7 +24,8 @@ var undefinedKey = &Rule{
 		"It is also an error where the name is nearly that of a real key.\n" +
 		"- It is a notice where the value only names a job, a step, a cache or an upload, or is only printed. " +
 		"So it is where empty is normal: the value is all of a variable or an input that names no version, " +
-		"a step only tests it with `!=`, or another job has the same line and leaves the key empty at times.\n" +
+		"a step only tests it with `!=`, it only adds packages or a line of extras to a script, " +
+		"or another job has the same line and leaves the key empty at times.\n" +
 		"- Anywhere else it is a warning.\n\n" +
 		"The rule leaves these uses alone:\n\n" +
 		"- The key has a fallback, as in `matrix.x || 'y'`. " +
@@ -249,7 +250,17 @@ func (u undefined) isEmptyNormal() bool {
 	isWhole := isWholeVariable(read) || read.Parent == "with" && read.Template.Whole() == read.Expr
 	name := read.Keys[u.depth].Value.Text.String()
 	isOption := isWhole && (u.depth == 0 || len(u.siblings) > 0) && !knowledge.NamesVersion(name)
-	return isOption || namesOutput(read) || u.isEmptyElsewhere()
+	return isOption || namesOutput(read) || u.onlyAdds(name) || u.isEmptyElsewhere()
+}
+
+// onlyAdds reports whether the read gives a script something further, without which its line is whole.
+func (u undefined) onlyAdds(name string) bool {
+	if u.job.Matrix == nil || u.read.Key != "run" || needAt(u.read) == required {
+		return false
+	}
+	before, after := around(u.read)
+	isOwnLine := strings.TrimSpace(before+after) == "" && u.read.Template.Whole() == nil
+	return knowledge.NamesPackages(name) || isOwnLine && knowledge.NamesAddition(name)
 }
 
 // isSwitchElsewhere reports whether another workflow has the same condition, and the key that switches it on.
