@@ -74,10 +74,12 @@ func (s *survey) fixedVersion(key *surveyedKey) (idleKey, bool) {
 	return found, found.legs != nil
 }
 
-// workingValues sums up a leg's values of the other keys that reach its work.
+// workingValues sums up a leg's values of the other keys that reach its work, and may stand for a version.
+// Another axis does not: it is crossed with each version, even if `exclude` then leaves one of each.
 func (s *survey) workingValues(leg *plan.Leg, except *surveyedKey) (values []string) {
 	for _, key := range s.keys {
-		if key != except && key.flow.Has(work.Work) {
+		isCrossed := key.axis != nil && except.axis != nil && !leg.Combination.Added
+		if key != except && key.flow.Has(work.Work) && !isCrossed {
 			values = append(values, canonical(key.values[leg]))
 		}
 	}

@@ -33,7 +33,7 @@ type survey struct {
 	job *plan.Job
 	// keys are in the order in which the legs have them.
 	keys []*surveyedKey
-	// legs are those that surely run, and of which all work is known.
+	// legs are those of which all work is known. An `exclude` that only a run knows may leave some out.
 	legs []*plan.Leg
 	work map[*plan.Leg]*work.Facts
 }
@@ -44,7 +44,8 @@ func surveyOf(job *plan.Job) *survey {
 	for _, leg := range job.Legs {
 		done := leg.AllWork()
 		s.work[leg] = &done
-		if !leg.Skipped && !leg.Combination.Uncertain && !done.Incomplete && done.Busy && !job.Matrix.Open {
+		mayNotExist := leg.Combination.Uncertain && leg.Combination.Added
+		if !leg.Skipped && !mayNotExist && !done.Incomplete && done.Busy && !job.Matrix.Open {
 			s.legs = append(s.legs, leg)
 		}
 		s.addKeys(byPath, leg, "", leg.Matrix)

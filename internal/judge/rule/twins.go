@@ -19,6 +19,10 @@ type twins struct {
 func (s *survey) twins() (all []*twins) {
 	alike := map[uint64][]*plan.Leg{}
 	for _, leg := range s.legs {
+		if leg.Combination.Uncertain {
+			// It may stand in for its twin in other runs.
+			continue
+		}
 		digest := s.work[leg].Digest
 		earlier, differing := s.nearest(leg, alike[digest])
 		alike[digest] = append(alike[digest], leg)
