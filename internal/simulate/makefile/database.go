@@ -48,3 +48,11 @@ func (d *database) forget() {
 	clear(d.phony)
 	*d = database{variables: d.variables, names: d.names[:0], targets: d.targets, phony: d.phony}
 }
+
+// release hands the database on. A huge one is dropped, since emptying it would slow each small run after it.
+func (d *database) release() {
+	const mostEntries = 1 << 13
+	if len(d.variables)+len(d.targets)+len(d.phony) <= mostEntries {
+		spareDatabases.Put(d)
+	}
+}

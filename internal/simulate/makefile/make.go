@@ -76,7 +76,7 @@ func (in *Interpreter) Run(machine *world.Machine, c *world.Command) world.Statu
 	}
 	m.announce()
 	m.database = spareDatabases.Get().(*database)
-	defer spareDatabases.Put(m.database)
+	defer m.release()
 	if !m.readAll() {
 		return m.giveUp("the makefile in "+world.Shown(m.dir), world.UnknownCode)
 	}
