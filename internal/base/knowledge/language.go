@@ -220,7 +220,8 @@ func TestedBy(command []string) *Language {
 
 // IsChore reports whether a program and its operands make one of the Chores of any language.
 func IsChore(command []string) bool {
-	return len(command) > 0 && slices.ContainsFunc(byCommand[command[0]], func(l *Language) bool { return l.IsChore(command...) })
+	hasIt := func(l *Language) bool { return l.IsChore(command...) }
+	return len(command) > 0 && slices.ContainsFunc(byCommand[command[0]], hasIt)
 }
 
 func startsWithAny(command, starts []string) bool {

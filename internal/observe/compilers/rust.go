@@ -163,7 +163,8 @@ func (o *rustObserver) unnamed() []installedTarget {
 			return hasKey(text) && !text.Known() || strings.Contains(text.String(), target.name.String())
 		}
 		mayBeGiven := func(c *world.Command) bool { return slices.ContainsFunc(c.Args, mayName) }
-		return target.name.String() == o.host || slices.ContainsFunc(o.named, mayName) || slices.ContainsFunc(o.others, mayBeGiven)
+		isNamed := slices.ContainsFunc(o.named, mayName) || slices.ContainsFunc(o.others, mayBeGiven)
+		return target.name.String() == o.host || isNamed
 	})
 }
 

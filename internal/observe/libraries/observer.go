@@ -170,7 +170,8 @@ func (o *Observer) take(install Install, requirements []Requirement, here enviro
 		case hasKey(r.Written):
 			o.wanted = slices.DeleteFunc(o.wanted, func(w *wanted) bool { return w.Name == r.Name && !w.tested })
 			if hasKey(r.Range) && r.Range.Known() && !r.Conditional {
-				o.wanted = append(o.wanted, &wanted{Requirement: r, at: &c.Site, environment: here, unsaved: install.options.Has("--no-save")})
+				unsaved := install.options.Has("--no-save")
+				o.wanted = append(o.wanted, &wanted{Requirement: r, at: &c.Site, environment: here, unsaved: unsaved})
 			}
 		case !r.Conditional:
 			for _, w := range o.replaceable(c) {

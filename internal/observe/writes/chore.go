@@ -48,7 +48,8 @@ func isChoreProgram(c *world.Command) bool {
 	case world.Names("npm yarn pnpm").Has(program) && packageInstall().MatchString(value.Join(c.Args, " ").String()):
 		// A project's own hook may generate anything.
 		manifest := c.Stat(c.Path("package.json"))
-		return c.Stat(c.Path("pnpm-workspace.yaml")).Lacking() && (manifest.Lacking() || manifest.Content().Known() && !installHook(manifest.Content().String()))
+		hasNoHook := manifest.Lacking() || manifest.Content().Known() && !installHook(manifest.Content().String())
+		return hasNoHook && c.Stat(c.Path("pnpm-workspace.yaml")).Lacking()
 	case program == "uv" && verb == "pip":
 		return c.Arg(2) == "install"
 	case knowledge.WithoutVersion(program) == "python" && verb == "-m":

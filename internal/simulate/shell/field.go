@@ -49,7 +49,8 @@ func (sh *shell) expand(words []*syntax.Word, arguments bool) []value.Text {
 	return s.fields
 }
 
-// standsForItself reports whether no expansion changes a literal. It is asked of every word, and strings.ContainsAny is slow.
+// standsForItself reports whether no expansion changes a literal.
+// It is asked of every word, and strings.ContainsAny is slow.
 func standsForItself(literal string) bool {
 	for i := range len(literal) {
 		switch literal[i] {
