@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/simulate/powershell"
 	"github.com/matrixvet/matrixvet/internal/simulate/shell"
@@ -113,6 +114,9 @@ func (t *Table) interpreter(m *world.Machine, c *world.Command) world.Status {
 		code, _ := m.Read(name, &c.Site)
 		if code.TrimSpace().Empty() == value.Maybe && !code.HasChoice() {
 			return skipScript(m, c.With(args), args[0], m.Expect("script", c.Dir, args[0], &c.Site))
+		}
+		if knowledge.IsWrapper(path.Base(name)) {
+			return m.Exec(c.With(args))
 		}
 		return t.follow(m, c.With(args), name, code, line.options)
 	}
