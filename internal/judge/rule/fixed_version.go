@@ -75,11 +75,12 @@ func (s *survey) fixedVersion(key *surveyedKey) (idleKey, bool) {
 }
 
 // workingValues sums up a leg's values of the other keys that reach its work, and may stand for a version.
-// Another axis does not: it is crossed with each version, even if `exclude` then leaves one of each.
+// Another axis of plain words does not: it is crossed with each version, whatever `exclude` then leaves.
 func (s *survey) workingValues(leg *plan.Leg, except *surveyedKey) (values []string) {
 	for _, key := range s.keys {
 		isCrossed := key.axis != nil && except.axis != nil && !leg.Combination.Added
-		if key != except && key.flow.Has(work.Work) && !isCrossed {
+		hasNumber := strings.ContainsAny(canonical(key.values[leg]), "0123456789")
+		if key != except && key.flow.Has(work.Work) && (hasNumber || !isCrossed) {
 			values = append(values, canonical(key.values[leg]))
 		}
 	}
