@@ -260,7 +260,8 @@ func (u undefined) onlyAdds(name string) bool {
 	}
 	before, after := around(u.read)
 	isOwnLine := strings.TrimSpace(before+after) == "" && u.read.Template.Whole() == nil
-	return knowledge.NamesPackages(name) || isOwnLine && knowledge.NamesAddition(name)
+	isInstalled := strings.Contains(before, " install ") && strings.HasSuffix(before, " ")
+	return isInstalled && knowledge.NamesPackages(name) || isOwnLine && knowledge.NamesAddition(name)
 }
 
 // isSwitchElsewhere reports whether another workflow has the same condition, and the key that switches it on.
