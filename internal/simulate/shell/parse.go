@@ -40,17 +40,26 @@ func (in *Interpreter) parse(script string) (*parsed, error) {
 		return nil, limit.ScriptSize
 	}
 	result := in.scripts.Get(script, func() *parsed {
-		parser := parsers.Get().(*syntax.Parser)
-		defer parsers.Put(parser)
-		p := &parsed{masked: maskKeys(maskBytes(script))}
-		file, err := parser.Parse(&depthGuard{Reader: strings.NewReader(p.masked)}, "")
-		p.err = err
-		if err == nil {
-			p.statements = file.Stmts
+		plain := maskBytes(script)
+		if !keyedArrayOption().MatchString(script) {
+			// If this fails, another file may have declared the array.
+			if p := parseMasked(plain); p.err == nil {
+				return p
+			}
 		}
-		return p
+		return parseMasked(maskKeys(plain))
 	})
 	return result, result.err
+}
+
+func parseMasked(masked string) *parsed {
+	parser := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
+	file, err := parser.Parse(&depthGuard{Reader: strings.NewReader(masked)}, "")
+	if err != nil {
+		return &parsed{masked: masked, err: err}
+	}
+	return &parsed{masked: masked, statements: file.Stmts}
 }
 
 // maskBytes hides the bytes that are not UTF-8. To bash they are ordinary
@@ -78,9 +87,6 @@ var keyMasker = strings.NewReplacer(".", "_", "@", "_", "/", "_", ":", "_", "-",
 // maskKeys hides the signs in an array key such as [1.33] or [@types/node], which the parser would
 // reject as arithmetic.
 func maskKeys(script string) string {
-	if !keyedArrayOption().MatchString(script) {
-		return script
-	}
 	return dottedKey().ReplaceAllStringFunc(script, keyMasker.Replace)
 }
 
