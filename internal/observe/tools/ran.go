@@ -73,12 +73,15 @@ func (o *Observer) presumed(tool string, r run) (version value.Text, found bool)
 		if c.Tool != tool || c.order > r.order || c.Asked.Len() == 0 || r.guard.Excludes(c.guard) {
 			continue
 		}
-		rank := 1
+		rank := 2
 		switch {
+		case c.named && !o.isRelayed(c.Asked):
+			// No program is seen to get it, so a fixed version that is set up comes first.
+			rank = 1
 		case c.named:
-			rank = 2
-		case c.Asked.Key() != "":
 			rank = 3
+		case c.Asked.Key() != "":
+			rank = 4
 		}
 		if rank >= best {
 			best, version = rank, c.Asked
