@@ -229,7 +229,7 @@ func textsFrom(job *workflow.Job, first *workflow.Step) (texts []string, readabl
 	}
 	at := slices.IndexFunc(job.Steps, func(step *workflow.Step) bool { return step.Node == first.Node })
 	for _, step := range job.Steps[max(at, 0):] {
-		action, _, _ := strings.Cut(strings.ToLower(step.Uses.String()), "@")
+		action, _ := step.Action()
 		if step.Uses != nil && !knowledge.IsRecordingAction(action) || !stopsOnFailure(step.Node) {
 			return nil, false
 		}

@@ -131,6 +131,15 @@ func (l *Leg) Root() *Leg {
 	return l
 }
 
+// LabelNames returns the labels of the leg's runner, with each unknown as it is written.
+func (l *Leg) LabelNames() []string {
+	names := make([]string, len(l.Labels))
+	for i, label := range l.Labels {
+		names[i] = label.Display()
+	}
+	return names
+}
+
 // AllImages returns the leg's images, with those of the workflows that it calls.
 func (l *Leg) AllImages() []*Image {
 	var images []*Image

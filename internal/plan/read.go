@@ -5,6 +5,7 @@ import (
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/source"
+	"github.com/matrixvet/matrixvet/internal/read/workflow"
 	"github.com/matrixvet/matrixvet/internal/simulate/expr"
 )
 
@@ -40,8 +41,8 @@ func (r Read) IsLabel() bool { return r.Key == "name" && (r.Parent == "" || r.Pa
 
 // Action returns the action of the read's step, in lower case and without its ref.
 func (r Read) Action() string {
-	name, _, _ := strings.Cut(r.Step.Get("uses").String(), "@")
-	return strings.ToLower(name)
+	name, _ := workflow.ActionOf(r.Step)
+	return name
 }
 
 // OnlyNames reports whether the value only names something: the job, a step, a cache, an upload or a report.

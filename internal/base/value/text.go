@@ -64,6 +64,14 @@ func (t Text) WholeFile() *source.File {
 	return nil
 }
 
+// UnchangedFile is WholeFile for a text whose places and origins are still the file's own too.
+func (t Text) UnchangedFile() *source.File {
+	if file := t.At().File; file != nil && t.Same(OfFile(file)) {
+		return file
+	}
+	return nil
+}
+
 // OfScalar returns a YAML scalar's content.
 func OfScalar(n *source.Node) Text {
 	if n.Text == "" {

@@ -74,13 +74,7 @@ func Values(matrix value.Value) (values []Value) {
 }
 
 // Runner returns the labels of a job's runner as one text.
-func Runner(leg *plan.Leg) string {
-	labels := make([]string, len(leg.Labels))
-	for i, label := range leg.Labels {
-		labels[i] = label.Display()
-	}
-	return strings.Join(labels, ", ")
-}
+func Runner(leg *plan.Leg) string { return strings.Join(leg.LabelNames(), ", ") }
 
 func (g *group) hasID(id string) bool {
 	if g == nil {

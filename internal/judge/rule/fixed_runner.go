@@ -31,19 +31,12 @@ func (s *survey) fixedRunner(key *surveyedKey) (idleKey, bool) {
 		}
 		if running := runningLeg(leg); running != nil && s.runsElsewhere(running, leg, key, values) {
 			found.legs = append(found.legs, leg)
-			actual = labelsOf(running)
+			actual = running.LabelNames()
 		}
 	}
 	astray := shown(key.valuesIn(found.legs))
 	found.effect = fmt.Sprintf("what is meant for %s runs on %s", List(astray), strings.Join(actual, ", "))
 	return found, found.legs != nil
-}
-
-func labelsOf(leg *plan.Leg) (labels []string) {
-	for _, label := range leg.Labels {
-		labels = append(labels, label.Display())
-	}
-	return labels
 }
 
 // runningLeg returns the leg itself or, if it calls a workflow, a called leg. It returns nil

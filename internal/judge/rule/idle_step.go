@@ -11,6 +11,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
 	"github.com/matrixvet/matrixvet/internal/base/version"
+	"github.com/matrixvet/matrixvet/internal/read/workflow"
 	"github.com/matrixvet/matrixvet/internal/simulate/expr"
 )
 
@@ -129,8 +130,8 @@ func splitAtVersion(v value.Value) (stem string, numbers version.Version) {
 
 // onlyPrepares reports whether a step does nothing but install, select or set something.
 func onlyPrepares(step *source.Node) bool {
-	if action, _, _ := strings.Cut(step.Get("uses").String(), "@"); action != "" {
-		return knowledge.IsSetupAction(strings.ToLower(action))
+	if action, _ := workflow.ActionOf(step); action != "" {
+		return knowledge.IsSetupAction(action)
 	}
 	for line := range strings.Lines(strings.ReplaceAll(step.Get("run").String(), "\\\n", " ")) {
 		for command := range strings.SplitSeq(line, "&&") {

@@ -127,8 +127,7 @@ func onlyTestsEmptiness(read expr.Read, inCondition bool) bool {
 	case parent == nil || parent.Op == expr.And || parent.Op == expr.Or:
 		return inCondition
 	case parent.Op == expr.Compare:
-		isEmpty := func(e *expr.Expr) bool { return e.Op == expr.Literal && e.Value.Text.Len() == 0 }
-		return slices.ContainsFunc(parent.Args, isEmpty)
+		return comparesWithEmpty(parent)
 	default:
 		return parent.Op == expr.Not
 	}

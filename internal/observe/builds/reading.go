@@ -121,7 +121,7 @@ func (r *reading) firstPresent(disk world.Disk, dir string, names ...string) (st
 
 // parsedOnce parses a text, and remembers the result if it is a whole file that no step has changed.
 func parsedOnce[T any](parsed *memo.Table[*source.File, T], text value.Text, parse func(value.Text) T) T {
-	if file := text.At().File; file != nil && text.Same(value.OfFile(file)) {
+	if file := text.UnchangedFile(); file != nil {
 		return parsed.Get(file, func() T { return parse(text) })
 	}
 	return parse(text)

@@ -32,9 +32,9 @@ func (o *cmakeObserver) isMultiConfig(c *configuration) value.Truth {
 		generator = c.defined["CMAKE_GENERATOR"]
 	}
 	if generator.Len() == 0 {
-		generator = variable(&c.Site, "CMAKE_GENERATOR")
+		generator = c.Given("CMAKE_GENERATOR")
 	}
-	name, system := generator.String(), variable(&c.Site, "RUNNER_OS")
+	name, system := generator.String(), c.Given("RUNNER_OS")
 	// CMake reads this file before it picks the generator.
 	mayPreload := !c.Stat(world.Resolve(c.source, "PreLoad.cmake")).Lacking()
 	switch {
@@ -128,7 +128,7 @@ func (t *buildTree) buildTheOnly(c *world.Command, config value.Text) {
 // checkLateCompiler looks for a compiler that only the build is given. CMake has chosen one by then.
 func (o *cmakeObserver) checkLateCompiler(t *buildTree, c *world.Command) {
 	for _, name := range []string{"CC", "CXX"} {
-		given := variable(&c.Site, name)
+		given := c.Given(name)
 		chosen := slices.ContainsFunc([]string{"CMAKE_C_COMPILER", "CMAKE_CXX_COMPILER"}, func(setting string) bool {
 			return hasKey(t.given(setting))
 		})

@@ -93,9 +93,9 @@ func (o *cmakeObserver) command(c *world.Command) {
 	}
 	conf.source = c.Path(conf.source)
 	text := c.Stat(path.Join(conf.source, "CMakeLists.txt")).Content()
-	file := text.At().File
+	file := text.UnchangedFile()
 	affordable := o.budget.Spend(50 + text.Len()/1024)
-	if !affordable || file == nil || !text.Same(value.OfFile(file)) {
+	if !affordable || file == nil {
 		o.giveUp(c)
 		return
 	}
@@ -110,7 +110,7 @@ func (o *cmakeObserver) command(c *world.Command) {
 // giveUp notes a run that could not be read. It is not followed if it gets a matrix value.
 func (o *cmakeObserver) giveUp(c *world.Command) {
 	o.unseenConfiguration = true
-	if slices.ContainsFunc(c.Args, hasKey) || hasKey(variable(&c.Site, "CC")) || hasKey(variable(&c.Site, "CXX")) {
+	if slices.ContainsFunc(c.Args, hasKey) || hasKey(c.Given("CC")) || hasKey(c.Given("CXX")) {
 		o.unread = append(o.unread, &world.NotFollowed{
 			Site: c.Site, What: "what CMake makes of its settings", Reason: world.Unsupported, Inputs: c.Args,
 		})
@@ -122,7 +122,7 @@ func (c *configuration) given(name string) value.Text {
 	if text, defined := c.defined[name]; defined {
 		return text
 	}
-	return variable(&c.Site, cmakeSettings[name])
+	return c.Given(cmakeSettings[name])
 }
 
 // ways counts the options and variables through which a matrix key gets to CMake.
@@ -133,7 +133,7 @@ func (c *configuration) ways(key string) (count int) {
 		}
 	}
 	for _, name := range strings.Fields("CC CXX CFLAGS CXXFLAGS CMAKE_TOOLCHAIN_FILE") {
-		if work.Carries(variable(&c.Site, name), key) {
+		if work.Carries(c.Given(name), key) {
 			count++
 		}
 	}
@@ -161,7 +161,7 @@ func (o *cmakeObserver) checkOverruled(c *configuration, name string) {
 
 // checkIgnored looks for a setting that is given as an environment variable which CMake does not read.
 func (o *cmakeObserver) checkIgnored(c *configuration, name string) {
-	given := variable(&c.Site, name)
+	given := c.Given(name)
 	if cmakeSettings[name] == name || !hasKey(given) || given.Len() == 0 || c.ways(given.Key()) > 0 {
 		return
 	}

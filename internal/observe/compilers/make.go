@@ -70,7 +70,7 @@ func startedBy(c, caller *world.Command) bool {
 
 // compare looks at what became of a variable on its way from make to a recipe's program.
 func (o *makeObserver) compare(name string, c *world.Command) {
-	given, got := variable(&o.run.Site, name), variable(&c.Site, name)
+	given, got := o.run.Given(name), c.Given(name)
 	assigned := got.At()
 	if hasKey(got) || !got.Known() || got.Len() == 0 || assigned.File == nil || !assigns(name, assigned) {
 		return

@@ -102,14 +102,5 @@ func isCompiler(c *world.Command) bool {
 
 func hasKey(text value.Text) bool { return text.Key() != "" }
 
-// variable returns what the job gives to a variable. Code that cannot be read is presumed not to set one.
-func variable(at *world.Site, name string) value.Text {
-	if !at.Env.Has(name) {
-		return value.Text{}
-	}
-	text, _ := at.Getenv(name)
-	return text
-}
-
 // isSameProgram reports whether two settings name one thing, with or without its folder.
 func isSameProgram(a, b string) bool { return strings.EqualFold(path.Base(a), path.Base(b)) }

@@ -120,7 +120,7 @@ func (o *rustObserver) cargo(c *world.Command) {
 		o.noteToolchain(args[0])
 		args = args[1:]
 	}
-	o.noteToolchain(variable(&c.Site, "RUSTUP_TOOLCHAIN"))
+	o.noteToolchain(c.Given("RUSTUP_TOOLCHAIN"))
 	options := world.Syntax{Valued: "--target --config --manifest-path", WholeWords: true}.Parse(args)
 	if len(options.Operands) == 0 || plainVerbs.Has(options.Operands[0].String()) {
 		return
@@ -130,7 +130,7 @@ func (o *rustObserver) cargo(c *world.Command) {
 		o.unclear, o.named = true, append(o.named, args...)
 		return
 	}
-	o.named = append(append(o.named, options.All("--target")...), variable(&c.Site, "CARGO_BUILD_TARGET"))
+	o.named = append(append(o.named, options.All("--target")...), c.Given("CARGO_BUILD_TARGET"))
 	if work.IsSure(&c.Site) {
 		o.builds = append(o.builds, c)
 	}
@@ -138,7 +138,7 @@ func (o *rustObserver) cargo(c *world.Command) {
 
 // mayConfigureTarget reports whether one of Cargo's configuration files may name a target to build for.
 func mayConfigureTarget(c *world.Command) bool {
-	folders := []string{variable(&c.Site, "HOME").String()}
+	folders := []string{c.Given("HOME").String()}
 	for dir := c.Dir; strings.HasPrefix(dir+"/", world.Workspace+"/"); dir = path.Dir(dir) {
 		folders = append(folders, dir)
 	}

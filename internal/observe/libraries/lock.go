@@ -45,8 +45,8 @@ type lock struct {
 
 // readTOML returns nil for a file that is not valid, or that a step may have changed.
 func readTOML[T any](parsed *memo.Table[*source.File, *T], text value.Text) *T {
-	file := text.At().File
-	if file == nil || !text.Same(value.OfFile(file)) {
+	file := text.UnchangedFile()
+	if file == nil {
 		return nil
 	}
 	return parsed.Get(file, func() *T {

@@ -107,20 +107,12 @@ const npmSaveOptions world.Names = "--no-save --save --save-dev --save-exact --d
 
 func hasKey(text value.Text) bool { return text.Key() != "" }
 
-func variable(c *world.Command, name string) string {
-	if !c.Env.Has(name) {
-		return ""
-	}
-	text, _ := c.Getenv(name)
-	return text.String()
-}
-
 // boundingVariables may keep an installer from the newest version in a range.
 var boundingVariables = strings.Fields("PIP_CONSTRAINT UV_CONSTRAINT UV_OVERRIDE UV_RESOLUTION UV_EXCLUDE_NEWER")
 
 func isBounded(c *world.Command, options world.Options) bool {
 	return options.Has("-c --resolution --override --exclude-newer --before") ||
-		slices.ContainsFunc(boundingVariables, func(name string) bool { return variable(c, name) != "" })
+		slices.ContainsFunc(boundingVariables, func(name string) bool { return c.Given(name).String() != "" })
 }
 
 func (o *Observer) noteRequests(install Install, c *world.Command) {
@@ -148,11 +140,11 @@ func (o *Observer) install(install Install, c *world.Command) {
 	if install.open {
 		o.giveUp(c)
 	}
-	here := environment{installer: install.installer, virtual: variable(c, "VIRTUAL_ENV")}
+	here := environment{installer: install.installer, virtual: c.Given("VIRTUAL_ENV").String()}
 	if !c.OnPath() || strings.Contains(c.Name(), "3.") {
 		here.folder = path.Dir(c.Arg(0)) + strings.TrimLeft(c.Name(), "python")
 	}
-	if install.options.Has("--system") || variable(c, "UV_SYSTEM_PYTHON") != "" {
+	if install.options.Has("--system") || c.Given("UV_SYSTEM_PYTHON").String() != "" {
 		here.installer = pip
 	}
 	o.take(install, append(install.Requirements, o.library.ownRequirements(c, install.options)...), here, c)

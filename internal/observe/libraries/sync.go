@@ -36,7 +36,7 @@ func (o *Observer) noteSync(c *world.Command) {
 		return
 	}
 	options := runSyntax.Parse(c.Args[2:])
-	isSet := func(name string) bool { return !slices.Contains([]string{"", "0", "false"}, variable(c, name)) }
+	isSet := func(name string) bool { return !slices.Contains([]string{"", "0", "false"}, c.Given(name).String()) }
 	if options.Has(otherSyncs) || slices.ContainsFunc(strings.Fields(string(otherSyncVariables)), isSet) || isBounded(c, options) {
 		return
 	}

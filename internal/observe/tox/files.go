@@ -45,8 +45,8 @@ func (l *Library) open(c *world.Command, name string) (found *config, decides bo
 		return nil, false
 	}
 	text := stat.Content()
-	file := text.At().File
-	if file == nil || !text.Same(value.OfFile(file)) {
+	file := text.UnchangedFile()
+	if file == nil {
 		return nil, true
 	}
 	found = l.configs.Get(file, func() *config { return parse(file) })

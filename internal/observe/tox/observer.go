@@ -165,7 +165,7 @@ func (o *Observer) choose(c *call) (selection, bool) {
 	c.plugins = slices.Clone(c.plugins)
 	c.add(libraries.ParseRequirements(c.sections[coreSection]["requires"].texts()))
 	hasOwnPlugin := !c.Stat(path.Join(c.Dir, "toxfile.py")).Lacking()
-	overridden := c.options.Has("-x") || c.variable("TOX_OVERRIDE").Len() > 0 || c.variable("TOX_CONFIG_FILE").Len() > 0
+	overridden := c.options.Has("-x") || c.Given("TOX_OVERRIDE").Len() > 0 || c.Given("TOX_CONFIG_FILE").Len() > 0
 	strayWords := len(c.options.Operands) > 0 && !c.options.Has("-f")
 	if !affordable || c.hasStrangers() || hasOwnPlugin || overridden || strayWords || c.options.Unclear() {
 		return selection{}, false

@@ -60,7 +60,7 @@ func (c *call) pythonOf(environment string, chooser value.Text) value.Text {
 		}
 	}
 	fallback, _ := c.lookUp(environment, "defaultbasepython")
-	isSet := func(name string) bool { return c.variable(name).Len() > 0 }
+	isSet := func(name string) bool { return c.Given(name).Len() > 0 }
 	switch {
 	case len(written) > 1, fallback != nil, c.options.Has("--discover"), slices.ContainsFunc(pythonVariables, isSet):
 		return value.UnknownText()

@@ -34,14 +34,14 @@ type selection struct {
 // choose returns the environments that are asked for. It fails where they cannot be known.
 func (c *call) choose() (selection, bool) {
 	named := c.options.All("-e")
-	if fromVariable := c.variable("TOXENV"); named == nil && fromVariable.Len() > 0 {
+	if fromVariable := c.Given("TOXENV"); named == nil && fromVariable.Len() > 0 {
 		named = []value.Text{fromVariable}
 	}
 	switch {
-	case c.options.Has("-m --skip-env") || c.variable("TOX_SKIP_ENV").Len() > 0:
+	case c.options.Has("-m --skip-env") || c.Given("TOX_SKIP_ENV").Len() > 0:
 		return selection{}, false
-	case joined(named, "").Len() > 0 && !c.options.Has("-f"):
-		list := joined(named, ",")
+	case value.Join(named, "").Len() > 0 && !c.options.Has("-f"):
+		list := value.Join(named, ",")
 		names, ok, _ := expand(list.String())
 		return selection{environments: names, chooser: list}, ok && !slices.Contains(names, "ALL")
 	case !c.knowsList:
@@ -55,26 +55,6 @@ func (c *call) choose() (selection, bool) {
 	}
 	// A plugin that the file has settings for may be installed out of sight.
 	return c.wholeList(), c.sections[actionsSection] == nil && c.sections[ghSection] == nil
-}
-
-func joined(texts []value.Text, separator string) value.Text {
-	var b value.Builder
-	for i, text := range texts {
-		if i > 0 {
-			b.AddString(separator)
-		}
-		b.Add(text)
-	}
-	return b.Text()
-}
-
-// variable returns what the job gives to a variable. Code that cannot be read is presumed not to set one.
-func (c *call) variable(name string) value.Text {
-	if !c.Env.Has(name) {
-		return value.Text{}
-	}
-	text, _ := c.Getenv(name)
-	return text
 }
 
 func (c *call) wholeList() selection {
@@ -96,9 +76,9 @@ func (c *call) byFactors() (selection, bool) {
 		return selection{}, false
 	}
 	if len(given) == 1 {
-		given[0] = joined(append(given, c.options.Operands...), "-")
+		given[0] = value.Join(append(given, c.options.Operands...), "-")
 	}
-	chosen := selection{chooser: joined(given, " ")}
+	chosen := selection{chooser: value.Join(given, " ")}
 	conditions := strings.Fields(chosen.chooser.String())
 	for _, name := range c.known {
 		if meetsAny(name, conditions) {
@@ -171,7 +151,7 @@ func (c *call) byActionsPlugin() (selection, bool) {
 		filters = append(filters, entry)
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.sections[variableSection])) {
-		given := c.variable(name)
+		given := c.Given(name)
 		if !given.Known() {
 			return selection{}, false
 		}
@@ -192,7 +172,7 @@ func (c *call) byActionsPlugin() (selection, bool) {
 // byGHPlugin follows tox-gh (src/tox_gh/plugin.py). An entry replaces env_list, which stays if there is none.
 func (c *call) byGHPlugin() (selection, bool) {
 	keys, knowsPython := pythonKeys(c.python)
-	if given := c.variable("TOX_GH_MAJOR_MINOR"); given.Len() > 0 {
+	if given := c.Given("TOX_GH_MAJOR_MINOR"); given.Len() > 0 {
 		major, _, _ := strings.Cut(given.String(), ".")
 		keys, knowsPython = []string{given.String(), major}, given.Known()
 	} else if strings.HasSuffix(c.python.String(), "t") {

@@ -44,7 +44,7 @@ func (c *call) sortVariables(chosen selection) (lost []lostVariable, used []stri
 }
 
 func (c *call) lossOf(name string, chosen selection) (world.Loss, bool) {
-	given := c.variable(name)
+	given := c.Given(name)
 	loss := world.Loss{At: work.WhereSet(name, given, &c.Site)}
 	mapping := c.sections[variableSection][name]
 	switch {

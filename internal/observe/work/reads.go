@@ -2,11 +2,11 @@ package work
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/source"
 	"github.com/matrixvet/matrixvet/internal/base/value"
+	"github.com/matrixvet/matrixvet/internal/read/workflow"
 	"github.com/matrixvet/matrixvet/internal/simulate/expr"
 )
 
@@ -60,7 +60,7 @@ func readsOfJob(job *source.Node) (reads []read) {
 }
 
 func readsOfStep(step *source.Node) (reads []read) {
-	action, _, _ := strings.Cut(strings.ToLower(step.Get("uses").String()), "@")
+	action, _ := workflow.ActionOf(step)
 	for _, pair := range step.Entries() {
 		if pair.Key.Text != "with" || !pair.Value.Is(source.Mapping) {
 			reads = appendReads(reads, pair.Value, pair.Key.Text, stepPlaces[pair.Key.Text])

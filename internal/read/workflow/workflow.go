@@ -90,8 +90,11 @@ func Steps(list *source.Node) []*Step {
 }
 
 // Action returns the step's action in lower case, and its version.
-func (s *Step) Action() (name, ref string) {
-	name, ref, _ = strings.Cut(s.Uses.String(), "@")
+func (s *Step) Action() (name, ref string) { return ActionOf(s.Node) }
+
+// ActionOf is Step.Action for a step's node, which may be nil.
+func ActionOf(step *source.Node) (name, ref string) {
+	name, ref, _ = strings.Cut(step.Get("uses").String(), "@")
 	return strings.ToLower(name), ref
 }
 

@@ -67,13 +67,20 @@ func (sh *shell) readStatus() {
 	sh.unchecked = nil
 }
 
-func (sh *shell) pipeline(stages pipeline) {
-	outer, input := sh.stdout, value.UnknownText()
-	for _, s := range stages[:len(stages)-1] {
-		sh.stdout = world.Stream{Captured: true}
-		input = sh.Capture(&sh.site, func() { sh.stage(s, input) })
-	}
+// captured returns what run prints.
+func (sh *shell) captured(run func()) value.Text {
+	outer := sh.stdout
+	sh.stdout = world.Stream{Captured: true}
+	printed := sh.Capture(&sh.site, run)
 	sh.stdout = outer
+	return printed
+}
+
+func (sh *shell) pipeline(stages pipeline) {
+	input := value.UnknownText()
+	for _, s := range stages[:len(stages)-1] {
+		input = sh.captured(func() { sh.stage(s, input) })
+	}
 	sh.stage(stages[len(stages)-1], input)
 	if !sh.stdout.Read() {
 		sh.misreads = nil
@@ -95,10 +102,7 @@ func (sh *shell) stage(s stage, input value.Text) {
 		act()
 		return
 	}
-	outer := sh.stdout
-	sh.stdout = world.Stream{Captured: true}
-	printed := sh.Capture(&sh.site, act)
-	sh.stdout = outer
+	printed := sh.captured(act)
 	sh.write(s.redirects[i].target, printed, s.redirects[i].appends)
 }
 

@@ -115,10 +115,7 @@ func (g group) evaluate(sh *shell) value.Value {
 	if lone := g.loneExpression(); lone != nil {
 		return sh.evaluate(lone)
 	}
-	outer := sh.stdout
-	sh.stdout = world.Stream{Captured: true}
-	printed := sh.Capture(&sh.site, func() { sh.statements(g) })
-	sh.stdout = outer
+	printed := sh.captured(func() { sh.statements(g) })
 	lines := printed.Lines()
 	switch {
 	case len(lines) == 0:

@@ -81,7 +81,7 @@ func (sh *shell) builtin(name string, args []value.Text) (world.Status, bool) {
 		}
 	case "export", "local", "readonly", "declare", "typeset", "let":
 		// The parser sees these only where they are written plainly.
-		return sh.eval(value.Join(slices.Concat([]value.Text{value.Plain(name)}, quotedWords(args)), " "), true), true
+		return sh.eval(value.Join(slices.Concat([]value.Text{value.Plain(name)}, QuotedWords(args)), " "), true), true
 	case "umask", "ulimit", "wait", "jobs", "disown", "times", "dirs", "caller", "compgen", "unalias":
 		sh.print(value.UnknownText())
 		return world.Presumed, true
@@ -94,7 +94,8 @@ func (sh *shell) builtin(name string, args []value.Text) (world.Status, bool) {
 	return world.Succeeded, true
 }
 
-func quotedWords(words []value.Text) []value.Text {
+// QuotedWords returns each word as a shell reads it back.
+func QuotedWords(words []value.Text) []value.Text {
 	list := make([]value.Text, len(words))
 	for i, word := range words {
 		list[i] = value.Concat(value.Plain("'"), word.Replace("'", value.Plain(`'\''`), -1), value.Plain("'"))

@@ -174,7 +174,7 @@ func (r *Runners) runScripts(m *world.Machine, c *world.Command, q request, dir 
 			inner.Env = inner.Env.Set(s.variable(), s.value)
 		}
 		if name == q.name.String() {
-			script = value.Concat(script, quoted(q.args))
+			script = value.Join(append([]value.Text{script}, shell.QuotedWords(q.args)...), " ")
 		}
 		// The manager prints lines of its own.
 		m.PrintUnknown(c)

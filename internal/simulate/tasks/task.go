@@ -25,8 +25,8 @@ const (
 var templateLogic = regex.Lazy(`\{\{(?:-|\s*(?:if|range|with|define)\b)|-\}\}`)
 
 func parseTaskfile(text value.Text) *taskfile {
-	from := text.At().File
-	if from == nil || from.Text != text.String() {
+	from := text.WholeFile()
+	if from == nil {
 		return nil
 	}
 	document, err := source.Parse(from)
@@ -140,7 +140,7 @@ func (r *Runners) task(m *world.Machine, c *world.Command) world.Program {
 func (t *taskRun) read(args []value.Text) (names []string) {
 	t.globals["CLI_ARGS"] = value.Text{}
 	if end := slices.IndexFunc(args, func(arg value.Text) bool { return arg.String() == "--" }); end >= 0 {
-		t.globals["CLI_ARGS"], args = quoted(args[end+1:]).TrimSpace(), args[:end]
+		t.globals["CLI_ARGS"], args = value.Join(shell.QuotedWords(args[end+1:]), " "), args[:end]
 	}
 	o := world.Syntax{Switches: "-v,--verbose -s,--silent -y,--yes -f,--force"}.Parse(args)
 	for _, word := range o.Operands {

@@ -95,12 +95,3 @@ func notFollowed(m *world.Machine, c *world.Command, what string, given []value.
 		m.Skip(&world.NotFollowed{Site: c.Site, What: what, Reason: world.Unsupported, Inputs: given, Command: c})
 	}
 }
-
-// quoted returns words as a shell reads them back, each after a space.
-func quoted(words []value.Text) value.Text {
-	var line value.Builder
-	for _, word := range words {
-		line.Add(value.Plain(" '"), word.Replace("'", value.Plain(`'\''`), -1), value.Plain("'"))
-	}
-	return line.Text()
-}

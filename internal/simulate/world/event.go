@@ -35,6 +35,15 @@ func (s *Site) Getenv(name string) (value.Text, bool) {
 	return text, set != value.No
 }
 
+// Given returns what the job gives to a variable. Code that cannot be read is presumed not to set one.
+func (s *Site) Given(name string) value.Text {
+	if !s.Env.Has(name) {
+		return value.Text{}
+	}
+	text, _ := s.Getenv(name)
+	return text
+}
+
 // Stat returns what is at an absolute path.
 func (s *Site) Stat(name string) File { return s.Disk.Stat(name, s.Guard) }
 

@@ -50,7 +50,7 @@ func JobsJSON(w io.Writer, workflows []*plan.Workflow, c *compare.Comparison, ro
 	for _, l := range chosen(workflows, only) {
 		m := jsonMatrix{l.file, l.ID, l.dynamic(), []jsonJob{}}
 		for _, leg := range l.legs {
-			job := jsonJob{Name: leg.Name, Values: json.RawMessage("{}"), Runner: labelsOf(leg), Images: imageNames(leg), Tools: []jsonTool{}}
+			job := jsonJob{Name: leg.Name, Values: json.RawMessage("{}"), Runner: leg.LabelNames(), Images: imageNames(leg), Tools: []jsonTool{}}
 			for _, tool := range result.ToolsOf(leg, releases.Answers{}) {
 				tool.Status = ""
 				job.Tools = append(job.Tools, jsonTool(tool))
@@ -69,14 +69,6 @@ func JobsJSON(w io.Writer, workflows []*plan.Workflow, c *compare.Comparison, ro
 		doc.Matrices = append(doc.Matrices, m)
 	}
 	writeJSON(w, doc)
-}
-
-func labelsOf(leg *plan.Leg) []string {
-	labels := make([]string, len(leg.Labels))
-	for i, label := range leg.Labels {
-		labels[i] = label.Display()
-	}
-	return labels
 }
 
 // displayed returns a value with each unknown as its ${{ }} text.

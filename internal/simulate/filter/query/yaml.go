@@ -42,15 +42,15 @@ type document struct {
 }
 
 func (d *Documents) read(text value.Text) document {
-	file := text.WholeFile()
-	if file == nil || !text.Same(value.OfFile(file)) {
+	file := text.UnchangedFile()
+	if file == nil {
 		return readDocument(text)
 	}
 	return d.files.Get(file, func() document { return readDocument(text) })
 }
 
 func readDocument(text value.Text) document {
-	if strings.Contains(text.String(), "\n---") && laterDocument().MatchString(text.String()) {
+	if laterDocument(text.String()) {
 		return document{}
 	}
 	file := source.NewFile("", "", text.String())
@@ -64,7 +64,7 @@ func readDocument(text value.Text) document {
 	return document{root: yamlNode(parsed.Root, text), weight: parsed.Root.Weight()}
 }
 
-var laterDocument = regex.Lazy(`(?ms)^[^#\s].*\n---`)
+var laterDocument = regex.Rare(`(?ms)^[^#\s].*\n---`)
 
 func yamlNode(n *source.Node, document value.Text) *Data {
 	if n.IsScalar() {
