@@ -45,11 +45,11 @@ func (f *Facts) noteGap(e *world.NotFollowed) {
 	for _, text := range e.Inputs {
 		gap.addKeys(text)
 	}
-	e.Env.KeyedChanges(world.RunnerEnv, func(name string) {
+	for name := range e.Env.AllKeyed() {
 		if text, isOwn := jobVariable(e, name); isOwn {
 			gap.addKeys(text)
 		}
-	})
+	}
 	slices.Sort(gap.Keys)
 	if e.Action != nil && e.Reason == world.Remote {
 		gap.Given += given(e)

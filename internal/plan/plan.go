@@ -149,12 +149,23 @@ func (l *Leg) AllImages() []*Image {
 	return images
 }
 
+// AllLegs yields the job's legs, each with those of the workflows that it calls.
+func (j *Job) AllLegs() iter.Seq[*Leg] {
+	return func(yield func(*Leg) bool) {
+		for _, leg := range j.Legs {
+			if !leg.walk(yield) {
+				return
+			}
+		}
+	}
+}
+
 // Legs yields every leg that was meant, with those of called workflows.
 func (w *Workflow) Legs() iter.Seq[*Leg] {
 	return func(yield func(*Leg) bool) {
 		for _, job := range w.Jobs {
-			for _, leg := range job.Legs {
-				if !leg.walk(yield) {
+			for leg := range job.AllLegs() {
+				if !yield(leg) {
 					return
 				}
 			}

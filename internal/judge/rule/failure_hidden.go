@@ -37,11 +37,9 @@ var failureHidden = &Rule{
 			p.ignoredFailureFlag(job)
 		}
 		for _, job := range p.Jobs {
-			for _, top := range job.Legs {
-				for leg := range top.All() {
-					for _, hidden := range leg.HiddenFailures {
-						p.report(job, hiddenFailureFinding(hidden), leg)
-					}
+			for leg := range job.AllLegs() {
+				for _, hidden := range leg.HiddenFailures {
+					p.report(job, hiddenFailureFinding(hidden), leg)
 				}
 			}
 		}

@@ -41,24 +41,22 @@ func ownerOf(leg *plan.Leg, text value.Text) *plan.Leg {
 }
 
 func lostVersionsOf(job *plan.Job) (all []*lostVersions) {
-	for _, top := range job.Legs {
-		for leg := range top.All() {
-			for _, override := range leg.Tools.Overrides {
-				owner, key := ownerOf(leg, override.Claim), override.Claim.Key()
-				if owner == nil || owner.Combination.Uncertain {
-					continue
-				}
-				if override.Named && (!onlyNames(owner, override) || setupGetsAnother(leg, owner, override.Tool)) {
-					continue
-				}
-				i := slices.IndexFunc(all, func(l *lostVersions) bool {
-					return l.job == owner.Job && l.key == key && l.tool == override.Tool
-				})
-				if i < 0 {
-					i, all = len(all), append(all, &lostVersions{job: owner.Job, key: key, tool: override.Tool})
-				}
-				all[i].losses = append(all[i].losses, loss{override, owner})
+	for leg := range job.AllLegs() {
+		for _, override := range leg.Tools.Overrides {
+			owner, key := ownerOf(leg, override.Claim), override.Claim.Key()
+			if owner == nil || owner.Combination.Uncertain {
+				continue
 			}
+			if override.Named && (!onlyNames(owner, override) || setupGetsAnother(leg, owner, override.Tool)) {
+				continue
+			}
+			i := slices.IndexFunc(all, func(l *lostVersions) bool {
+				return l.job == owner.Job && l.key == key && l.tool == override.Tool
+			})
+			if i < 0 {
+				i, all = len(all), append(all, &lostVersions{job: owner.Job, key: key, tool: override.Tool})
+			}
+			all[i].losses = append(all[i].losses, loss{override, owner})
 		}
 	}
 	return all
@@ -156,16 +154,14 @@ func (p *pass) reportLost(lost *lostVersions) {
 
 // reportTitled reports the fixed versions that a job is named for and does not run.
 func (p *pass) reportTitled(job *plan.Job) {
-	for _, top := range job.Legs {
-		for leg := range top.All() {
-			for _, override := range leg.Tools.Titled {
-				f := lossFinding(override, []string{override.Claim.String()})
-				f.Span, f.standsAlone = blamed(override.Claim, override.ClaimedAt), true
-				f.Value = fmt.Sprint(job.ID, " ", override.Tool, " ", override.Claim)
-				// What another repository's action sets up is not the user's to mend.
-				if f.Span.File != nil && f.Span.File.URL == "" {
-					p.report(job, f, leg)
-				}
+	for leg := range job.AllLegs() {
+		for _, override := range leg.Tools.Titled {
+			f := lossFinding(override, []string{override.Claim.String()})
+			f.Span, f.standsAlone = blamed(override.Claim, override.ClaimedAt), true
+			f.Value = fmt.Sprint(job.ID, " ", override.Tool, " ", override.Claim)
+			// What another repository's action sets up is not the user's to mend.
+			if f.Span.File != nil && f.Span.File.URL == "" {
+				p.report(job, f, leg)
 			}
 		}
 	}

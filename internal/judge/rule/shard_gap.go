@@ -101,26 +101,24 @@ func suitesOf(job *plan.Job) (suites []*suite) {
 		total int
 	}
 	byCommand := map[command]*suite{}
-	for _, root := range job.Legs {
-		for leg := range root.All() {
-			settled = settled && leg.Job.Settled()
-			for _, shard := range leg.Writes.Shards {
-				index, badIndex := strconv.Atoi(shard.Index.String())
-				total, badTotal := strconv.Atoi(shard.Total.String())
-				if badIndex != nil || badTotal != nil || total > mostShards || shard.Total.Assumed() || shard.Index.Assumed() {
-					mayBeSeveral := strings.ContainsAny(shard.Index.String(), "$%,-")
-					settled = settled && shard.Index.Known() && shard.Total.Known() && !mayBeSeveral
-					continue
-				}
-				s := byCommand[command{shard.At, total}]
-				if s == nil {
-					s = &suite{Shard: shard, total: total, runs: map[int]bool{}}
-					byCommand[command{shard.At, total}], suites = s, append(suites, s)
-				}
-				s.runs[index] = true
-				if shard.Index.Key() != "" || len(s.runs) > 1 && (leg.Job.Matrix != nil || job.Matrix != nil) {
-					s.leg = leg
-				}
+	for leg := range job.AllLegs() {
+		settled = settled && leg.Job.Settled()
+		for _, shard := range leg.Writes.Shards {
+			index, badIndex := strconv.Atoi(shard.Index.String())
+			total, badTotal := strconv.Atoi(shard.Total.String())
+			if badIndex != nil || badTotal != nil || total > mostShards || shard.Total.Assumed() || shard.Index.Assumed() {
+				mayBeSeveral := strings.ContainsAny(shard.Index.String(), "$%,-")
+				settled = settled && shard.Index.Known() && shard.Total.Known() && !mayBeSeveral
+				continue
+			}
+			s := byCommand[command{shard.At, total}]
+			if s == nil {
+				s = &suite{Shard: shard, total: total, runs: map[int]bool{}}
+				byCommand[command{shard.At, total}], suites = s, append(suites, s)
+			}
+			s.runs[index] = true
+			if shard.Index.Key() != "" || len(s.runs) > 1 && (leg.Job.Matrix != nil || job.Matrix != nil) {
+				s.leg = leg
 			}
 		}
 	}

@@ -66,13 +66,11 @@ type emptySelection struct {
 // toxSelections reports the legs for which tox selects no environment.
 func (p *pass) toxSelections(job *plan.Job) {
 	var all []*emptySelection
-	for _, top := range job.Legs {
-		for leg := range top.All() {
-			for _, miss := range leg.Packages.ToxMisses {
-				owner := ownerOf(leg, miss.Values[0])
-				if miss.Outcome != tox.Refused && owner != nil && !owner.Combination.Uncertain {
-					all = withSelection(all, miss, owner)
-				}
+	for leg := range job.AllLegs() {
+		for _, miss := range leg.Packages.ToxMisses {
+			owner := ownerOf(leg, miss.Values[0])
+			if miss.Outcome != tox.Refused && owner != nil && !owner.Combination.Uncertain {
+				all = withSelection(all, miss, owner)
 			}
 		}
 	}

@@ -58,11 +58,9 @@ test:
 
 // lostValues reports each place at which the values of a key are lost.
 func (p *pass) lostValues(job *plan.Job) {
-	for _, top := range job.Legs {
-		for leg := range top.All() {
-			for _, loss := range leg.Work.Losses {
-				p.report(job, lostValueFinding(leg, loss), leg)
-			}
+	for leg := range job.AllLegs() {
+		for _, loss := range leg.Work.Losses {
+			p.report(job, lostValueFinding(leg, loss), leg)
 		}
 	}
 }

@@ -82,33 +82,31 @@ go 1.23.0`,
 // strayInputs reports the matrix values that go to an input which the action lacks, and returns their keys.
 func (p *pass) strayInputs(job *plan.Job) map[string]bool {
 	keys := map[string]bool{}
-	for _, top := range job.Legs {
-		for leg := range top.All() {
-			for _, stray := range leg.Tools.StrayInputs {
-				// What another repository's action passes on is not the user's to mend.
-				if stray.Name.File.URL != "" {
-					continue
-				}
-				name, key := stray.Name.Text(), stray.Value.Key()
-				f := Finding{
-					Span: stray.Name, Value: job.ID + " " + name, Suggestion: stray.Meant, standsAlone: true,
-					Message: fmt.Sprintf("%s has no input %s, so matrix.%s does not reach it", stray.Action, quote(name), key),
-					Effect:  "every job gets what the action does by default, whatever its matrix value",
-					Advice:  "use one of the inputs in the action's action.yml",
-				}
-				if !stray.Proved {
-					f.Severity = Warning
-				}
-				if stray.Meant != "" {
-					f.Advice = fmt.Sprintf("rename the input to %s", quote(stray.Meant))
-				}
-				if owner := ownerOf(leg, stray.Value); owner != nil {
-					f.Related = []Related{{"the values are listed", keyPlace(owner.Job.Matrix, key, owner.Value(key))}}
-					f.explains = keyIneffective.of(owner.Job, key)
-				}
-				keys[strings.ToLower(key)] = true
-				p.report(job, f, leg)
+	for leg := range job.AllLegs() {
+		for _, stray := range leg.Tools.StrayInputs {
+			// What another repository's action passes on is not the user's to mend.
+			if stray.Name.File.URL != "" {
+				continue
 			}
+			name, key := stray.Name.Text(), stray.Value.Key()
+			f := Finding{
+				Span: stray.Name, Value: job.ID + " " + name, Suggestion: stray.Meant, standsAlone: true,
+				Message: fmt.Sprintf("%s has no input %s, so matrix.%s does not reach it", stray.Action, quote(name), key),
+				Effect:  "every job gets what the action does by default, whatever its matrix value",
+				Advice:  "use one of the inputs in the action's action.yml",
+			}
+			if !stray.Proved {
+				f.Severity = Warning
+			}
+			if stray.Meant != "" {
+				f.Advice = fmt.Sprintf("rename the input to %s", quote(stray.Meant))
+			}
+			if owner := ownerOf(leg, stray.Value); owner != nil {
+				f.Related = []Related{{"the values are listed", keyPlace(owner.Job.Matrix, key, owner.Value(key))}}
+				f.explains = keyIneffective.of(owner.Job, key)
+			}
+			keys[strings.ToLower(key)] = true
+			p.report(job, f, leg)
 		}
 	}
 	return keys

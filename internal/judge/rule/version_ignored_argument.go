@@ -37,20 +37,18 @@ func lostArgumentsOf(job *plan.Job) (all []*lostArgument) {
 		name, key  string
 	}
 	index := map[identity]*lostArgument{}
-	for _, top := range job.Legs {
-		for leg := range top.All() {
-			for _, own := range leg.Lost {
-				owner := ownerOf(leg, own.Value)
-				if owner == nil || owner.Combination.Uncertain || !own.Value.Known() || own.Value.Len() == 0 {
-					continue
-				}
-				id := identity{owner.Job, own.Dockerfile, own.Name.String(), own.Value.Key()}
-				if index[id] == nil {
-					index[id] = &lostArgument{LostArgument: own, built: map[uint64]string{}}
-					all = append(all, index[id])
-				}
-				index[id].add(own, owner)
+	for leg := range job.AllLegs() {
+		for _, own := range leg.Lost {
+			owner := ownerOf(leg, own.Value)
+			if owner == nil || owner.Combination.Uncertain || !own.Value.Known() || own.Value.Len() == 0 {
+				continue
 			}
+			id := identity{owner.Job, own.Dockerfile, own.Name.String(), own.Value.Key()}
+			if index[id] == nil {
+				index[id] = &lostArgument{LostArgument: own, built: map[uint64]string{}}
+				all = append(all, index[id])
+			}
+			index[id].add(own, owner)
 		}
 	}
 	return all

@@ -55,12 +55,10 @@ func keyPlace(m *plan.Matrix, path string, first value.Value) source.Span {
 func feedsOf(job *plan.Job, key *versionKey) []images.Feed {
 	root, _, _ := strings.Cut(strings.ToLower(key.path), ".")
 	var feeds []images.Feed
-	for _, top := range job.Legs {
-		for leg := range top.All() {
-			for _, feed := range leg.Feeds {
-				if own, _, _ := strings.Cut(strings.ToLower(feed.Key), "."); own == root {
-					feeds = append(feeds, feed)
-				}
+	for leg := range job.AllLegs() {
+		for _, feed := range leg.Feeds {
+			if own, _, _ := strings.Cut(strings.ToLower(feed.Key), "."); own == root {
+				feeds = append(feeds, feed)
 			}
 		}
 	}

@@ -41,7 +41,7 @@ func (r *reading) pass(b *build, argument value.Text, env world.Env) {
 	if name.Known() {
 		b.arguments, b.names = b.arguments.With(name.String(), v), append(b.names, name)
 	} else if r.spend(len(b.names)) {
-		b.arguments = b.arguments.MadeUnknown(hasKey)
+		b.arguments = b.arguments.MadeUnknownButKeyed()
 	}
 }
 

@@ -28,11 +28,11 @@ func (o *makeObserver) command(c *world.Command) {
 	inRecipe := o.run != nil && startedBy(c, o.run)
 	if !inRecipe && world.Names("make gmake").Has(programOf(c)) {
 		o.run, o.given = c, nil
-		c.Env.KeyedChanges(world.Env{}, func(name string) {
-			if v := c.Env.Keyed(name); v != nil && v.Text.Known() && v.Text.Len() > 0 {
+		for name, v := range c.Env.AllKeyed() {
+			if v.Text.Known() && v.Text.Len() > 0 {
 				o.given = append(o.given, name)
 			}
-		})
+		}
 	}
 	if !inRecipe || !work.IsUnreadable(c) {
 		return

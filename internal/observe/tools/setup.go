@@ -56,7 +56,7 @@ func actionModels() map[string]world.Action {
 
 func runSetup(m *world.Machine, a *world.ActionUsed) world.Status {
 	m.MayCreate()
-	m.Outputs = m.Outputs.MadeUnknown(nil)
+	m.Outputs = m.Outputs.MadeUnknown()
 	// By custom, an output of the input's name holds the exact version.
 	for _, l := range knowledge.Languages {
 		if setup, installs := l.SetupBy(a.Name); installs {

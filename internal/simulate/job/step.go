@@ -217,7 +217,7 @@ func (r *run) script(f *frame, site world.Site) world.Status {
 	if !r.Spend(0, &site) {
 		// The part that was not followed may do anything.
 		r.ExportUnknown()
-		r.Outputs = r.Outputs.MadeUnknown(nil)
+		r.Outputs = r.Outputs.MadeUnknown()
 		return world.Undecided
 	}
 	return status

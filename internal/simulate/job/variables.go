@@ -38,7 +38,7 @@ func (v variables) with(more variables) variables { return append(slices.Clip(v)
 func (v variables) over(env world.Env) world.Env {
 	for _, set := range v {
 		if set.value == nil {
-			env = env.MadeUnknown(func(t value.Text) bool { return t.Key() != "" })
+			env = env.MadeUnknownButKeyed()
 		} else {
 			env = env.With(set.name, set.value)
 		}

@@ -52,7 +52,7 @@ func assigning(c *world.Command, env world.Env, words []value.Text) *world.Comma
 		if name.Known() {
 			env = env.Set(name.String(), text.Through("variable", name.String(), c.At))
 		} else {
-			env = env.MadeUnknown(nil)
+			env = env.MadeUnknown()
 		}
 	}
 	inner := c.With(words)
@@ -82,7 +82,7 @@ func env(m *world.Machine, c *world.Command) world.Status {
 		}
 		environment = environment.With(option.Value.String(), world.Unset)
 		if !option.Value.Known() {
-			environment = environment.MadeUnknown(nil)
+			environment = environment.MadeUnknown()
 		}
 	}
 	inner := assigning(c, environment, o.Operands)
@@ -91,7 +91,7 @@ func env(m *world.Machine, c *world.Command) world.Status {
 	}
 	// An unknown word may be a list of assignments, as in `env $(cat .env) make`.
 	for len(inner.Args) > 1 && inner.Arg(0) == value.Hole {
-		inner = assigning(inner, inner.Env.MadeUnknown(nil), inner.Args[1:])
+		inner = assigning(inner, inner.Env.MadeUnknown(), inner.Args[1:])
 	}
 	if len(inner.Args) == 0 {
 		m.PrintUnknown(c)
@@ -121,7 +121,7 @@ func sudo(m *world.Machine, c *world.Command) world.Status {
 		if !m.Spend(8, &c.Site) {
 			return world.Presumed
 		}
-		environment = environment.MadeUnknown(nil).Set("HOME", value.UnknownText())
+		environment = environment.MadeUnknown().Set("HOME", value.UnknownText())
 		environment.Open = c.Env.Open
 		for name := range strings.SplitSeq(kept.String(), ",") {
 			if c.Env.Has(name) {

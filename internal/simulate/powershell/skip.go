@@ -61,5 +61,5 @@ func (sh *shell) skip(what string, code value.Text) {
 // openVariables notes that any variable may have been set. One that holds a matrix value is presumed to stay.
 func (sh *shell) openVariables() {
 	sh.open = true
-	sh.env = sh.env.MadeUnknown(func(t value.Text) bool { return t.Key() != "" })
+	sh.env = sh.env.MadeUnknownButKeyed()
 }

@@ -214,7 +214,7 @@ func (sh *shell) setText(name string, t value.Text) { sh.set(name, scalar(t)) }
 
 // forgetVariables notes that any variable may have been set.
 func (sh *shell) forgetVariables() {
-	sh.env = sh.env.MadeUnknown(nil)
+	sh.env = sh.env.MadeUnknown()
 	for name, v := range sh.vars.All() {
 		if sh.spend(2) && !world.IsHidden(name) && !v.readOnly && !v.refers && name != "IFS" {
 			forgotten := unknown

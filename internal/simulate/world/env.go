@@ -104,6 +104,9 @@ func (e Env) All() iter.Seq2[string, value.Text] {
 	}
 }
 
+// AllKeyed yields the variables that depend on a matrix value, in an order that does not vary.
+func (e Env) AllKeyed() iter.Seq2[string, *Variable] { return e.keyed.All() }
+
 // Changes calls visit with at least each name that has another value in earlier.
 func (e Env) Changes(earlier Env, visit func(name string)) { e.table.Differences(earlier.table, visit) }
 
@@ -113,12 +116,17 @@ func (e Env) KeyedChanges(earlier Env, visit func(name string)) {
 }
 
 // MadeUnknown returns the environment after something that may have set any variable,
-// but for the runner's own and those that spare picks.
-func (e Env) MadeUnknown(spare func(value.Text) bool) Env {
+// but for the runner's own.
+func (e Env) MadeUnknown() Env { return e.madeUnknown(false) }
+
+// MadeUnknownButKeyed spares a variable that holds a matrix value, which is presumed to be set for a reason.
+func (e Env) MadeUnknownButKeyed() Env { return e.madeUnknown(true) }
+
+func (e Env) madeUnknown(sparesKeyed bool) Env {
 	unknown := e
 	unknown.Open = true
 	for name, v := range e.table.All() {
-		if !RunnerEnv.Has(name) && !IsHidden(name) && (spare == nil || !spare(v.Text)) {
+		if !RunnerEnv.Has(name) && !IsHidden(name) && (!sparesKeyed || v.Text.Key() == "") {
 			unknown = unknown.With(name, &Variable{value.UnknownText(v.Text), value.UnknownText()})
 		}
 	}

@@ -71,10 +71,9 @@ func Empty(t value.Text) value.Truth {
 // Export sets a variable for the later steps, as a line in GITHUB_ENV does.
 func (m *Machine) Export(name string, text value.Text) { m.Env = m.Env.Set(name, text) }
 
-// ExportUnknown notes that a step may have set any variable for the later ones. A
-// variable that holds a matrix value is presumed to be set for a reason, and stays.
+// ExportUnknown notes that a step may have set any variable for the later ones.
 func (m *Machine) ExportUnknown() {
-	m.Env = m.Env.MadeUnknown(func(t value.Text) bool { return t.Key() != "" })
+	m.Env = m.Env.MadeUnknownButKeyed()
 }
 
 // AddPath puts a folder first in the later steps' PATH, as a line in GITHUB_PATH does.
@@ -97,7 +96,7 @@ func (m *Machine) SetOutputFromLog(printed value.Text, at *Site) {
 	property, text, complete := line.From(min(line.Len(), len(SetOutputCommand))).Cut("::")
 	name, named := strings.CutPrefix(strings.TrimSpace(property.String()), "name=")
 	if !complete || !named || !property.Known() {
-		m.Outputs = m.Outputs.MadeUnknown(nil)
+		m.Outputs = m.Outputs.MadeUnknown()
 		return
 	}
 	for _, escape := range [][2]string{{"%0D", "\r"}, {"%0A", "\n"}, {"%25", "%"}} {
@@ -165,7 +164,7 @@ func (m *Machine) tellRunner(file int, content value.Text, at *Site) {
 		case !name.Known() && runnerFiles[file] == EnvFile:
 			m.ExportUnknown()
 		case !name.Known():
-			m.Outputs = m.Outputs.MadeUnknown(nil)
+			m.Outputs = m.Outputs.MadeUnknown()
 		case assigns && runnerFiles[file] == EnvFile:
 			m.Export(name.String(), text.Through("GITHUB_ENV", name.String(), at.At))
 		case assigns:
