@@ -57,7 +57,7 @@ func (l *Library) Job(budget *limit.Budget, run func(observe func(world.Event)))
 	done := l.work.Observer()
 	packages := l.packages.observers(budget, used)
 	var spelt texts.Observer
-	shortcuts := interest{library: &l.reaches, suspectsFailure: func() bool { return len(failed.Facts()) > 0 }}
+	shortcuts := interest{library: &l.reaches, suspectsFailure: failed.Suspects}
 	run(func(e world.Event) {
 		shortcuts.observe(e)
 		failed.Observe(e)

@@ -72,8 +72,11 @@ func (s *snapshot) action(f *rule.Finding, title string, edits ...source.Edit) c
 // It fails where that would change a value, as in a flow list after a text of several lines.
 func ignoreComment(f *rule.Finding) (comment source.Edit, ok bool) {
 	file := f.Span.File
+	if !source.IsYAMLName(file.Path) || f.Rule == rule.UnusedIgnore {
+		return comment, false
+	}
 	before, broken := source.Parse(file)
-	if broken != nil || !source.IsYAMLName(file.Path) || f.Rule == rule.UnusedIgnore {
+	if broken != nil {
 		return comment, false
 	}
 	line := file.Line(silence.ValueStart(before.Root, f.Span))

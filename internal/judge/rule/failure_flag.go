@@ -17,7 +17,7 @@ func (p *pass) ignoredFailureFlag(job *plan.Job) {
 	if !written.Is(source.Bool) || value.OfNode(written).Truth() != value.Yes {
 		return
 	}
-	s := surveyOf(job)
+	s := p.survey(job)
 	for _, key := range s.keys {
 		if !knowledge.NamesFailureFlag(key.name) || key.flow.Has(work.Work|work.Choice) {
 			continue

@@ -78,10 +78,13 @@ func (s *survey) fixedVersion(key *surveyedKey) (idleKey, bool) {
 // Another axis of plain words does not: it is crossed with each version, whatever `exclude` then leaves.
 func (s *survey) workingValues(leg *plan.Leg, except *surveyedKey) (values []string) {
 	for _, key := range s.keys {
+		if key == except || !key.flow.Has(work.Work) {
+			continue
+		}
+		own := canonical(key.values[leg])
 		isCrossed := key.axis != nil && except.axis != nil && !leg.Combination.Added
-		hasNumber := strings.ContainsAny(canonical(key.values[leg]), "0123456789")
-		if key != except && key.flow.Has(work.Work) && (hasNumber || !isCrossed) {
-			values = append(values, canonical(key.values[leg]))
+		if !isCrossed || strings.ContainsAny(own, "0123456789") {
+			values = append(values, own)
 		}
 	}
 	return values

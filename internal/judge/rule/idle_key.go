@@ -26,8 +26,8 @@ func (s *survey) isAxis(key *surveyedKey) bool {
 	return key.axis != nil || s.job.Matrix.Axis(key.root()) != nil && !slices.ContainsFunc(s.keys, isUsedSibling)
 }
 
-// idleKeys lists the keys that make no difference, each once.
-func (s *survey) idleKeys() (idle []idleKey) {
+// findIdleKeys lists the keys that make no difference, each once.
+func (s *survey) findIdleKeys() (idle []idleKey) {
 	judged := map[*surveyedKey]bool{}
 	for _, key := range s.keys {
 		for _, judge := range []func(*surveyedKey) (idleKey, bool){s.fixedRunner, s.fixedImage, s.fixedVersion} {

@@ -8,6 +8,7 @@ import (
 	"github.com/matrixvet/matrixvet/internal/ask"
 	"github.com/matrixvet/matrixvet/internal/ask/verify"
 	"github.com/matrixvet/matrixvet/internal/base/limit"
+	"github.com/matrixvet/matrixvet/internal/base/memo"
 	"github.com/matrixvet/matrixvet/internal/judge/coverage"
 	"github.com/matrixvet/matrixvet/internal/plan"
 	"github.com/matrixvet/matrixvet/internal/plan/requirement"
@@ -68,6 +69,8 @@ type pass struct {
 	// required is never nil.
 	required *requirement.Facts
 	floors   []coverage.UntestedFloor
+	// surveys holds that of each matrix, for the rules that share it.
+	surveys memo.Table[*plan.Job, *survey]
 	// rule is the one that is running.
 	rule, limitRule *Rule
 	findings        []*Finding

@@ -48,36 +48,42 @@ var shardGap = &Rule{
 		if len(p.Limits) > 0 {
 			return
 		}
-		var partial []*suite
-		for _, job := range p.Jobs {
-			partial = append(partial, suitesOf(job)...)
+		partial := partialSuites(p.Jobs)
+		if len(partial) == 0 {
+			return
 		}
-		partial = slices.DeleteFunc(partial, func(s *suite) bool { return s.lacking(s.runs) == nil })
-		byTotal := map[int]map[int]bool{}
-		// The rest of a suite may run in another workflow.
-		var everywhere []*suite
-		for _, w := range p.all {
-			for _, job := range w.Jobs {
-				if partial != nil && w.Repo == p.Repo {
-					everywhere = append(everywhere, suitesOf(job)...)
-				}
-			}
-		}
-		for _, s := range everywhere {
-			if s.lacking(s.runs) == nil {
-				continue
-			}
-			if byTotal[s.total] == nil {
-				byTotal[s.total] = map[int]bool{}
-			}
-			maps.Copy(byTotal[s.total], s.runs)
-		}
+		byTotal := p.shardsByTotal()
 		for _, s := range partial {
 			if lacking := s.lacking(byTotal[s.total]); lacking != nil && s.settled && s.leg != nil {
 				p.report(s.leg.Job, s.finding(lacking))
 			}
 		}
 	},
+}
+
+// partialSuites lists the suites of some jobs that lack a shard.
+func partialSuites(jobs []*plan.Job) (partial []*suite) {
+	for _, job := range jobs {
+		partial = append(partial, suitesOf(job)...)
+	}
+	return slices.DeleteFunc(partial, func(s *suite) bool { return s.lacking(s.runs) == nil })
+}
+
+// shardsByTotal gathers the shards of the repository's partial suites, since the rest of one may run in another workflow.
+func (p *pass) shardsByTotal() map[int]map[int]bool {
+	byTotal := map[int]map[int]bool{}
+	for _, w := range p.all {
+		if w.Repo != p.Repo {
+			continue
+		}
+		for _, s := range partialSuites(w.Jobs) {
+			if byTotal[s.total] == nil {
+				byTotal[s.total] = map[int]bool{}
+			}
+			maps.Copy(byTotal[s.total], s.runs)
+		}
+	}
+	return byTotal
 }
 
 // suite is one command's shards, over all the legs of a job.

@@ -3,6 +3,7 @@ package rule
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/matrixvet/matrixvet/internal/base/knowledge"
 	"github.com/matrixvet/matrixvet/internal/base/runner"
@@ -36,6 +37,12 @@ type survey struct {
 	// legs are those of which all work is known. An `exclude` that only a run knows may leave some out.
 	legs []*plan.Leg
 	work map[*plan.Leg]*work.Facts
+	// idleKeys is findIdleKeys, worked out once.
+	idleKeys func() []idleKey
+}
+
+func (p *pass) survey(job *plan.Job) *survey {
+	return p.surveys.Get(job, func() *survey { return surveyOf(job) })
 }
 
 func surveyOf(job *plan.Job) *survey {
@@ -59,6 +66,7 @@ func surveyOf(job *plan.Job) *survey {
 		}
 	}
 	addWritten(byPath, "", job.Matrix.Node)
+	s.idleKeys = sync.OnceValue(s.findIdleKeys)
 	return s
 }
 

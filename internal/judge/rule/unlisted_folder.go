@@ -112,7 +112,7 @@ func (p *pass) unlistedFolders(job *plan.Job, list *folderList) {
 	if len(missing) == 0 || 2*len(listed) <= peers {
 		return
 	}
-	s := surveyOf(job)
+	s := p.survey(job)
 	at := slices.IndexFunc(s.keys, func(key *surveyedKey) bool { return key.path == list.key })
 	if at < 0 {
 		return

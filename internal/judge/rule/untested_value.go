@@ -21,9 +21,12 @@ func (p *pass) untestedValues(job *plan.Job) {
 		return
 	}
 	steps := slices.DeleteFunc(slices.Clone(job.Steps), func(step *workflow.Step) bool { return !runsTests(step, testing) })
-	s := surveyOf(job)
+	if len(steps) < 2 {
+		return
+	}
+	s := p.survey(job)
 	for _, key := range s.keys {
-		if len(steps) < 2 || !key.flow.Has(work.Work) || !areVersions(key.valuesIn(s.legs)) || !sharesOut(job, steps, key) {
+		if !key.flow.Has(work.Work) || !areVersions(key.valuesIn(s.legs)) || !sharesOut(job, steps, key) {
 			continue
 		}
 		for _, leg := range s.legs {

@@ -33,7 +33,7 @@ test:
     - run: cargo test`,
 	run: func(p *pass) {
 		for _, job := range p.matrices() {
-			s := surveyOf(job)
+			s := p.survey(job)
 			for _, idle := range s.idleKeys() {
 				if s.isAxis(idle.key) {
 					p.report(job, s.idleFinding(idle), idle.legs...)

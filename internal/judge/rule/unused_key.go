@@ -48,7 +48,7 @@ build:
 	run: func(p *pass) {
 		readers := p.includeReaders()
 		for _, job := range p.matrices() {
-			p.unusedKeys(surveyOf(job), p.misnamedKeys(job, readers[job]))
+			p.unusedKeys(p.survey(job), p.misnamedKeys(job, readers[job]))
 		}
 	},
 }

@@ -123,6 +123,9 @@ func placeOf(c *world.Command, start source.Span) source.Span {
 	return start.FirstLine()
 }
 
+// Suspects reports whether Facts would have an entry now.
+func (o *Observer) Suspects() bool { return !o.excused && len(o.suspects) > 0 }
+
 // Facts returns one entry for each step and cause.
 func (o *Observer) Facts() (facts []Hidden) {
 	if o.excused {

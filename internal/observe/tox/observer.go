@@ -134,10 +134,11 @@ func (o *Observer) run(command *world.Command, args []value.Text) *Run {
 		o.giveUp(c, args)
 		return nil
 	}
-	miss, missed := c.refusal(chosen)
+	findMiss := c.refusal
 	if chosen.environments == nil {
-		miss, missed = c.emptiness(chosen)
+		findMiss = c.emptiness
 	}
+	miss, missed := findMiss(chosen)
 	if missed && work.IsSure(&c.Site) {
 		o.Misses = append(o.Misses, miss)
 	}
