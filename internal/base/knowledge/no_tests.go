@@ -27,7 +27,7 @@ var withoutTests = map[string]string{
 
 // SkipsTests reports whether a command line tells a test runner in it to run no test.
 func SkipsTests(words []string) bool {
-	for i, word := range words[:max(0, len(words)-1)] {
+	for i, word := range words {
 		program := strings.TrimSuffix(strings.TrimSuffix(path.Base(word), ".exe"), ".cmd")
 		for option := range strings.FieldsSeq(withoutTests[program]) {
 			if slices.Contains(words[i+1:], option) {

@@ -27,15 +27,14 @@ func eachWord(name string) iter.Seq[string] {
 func cutWord(name string) (word, rest string) {
 	start, afterLower := -1, false
 	for i, r := range name {
-		isLower := 'a' <= r && r <= 'z' || unicode.IsLower(r)
-		inWord := isLower && r <= unicode.MaxASCII || unicode.IsLetter(r) || unicode.IsDigit(r)
+		inWord := unicode.IsLetter(r) || unicode.IsDigit(r)
 		switch {
 		case start < 0 && inWord:
 			start = i
-		case start >= 0 && (!inWord || afterLower && !isLower && unicode.IsUpper(r)):
+		case start >= 0 && (!inWord || afterLower && unicode.IsUpper(r)):
 			return strings.ToLower(name[start:i]), name[i:]
 		}
-		afterLower = isLower
+		afterLower = unicode.IsLower(r)
 	}
 	if start < 0 {
 		return "", ""
@@ -54,10 +53,4 @@ func HasWord(name string, words ...string) bool {
 }
 
 // WithoutVersion returns a program's name less the digits and dots at its end, as python is for python3.12.
-func WithoutVersion(program string) string {
-	end := len(program)
-	for end > 0 && (program[end-1] == '.' || '0' <= program[end-1] && program[end-1] <= '9') {
-		end--
-	}
-	return program[:end]
-}
+func WithoutVersion(program string) string { return strings.TrimRight(program, "0123456789.") }

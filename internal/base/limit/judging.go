@@ -17,7 +17,6 @@ var (
 var (
 	// Past it, the other changed jobs count as added and removed, and the comparison says so.
 	Pairing = declare("pairing changed jobs", 2_000_000, "comparisons")
-	// Past it, the others are listed without the lines that still name them.
 	// Past it, where the edits are not safe together, the rest are left for a later run.
 	Trials = declare("edits tried one at a time", 40, "edits")
 )

@@ -31,7 +31,6 @@ type Options struct {
 var ErrNoShutdown = errors.New("the editor did not shut the server down")
 
 type server struct {
-	Options
 	*workspace
 	// Only the goroutine that reads the messages uses these two.
 	initialized, shutDown bool
@@ -42,7 +41,7 @@ type server struct {
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	s := &server{Options: options, workspace: newWorkspace(options), exit: make(chan error, 1)}
+	s := &server{workspace: newWorkspace(options), exit: make(chan error, 1)}
 	logger := jsonrpc2.SetLogger(log.New(options.Log, "matrixvet: ", 0))
 	conn := jsonrpc2.NewConn(ctx, &stream{in: bufio.NewReader(in), out: out}, s, logger)
 	go s.keepPublishing(ctx, conn)
@@ -124,7 +123,7 @@ func surviving(work func()) (err error) {
 }
 
 func (s *server) capabilities() (r initializeResult) {
-	r.ServerInfo.Name, r.ServerInfo.Version = "matrixvet", s.Version
+	r.ServerInfo.Name, r.ServerInfo.Version = "matrixvet", s.options.Version
 	texts := &r.Capabilities.TextDocumentSync
 	texts.OpenClose, texts.Change, texts.Save = true, syncWholeText, true
 	r.Capabilities.HoverProvider = true

@@ -147,7 +147,7 @@ func (u undefined) finding() (Finding, bool) {
 	// Where nothing reads the similar key, the slip may be in the matrix and every read right.
 	orphan := slip && !u.isRead(nearest)
 	f := Finding{
-		Span: read.Expr.Span(), Severity: Warning, Value: read.Path(),
+		Span: read.Expr.Span(), Value: read.Path(),
 		Message: fmt.Sprintf("no job defines matrix.%s", read.Path()), Effect: "GitHub reads it as empty in every job",
 		Advice: "define the key or remove this use. The keys here are " + List(u.siblings),
 	}

@@ -54,8 +54,8 @@ var (
 // wordsOf returns a command's first words, without the python -m before a module or a version after pip.
 func wordsOf(c *world.Command) (program string, args []value.Text) {
 	program, args = knowledge.WithoutVersion(strings.TrimSuffix(c.Name(), ".exe")), c.Args[1:]
-	isPython := program == "python" || program == "py" || program == "pypy"
-	if isPython && len(args) > 1 && world.Names("-m -Im -um").Has(c.Arg(1)) {
+	isModule := len(args) > 1 && world.Names("-m -Im -um").Has(c.Arg(1))
+	if isModule && world.Names("python py pypy").Has(program) {
 		return c.Arg(2), args[2:]
 	}
 	return program, args

@@ -79,13 +79,12 @@ func (o *Observer) Observe(event world.Event) {
 }
 
 func (o *Observer) command(c *world.Command) {
+	o.relocked = o.relocked || changesLock(c)
 	// Most jobs never name a library's version, and their files need not be read.
 	if len(o.wanted)+len(o.Requests) == 0 && !slices.ContainsFunc(c.Args, hasKey) {
-		o.relocked = o.relocked || changesLock(c)
 		return
 	}
 	install := InstallOf(c, o.budget)
-	o.relocked = o.relocked || changesLock(c)
 	o.noteSync(c)
 	o.noteCleanInstall(c)
 	o.noteRequests(install, c)

@@ -48,11 +48,6 @@ func Carries(text value.Text, key string) bool {
 	return text.Has(func(o *value.Origin) bool { return o.Key != "" && strings.EqualFold(o.Key, key) })
 }
 
-// AnyCarries is Carries for several texts.
-func AnyCarries(texts []value.Text, key string) bool {
-	return slices.ContainsFunc(texts, func(text value.Text) bool { return Carries(text, key) })
-}
-
 // WorksOnlyAs reports whether a key's value changes what the job does through one variable alone.
 func (f *Facts) WorksOnlyAs(variable, key string) bool {
 	return len(f.Stops) < maxStops && !slices.ContainsFunc(f.Stops, func(stop Stop) bool {
